@@ -1,0 +1,70 @@
+-- Runs, tasks and their outputs. Every result table of a later migration has
+--   task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE
+-- and a key or index that starts with it, and its views join current_tasks.
+
+CREATE TABLE runs (
+  id      INTEGER PRIMARY KEY AUTOINCREMENT,
+  study   TEXT NOT NULL,
+  version TEXT NOT NULL,    -- of the program
+  seed    INTEGER NOT NULL,
+  started TEXT NOT NULL,    -- UTC, ISO 8601
+  ended   TEXT,             -- NULL while it runs, and if it was killed
+  complete INTEGER NOT NULL DEFAULT 0  -- 1 if every task is done
+);
+CREATE INDEX runs_by_study ON runs (study, complete, id);
+
+-- A row here means that the task is done: its outputs and result rows are
+-- written in the same transaction.
+CREATE TABLE tasks (
+  id       INTEGER PRIMARY KEY,
+  key      TEXT NOT NULL UNIQUE,  -- SHA-256 of the manifest
+  stage    TEXT NOT NULL,
+  manifest TEXT NOT NULL,         -- JSON: code, parameters and inputs
+  subtask  INTEGER NOT NULL DEFAULT 0,  -- 1 for a shard whose parent is not done
+  notes    TEXT NOT NULL DEFAULT ''     -- one to a line
+);
+
+CREATE TABLE outputs (
+  task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  port    TEXT NOT NULL,
+  digest  TEXT NOT NULL,  -- SHA-256 of the bytes
+  size    INTEGER NOT NULL,
+  PRIMARY KEY (task_id, port)
+) WITHOUT ROWID;
+CREATE INDEX outputs_by_digest ON outputs (digest);
+
+-- Outputs up to 1 MiB. Larger ones are files beside the database.
+CREATE TABLE blobs (
+  digest TEXT PRIMARY KEY,
+  data   BLOB NOT NULL
+);
+
+-- What a run called each task. Names live here and never in result rows, since
+-- two nodes with equal inputs share one task.
+CREATE TABLE run_tasks (
+  run     INTEGER NOT NULL REFERENCES runs(id) ON DELETE CASCADE,
+  stage   TEXT NOT NULL,
+  name    TEXT NOT NULL,
+  task_id INTEGER NOT NULL REFERENCES tasks(id),
+  dataset TEXT NOT NULL DEFAULT '',
+  scaling TEXT NOT NULL DEFAULT '',
+  variant TEXT NOT NULL DEFAULT '',  -- such as a reduction or a feature count
+  cached  INTEGER NOT NULL DEFAULT 0,
+  seconds REAL NOT NULL DEFAULT 0,
+  reason  TEXT,                      -- why it ran; NULL if cached
+  PRIMARY KEY (run, stage, name)
+) WITHOUT ROWID;
+CREATE INDEX run_tasks_by_task ON run_tasks (task_id, run);
+
+-- Each study's latest complete run or, until it has one, its latest that ended.
+CREATE VIEW current_runs AS
+SELECT study, coalesce(max(CASE WHEN complete THEN id END), max(id)) AS run
+FROM runs WHERE ended IS NOT NULL GROUP BY study;
+
+CREATE VIEW current_tasks AS
+SELECT r.study, r.run, t.task_id, t.stage, t.name, t.dataset, t.scaling, t.variant
+FROM current_runs r JOIN run_tasks t ON t.run = r.run;
+
+CREATE VIEW stage_runs AS
+SELECT t.run, r.study, t.stage, t.name, t.cached, t.seconds, t.reason
+FROM run_tasks t JOIN runs r ON r.id = t.run;

@@ -1,0 +1,62 @@
+package task
+
+import (
+	"encoding"
+	"math"
+	"reflect"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// A Decoder turns what Encode gave back into a value of the port's type.
+type Decoder func(data []byte) (any, error)
+
+var (
+	encoder = sync.OnceValues(cbor.CoreDetEncOptions().EncMode)
+	// The default limits are for untrusted messages. These bytes are our own.
+	decoder = sync.OnceValues(cbor.DecOptions{
+		MaxArrayElements: math.MaxInt32,
+		MaxMapPairs:      math.MaxInt32,
+		UTF8:             cbor.UTF8DecodeInvalid,
+	}.DecMode)
+)
+
+// Encode gives equal bytes for equal values. Bytes stand for themselves, a type
+// with MarshalBinary encodes itself, and any other is deterministic CBOR, which
+// keeps exported fields only and is slow for millions of numbers.
+func Encode(value any) ([]byte, error) {
+	switch value := value.(type) {
+	case []byte:
+		return value, nil
+	case encoding.BinaryMarshaler:
+		return value.MarshalBinary()
+	}
+	mode, err := encoder()
+	if err != nil {
+		return nil, err
+	}
+	return mode.Marshal(value)
+}
+
+func decode[T any](data []byte) (any, error) {
+	var value T
+	var target any = &value
+	if t := reflect.TypeFor[T](); t.Kind() == reflect.Pointer {
+		value = reflect.New(t.Elem()).Interface().(T)
+		target = value
+	}
+	switch any(value).(type) {
+	case []byte:
+		return data, nil
+	case encoding.BinaryMarshaler:
+		err := target.(encoding.BinaryUnmarshaler).UnmarshalBinary(data)
+		return value, err
+	}
+	mode, err := decoder()
+	if err != nil {
+		return nil, err
+	}
+	err = mode.Unmarshal(data, &value)
+	return value, err
+}
