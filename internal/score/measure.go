@@ -1,0 +1,81 @@
+package score
+
+import "whichnorm/internal/dataset"
+
+// Measure is a score from 0 to 1 that settings can be ranked by. Its text is
+// its column's name.
+type Measure string
+
+// The measures.
+const (
+	Accuracy         Measure = "accuracy"
+	BalancedAccuracy Measure = "balanced_accuracy"
+	MacroF1          Measure = "macro_f1"
+)
+
+// Of returns the measure of a confusion matrix. A class whose own rate is 0/0,
+// as in a resample that lacks it, is left out of the mean.
+func (m Measure) Of(margins Margins) float64 {
+	total, weight := m.ratio(margins)
+	return total / weight
+}
+
+func (m Measure) ratio(margins Margins) (total, weight float64) {
+	switch m {
+	case Accuracy:
+		for _, class := range margins {
+			total, weight = total+class.Right, weight+class.Rows
+		}
+	case BalancedAccuracy:
+		for _, class := range margins {
+			if class.Rows > 0 {
+				total, weight = total+class.Recall(), weight+1
+			}
+		}
+	case MacroF1:
+		for _, class := range margins {
+			if class.Rows+class.Chosen > 0 {
+				total, weight = total+class.F1(), weight+1
+			}
+		}
+	default:
+		panic("score: unknown measure " + m)
+	}
+	return total, weight
+}
+
+// Influence returns each row's centred outcome: the derivative of the measure
+// by the row's weight. For accuracy that is (credit - accuracy) / n. It reuses dst.
+func (m Measure) Influence(dst []float64, truth dataset.Label, o Outcomes) []float64 {
+	margins := o.Margins(truth)
+	total, weight := m.ratio(margins)
+	// slopes holds the derivatives of the measure by each margin.
+	slopes := make(Margins, len(margins))
+	for i, class := range margins {
+		switch {
+		case m == Accuracy:
+			slopes[i] = Margin{Rows: -total / weight / weight, Right: 1 / weight}
+		case m == BalancedAccuracy && class.Rows > 0:
+			slopes[i] = Margin{Rows: -class.Recall() / class.Rows / weight, Right: 1 / class.Rows / weight}
+		case m == MacroF1 && class.Rows+class.Chosen > 0:
+			size := (class.Rows + class.Chosen) * weight
+			slopes[i] = Margin{Rows: -class.F1() / size, Right: 2 / size, Chosen: -class.F1() / size}
+		}
+	}
+	dst = append(dst[:0], make([]float64, len(truth.ClassOf))...)
+	for row, class := range truth.ClassOf {
+		dst[row] = slopes[class].Rows + slopes[class].Right + slopes[class].Chosen
+	}
+	for _, miss := range o {
+		var chosen float64
+		for _, winner := range miss.Winners {
+			chosen += slopes[winner].Chosen
+		}
+		own := slopes[miss.Class]
+		influence := own.Rows + float64(miss.Credit()*own.Right) + chosen/float64(len(miss.Winners))
+		for _, row := range miss.Rows {
+			dst[row] = influence
+		}
+	}
+	return dst
+}
