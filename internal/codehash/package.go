@@ -1,0 +1,127 @@
+package codehash
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"go/scanner"
+	"go/token"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// sourcePackage is one package's own share of a hash.
+type sourcePackage struct {
+	parts   []byte // Names, each with the digest of its content.
+	imports map[string]bool
+	embeds  []string
+}
+
+func (p *sourcePackage) add(name string, content []byte) {
+	sum := sha256.Sum256(content)
+	p.parts = append(append(append(p.parts, name...), 0), sum[:]...)
+}
+
+// readPackage ignores build constraints: every path gives the same results, so
+// the builds for all processors share one cache.
+func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
+	entries, err := fs.ReadDir(source, dir)
+	if err != nil {
+		return nil, err
+	}
+	pkg := &sourcePackage{imports: make(map[string]bool)}
+	for _, entry := range entries {
+		name, extension := entry.Name(), path.Ext(entry.Name())
+		if strings.HasSuffix(name, "_test.go") || extension != ".go" && extension != ".s" && extension != ".h" {
+			continue
+		}
+		text, err := fs.ReadFile(source, path.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		if extension != ".go" {
+			pkg.add(name, assemblyCode(text))
+		} else if tokens := pkg.goTokens(text); tokens != nil {
+			pkg.add(name, tokens)
+		}
+	}
+	for _, pattern := range pkg.embeds {
+		if err := pkg.addEmbedded(source, path.Join(dir, strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:"))); err != nil {
+			return nil, err
+		}
+	}
+	return pkg, nil
+}
+
+// goTokens returns a file's tokens and directives, and notes its imports and
+// embed patterns. It returns nil for a file that holds only a package's comment.
+func (p *sourcePackage) goTokens(text []byte) []byte {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
+	tokens, count := make([]byte, 0, len(text)), 0
+	importing := false
+	for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
+		switch kind {
+		case token.COMMENT:
+			if !strings.HasPrefix(literal, "//go:") || strings.HasPrefix(literal, "//go:generate") {
+				continue
+			}
+			if patterns, ok := strings.CutPrefix(literal, "//go:embed "); ok {
+				p.embeds = append(p.embeds, strings.Fields(patterns)...)
+			}
+		case token.SEMICOLON:
+			literal = "" // Written or implied by a line's end.
+		case token.IMPORT, token.CONST, token.TYPE, token.VAR, token.FUNC:
+			importing = kind == token.IMPORT
+		case token.STRING:
+			if importing {
+				imported, _ := strconv.Unquote(literal) // The compiler has accepted it.
+				p.imports[imported] = true
+			}
+		}
+		tokens = append(append(append(tokens, byte(kind)), literal...), 0)
+		count++
+	}
+	if count <= len([]token.Token{token.PACKAGE, token.IDENT, token.SEMICOLON}) {
+		return nil
+	}
+	return tokens
+}
+
+// assemblyCode drops blank lines, indentation and line comments, in place.
+func assemblyCode(text []byte) []byte {
+	code := text[:0]
+	for line := range bytes.Lines(text) {
+		if !bytes.HasPrefix(line, []byte("//go:")) && !bytes.ContainsRune(line, '"') {
+			line, _, _ = bytes.Cut(line, []byte("//"))
+		}
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && (!bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("//go:"))) {
+			code = append(append(code, line...), '\n')
+		}
+	}
+	return code
+}
+
+func (p *sourcePackage) addEmbedded(source fs.FS, pattern string) error {
+	matches, err := fs.Glob(source, pattern)
+	if len(matches) == 0 {
+		return errors.Join(err, errors.New("the source lacks the embedded "+pattern))
+	}
+	for _, match := range matches {
+		err := fs.WalkDir(source, match, func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			content, err := fs.ReadFile(source, name)
+			p.add(name, content)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

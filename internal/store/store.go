@@ -1,0 +1,129 @@
+// Package store keeps runs, finished tasks, their outputs and their result rows
+// in one SQLite file, with large outputs in a folder beside it.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/jmoiron/sqlx"
+	_ "github.com/mattn/go-sqlite3" // The driver.
+)
+
+// ErrAbsent reports that nothing was ever stored at a path.
+var ErrAbsent = errors.New("no results are stored there yet")
+
+// Store is an open database. It is safe for concurrent use.
+type Store struct {
+	db   *sqlx.DB
+	path string
+	lock *flock.Flock // Nil for a reader.
+}
+
+// URI returns the SQLite address of a file, whatever characters its path holds.
+// The options are a URL query, such as "mode=ro".
+func URI(path, options string) string {
+	return "file:" + url.PathEscape(path) + "?" + options
+}
+
+// Open opens a store for writing, and creates or migrates it as needed. If
+// another process is writing, it calls waiting and then waits for its turn.
+func Open(ctx context.Context, path string, waiting func()) (*Store, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, fmt.Errorf("%w; choose another place with --db", err)
+	}
+	s, err := connect(path, "mode=rwc&_txlock=immediate")
+	if err != nil {
+		return nil, err
+	}
+	// The version is read before locking too, to leave no lock beside a stranger.
+	if _, err = s.version(); err == nil {
+		if err = s.acquire(ctx, waiting); err == nil {
+			err = s.migrate()
+		}
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// OpenReader opens a store without changing it or waiting for a writer. Where
+// there is none, its error wraps ErrAbsent.
+func OpenReader(path string) (*Store, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", path, ErrAbsent)
+	}
+	// Under mode=ro SQLite would leave its -wal and -shm files behind.
+	s, err := connect(path, "mode=rw&_query_only=1")
+	if err != nil {
+		return nil, err
+	}
+	version, err := s.version()
+	if err == nil && version == 0 {
+		err = ErrAbsent
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+func connect(path, options string) (*Store, error) {
+	absolute, err := filepath.Abs(path) // Also keeps ":memory:" a plain file name.
+	if err != nil {
+		return nil, err
+	}
+	db, err := sqlx.Connect("sqlite3", URI(absolute, options+"&_foreign_keys=1&_busy_timeout=30000&_synchronous=NORMAL&_stmt_cache_size=32"))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, explainOpening(err))
+	}
+	db.SetMaxOpenConns(1)
+	// Two names for one database must share one lock and one folder of blobs.
+	if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return &Store{db: db, path: absolute}, nil
+}
+
+func (s *Store) acquire(ctx context.Context, waiting func()) error {
+	s.lock = flock.New(s.path+".lock", flock.SetPermissions(0o666))
+	locked, err := s.lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		_, err = s.lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	return err
+}
+
+// Close closes the database and lets the next writer in.
+func (s *Store) Close() error {
+	err := s.db.Close()
+	if s.lock != nil {
+		err = errors.Join(err, s.lock.Unlock())
+	}
+	return err
+}
+
+// transact commits all that work does, or none of it.
+func (s *Store) transact(work func(tx *sqlx.Tx) error) error {
+	tx, err := s.db.Beginx()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

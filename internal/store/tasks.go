@@ -1,0 +1,151 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/jmoiron/sqlx"
+
+	"whichnorm/pipeline/task"
+)
+
+// Task is a finished task.
+type Task struct {
+	ID      int64
+	Outputs map[string]Blob // By port.
+	Notes   []string
+	Lost    bool // One of its files is gone or has the wrong size.
+}
+
+// Lookup returns the finished tasks among keys. It reads no blob.
+func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
+	rows, err := s.db.Query(`SELECT t.key, t.id, t.notes, coalesce(o.port, ''), coalesce(o.digest, ''), coalesce(o.size, 0)
+		FROM tasks t LEFT JOIN outputs o ON o.task_id = t.id
+		WHERE t.key IN (SELECT value FROM json_each(?))`, jsonList(keys))
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	found := make(map[Digest]*Task, len(keys))
+	for rows.Next() {
+		var key Digest
+		var id int64
+		var notes, port string
+		var blob Blob
+		if err := rows.Scan(&key, &id, &notes, &port, &blob.Digest, &blob.Size); err != nil {
+			return nil, err
+		}
+		t := found[key]
+		if t == nil {
+			t = &Task{ID: id, Outputs: make(map[string]Blob)}
+			if notes != "" {
+				t.Notes = strings.Split(notes, "\n")
+			}
+			found[key] = t
+		}
+		if blob.Digest != "" {
+			t.Outputs[port] = blob
+			t.Lost = t.Lost || s.looksLost(blob)
+		}
+	}
+	return found, rows.Err()
+}
+
+func jsonList(keys []Digest) string {
+	list, _ := json.Marshal(keys) // Strings always encode.
+	return string(list)
+}
+
+// Finished is a task on its way into the store.
+type Finished struct {
+	Stage    string
+	Manifest []byte // Its digest is the task's key.
+	Subtask  bool
+	Outputs  map[string][]byte
+	Rows     []task.Rows
+	Notes    []string
+}
+
+// Commit stores a task whole or not at all. If its key is already there, the
+// task ran again for a lost blob, and only its outputs are replaced.
+func (s *Store) Commit(f Finished) (*Task, error) {
+	t := &Task{Outputs: make(map[string]Blob, len(f.Outputs)), Notes: f.Notes}
+	for port, data := range f.Outputs {
+		blob := Blob{Sum(data), int64(len(data))}
+		t.Outputs[port] = blob
+		if blob.isFile() {
+			if err := s.writeBlobFile(blob, data); err != nil {
+				return nil, err
+			}
+		}
+	}
+	err := s.transact(func(tx *sqlx.Tx) (err error) {
+		if t.ID, err = insertTask(tx, f); err != nil {
+			return err
+		}
+		for port, blob := range t.Outputs {
+			if _, err := tx.Exec(`REPLACE INTO outputs VALUES (?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size); err != nil {
+				return err
+			}
+			if !blob.isFile() {
+				if _, err := tx.Exec(`REPLACE INTO blobs VALUES (?, coalesce(?, x''))`, blob.Digest, f.Outputs[port]); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("storing results in %s: %w", s.path, err)
+	}
+	return t, nil
+}
+
+func insertTask(tx *sqlx.Tx, f Finished) (id int64, err error) {
+	key := Sum(f.Manifest)
+	if err := tx.Get(&id, `SELECT id FROM tasks WHERE key = ?`, key); !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	err = tx.Get(&id, `INSERT INTO tasks (key, stage, manifest, subtask, notes) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+		key, f.Stage, string(f.Manifest), f.Subtask, strings.Join(f.Notes, "\n"))
+	if err != nil {
+		return 0, err
+	}
+	for _, rows := range f.Rows {
+		if err := insertRows(tx, rows.Table, "task_id", id, rows.Slice); err != nil {
+			return 0, fmt.Errorf("table %s: %w", rows.Table, err)
+		}
+	}
+	return id, nil
+}
+
+// DropSubtasks removes the shards of a task that is done, and the blobs that
+// only they used.
+func (s *Store) DropSubtasks(keys []Digest) error {
+	var unused []Blob
+	err := s.transact(func(tx *sqlx.Tx) error {
+		const chosen = `SELECT id FROM tasks WHERE subtask AND key IN (SELECT value FROM json_each(?1))`
+		err := tx.Select(&unused, `SELECT DISTINCT digest, size FROM outputs o WHERE task_id IN (`+chosen+`)
+			AND NOT EXISTS (SELECT 1 FROM outputs WHERE digest = o.digest AND task_id NOT IN (`+chosen+`))`, jsonList(keys))
+		if err != nil {
+			return err
+		}
+		for _, blob := range unused {
+			if _, err := tx.Exec(`DELETE FROM blobs WHERE digest = ?`, blob.Digest); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec(`DELETE FROM tasks WHERE id IN (`+chosen+`)`, jsonList(keys))
+		return err
+	})
+	for _, blob := range unused {
+		if err == nil && blob.isFile() {
+			err = os.RemoveAll(s.blobPath(blob))
+		}
+	}
+	return err
+}

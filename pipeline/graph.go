@@ -1,0 +1,108 @@
+// Package pipeline runs a graph of specs through the store, computing only the
+// tasks whose code, parameters or inputs are new. It knows nothing about norms.
+package pipeline
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"whichnorm/internal/store"
+	"whichnorm/pipeline/task"
+)
+
+// Labels are what a study calls a task. They are no part of its key.
+type Labels struct {
+	Dataset string
+	Scaling string
+	Variant string // Such as a reduction or a feature count.
+	Detail  string // Whatever else tells it from its siblings, such as a distance.
+}
+
+// WithDetail returns the labels with one more detail.
+func (l Labels) WithDetail(detail string) Labels {
+	l.Detail = joinName(l.Detail, detail)
+	return l
+}
+
+func joinName(parts ...string) string {
+	var name strings.Builder
+	for _, part := range parts {
+		if name.Len() > 0 && part != "" {
+			name.WriteByte('/')
+		}
+		name.WriteString(part)
+	}
+	return name.String()
+}
+
+// Node is a spec's place in a graph. It is a task.Producer.
+type Node struct {
+	Labels
+	spec   task.Spec
+	name   store.TaskName
+	index  int
+	inputs []task.NamedSource
+	keep   bool
+}
+
+// Spec returns what the node runs.
+func (n *Node) Spec() task.Spec { return n.spec }
+
+// Stage returns the name of its stage.
+func (n *Node) Stage() string { return n.name.Stage }
+
+// Name joins its labels, as in sonar/zscore/l0.5. It is unique within the stage.
+func (n *Node) Name() string { return n.name.Name }
+
+// String returns its stage and name.
+func (n *Node) String() string { return n.Stage() + " " + n.Name() }
+
+// Keep holds the node's fresh outputs in memory after the run, which saves a
+// command that will load them from reading them back.
+func (n *Node) Keep() *Node {
+	n.keep = true
+	return n
+}
+
+// Graph is a set of nodes, each added after those that it reads. Among the tasks
+// that are ready the earliest added runs first, so a graph built one data set at
+// a time holds few in memory. The zero Graph is empty.
+type Graph struct {
+	nodes    []*Node
+	names    map[store.TaskName]bool
+	literals map[*task.Source]func() (store.Blob, error)
+}
+
+// Add adds a spec. It panics if its stage already has a node with these labels.
+func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
+	if g.names == nil {
+		g.names, g.literals = make(map[store.TaskName]bool), make(map[*task.Source]func() (store.Blob, error))
+	}
+	name := cmp.Or(joinName(labels.Dataset, labels.Variant, labels.Scaling, labels.Detail), "all")
+	node := &Node{Labels: labels, spec: spec, name: store.TaskName{Stage: spec.Stage(), Name: name}, index: len(g.nodes), inputs: task.Inputs(spec)}
+	if g.names[node.name] {
+		panic("pipeline: two nodes are named " + node.String())
+	}
+	for _, input := range node.inputs {
+		if input.Source.Producer == nil && g.literals[input.Source] == nil {
+			g.literals[input.Source] = hashInBackground(input.Source.Literal)
+		}
+	}
+	g.names[node.name] = true
+	g.nodes = append(g.nodes, node)
+	return node
+}
+
+// Len returns the number of nodes.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+// hashInBackground lets a large literal be hashed while the store opens.
+func hashInBackground(literal any) func() (store.Blob, error) {
+	hash := sync.OnceValues(func() (store.Blob, error) {
+		data, err := task.Encode(literal)
+		return store.Blob{Digest: store.Sum(data), Size: int64(len(data))}, err
+	})
+	go hash()
+	return hash
+}
