@@ -1,0 +1,134 @@
+// Package query runs users' SQL and reports against the store, and lets them
+// change nothing.
+package query
+
+import (
+	"context"
+	"database/sql/driver"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/mattn/go-sqlite3"
+
+	"whichnorm/internal/render"
+)
+
+// DB is one connection that can only read. It neither waits for a running study
+// nor holds one up. It is not safe for concurrent use.
+type DB struct {
+	conn    *sqlite3.SQLiteConn
+	refused bool // The authorizer turned the current statement down.
+}
+
+// Open opens an existing database.
+func Open(path string) (*DB, error) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such database; make one with `whichnorm run quick`, or name another with --db", path)
+	} else if err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name the database file with --db", path)
+	}
+	// With mode=ro SQLite would leave its -wal and -shm files behind.
+	conn, err := connect(path, "mode=rw")
+	if isUnwritable(err) {
+		// In a folder that cannot take those files, a database without them is whole.
+		if _, missing := os.Stat(path + "-wal"); missing != nil {
+			conn, err = connect(path, "immutable=1")
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a whichnorm database with --db", path, err)
+	}
+	db := &DB{conn: conn}
+	conn.RegisterAuthorizer(db.authorize)
+	return db, nil
+}
+
+func connect(path, mode string) (*sqlite3.SQLiteConn, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	uri := url.URL{Scheme: "file", Path: absolute, RawQuery: mode + "&_query_only=1&_busy_timeout=10000"}
+	conn, err := (&sqlite3.SQLiteDriver{ConnectHook: registerMath}).Open(uri.String())
+	if err != nil {
+		return nil, err
+	}
+	return conn.(*sqlite3.SQLiteConn), nil
+}
+
+func isUnwritable(err error) bool {
+	failure, ok := errors.AsType[sqlite3.Error](err)
+	return ok && (failure.Code == sqlite3.ErrReadonly || failure.Code == sqlite3.ErrCantOpen)
+}
+
+// Close closes the connection.
+func (db *DB) Close() error { return db.conn.Close() }
+
+// Query runs one statement. Its parameters are NULL unless params sets them, and
+// one that it does not have is an error.
+func (db *DB) Query(ctx context.Context, sql string, params Params) (*render.Table, error) {
+	if err := checkOneStatement(sql); err != nil {
+		return nil, err
+	}
+	if err := params.Check(Parameters(sql)); err != nil {
+		return nil, err
+	}
+	db.refused = false
+	table, err := db.collect(ctx, sql, params.arguments())
+	if err != nil && db.refused {
+		return nil, errors.New("queries are read-only, and this one would change the database or open another file; use SELECT")
+	}
+	return table, err
+}
+
+func (db *DB) collect(ctx context.Context, sql string, arguments []driver.NamedValue) (*render.Table, error) {
+	statement, err := db.conn.PrepareContext(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	defer statement.Close()
+	rows, err := statement.(driver.StmtQueryContext).QueryContext(ctx, arguments)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	table := render.NewTable(rows.Columns()...)
+	values := make([]driver.Value, len(table.Columns))
+	for {
+		if err := rows.Next(values); err == io.EOF {
+			return table, nil
+		} else if err != nil {
+			return nil, err
+		}
+		row := make([]render.Cell, len(values))
+		for i, value := range values {
+			row[i] = toCell(value)
+		}
+		table.Add(row...)
+	}
+}
+
+func toCell(value driver.Value) render.Cell {
+	switch value := value.(type) {
+	case int64:
+		return render.Int(value)
+	case float64:
+		return render.Real(value)
+	case string:
+		return render.Text(value)
+	case []byte:
+		return render.Text(hex.EncodeToString(value))
+	case bool: // The driver converts columns that are declared BOOLEAN or DATETIME.
+		return render.Bool(value)
+	case time.Time:
+		return render.Text(value.Format(time.RFC3339Nano))
+	}
+	return render.Null()
+}
