@@ -1,0 +1,40 @@
+// Package limits states the largest input that whichnorm accepts. Readers check
+// a claimed size against these before they allocate for it.
+package limits
+
+import "fmt"
+
+const (
+	Rows      = 100_000_000
+	Columns   = 1_000_000
+	Cells     = 2_000_000_000 // Rows times columns; a cell takes eight bytes.
+	CellBytes = 1 << 20
+
+	// DownloadBytes bounds one downloaded file.
+	DownloadBytes = 1 << 30
+
+	// Compact input (compressed, or sparse) may grow in memory to ExpansionFloor
+	// bytes plus ExpansionRatio times its own size.
+	ExpansionFloor = 256 << 20
+	ExpansionRatio = 100
+)
+
+// CheckShape refuses a table with too many rows, columns or cells.
+func CheckShape(rows, columns int) error {
+	switch {
+	case rows < 0 || rows > Rows:
+		return fmt.Errorf("%d rows are past the limit of %d; use a sample of the rows", rows, Rows)
+	case columns < 0 || columns > Columns:
+		return fmt.Errorf("%d columns are past the limit of %d; use fewer columns", columns, Columns)
+	case rows*columns > Cells:
+		return fmt.Errorf("%d rows of %d columns are past the limit of %d cells; use fewer of either", rows, columns, Cells)
+	}
+	return nil
+}
+
+// Expanded returns the most bytes that compact input of the given size may grow to.
+func Expanded(size int) int { return ExpansionFloor + ExpansionRatio*size }
+
+// ErrExpansion reports input that grows past Expanded.
+var ErrExpansion = fmt.Errorf("it expands past the limit of %d MiB plus %d times its size; if that is its true content, save it as plain CSV",
+	ExpansionFloor>>20, ExpansionRatio)
