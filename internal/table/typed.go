@@ -1,0 +1,91 @@
+package table
+
+import (
+	"math"
+
+	"whichnorm/internal/limits"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/parallel"
+)
+
+// A typedColumn comes from a binary format that declares its type. It has numbers
+// or texts; one with both is numeric, with more digits than a float64 keeps.
+type typedColumn struct {
+	numbers []float64
+	texts   []string
+}
+
+// typedTable makes a table from columns that each have the given number of rows.
+func typedTable(names []string, columns []typedColumn, rows int) (*Table, error) {
+	if err := limits.CheckShape(rows, len(columns)); err != nil {
+		return nil, err
+	}
+	numbers := matrix.New(rows, len(columns))
+	parallel.Ranges(rows, 256, func(from, to int) {
+		for j, column := range columns {
+			for i := from; i < to; i++ {
+				if column.numbers == nil {
+					numbers.Data[i*len(columns)+j] = math.NaN()
+				} else {
+					numbers.Data[i*len(columns)+j] = column.numbers[i]
+				}
+			}
+		}
+	})
+	t, err := numericTable(names, numbers)
+	if err != nil {
+		return nil, err
+	}
+	spelt := make([][]string, len(columns))
+	for j, column := range columns {
+		if spelt[j] = column.texts; column.numbers != nil {
+			continue
+		}
+		var tally tally
+		for i, text := range column.texts {
+			if text == "" {
+				tally.missing++
+			} else {
+				tally.addWord(i, text)
+			}
+		}
+		tally.describe(&t.Columns[j], rows)
+	}
+	t.texts = func(wanted []int) [][]string {
+		texts := make([][]string, len(wanted))
+		for k, j := range wanted {
+			if texts[k] = spelt[j]; texts[k] == nil {
+				texts[k] = formatColumn(numbers, j)
+			}
+		}
+		return texts
+	}
+	return t, nil
+}
+
+// numericTable takes over a matrix. An infinite cell counts as a stray word, as
+// it does in a text file.
+func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
+	if len(numbers.Data) == 0 {
+		return nil, errNoRows
+	}
+	tallies := make([]tally, numbers.Cols)
+	for at, value := range numbers.Data {
+		if value-value == 0 {
+			continue
+		}
+		if tally := &tallies[at%numbers.Cols]; math.IsNaN(value) {
+			tally.missing++
+		} else {
+			tally.addWord(at/numbers.Cols, FormatNumber(value))
+		}
+		numbers.Data[at] = math.NaN() // One NaN for all, since digests see their bits.
+	}
+	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
+	for j, tally := range tallies {
+		if tally.describe(&t.Columns[j], numbers.Rows); tally.words > 0 {
+			t.Columns[j].Kind = MostlyNumeric
+		}
+	}
+	return t, nil
+}
