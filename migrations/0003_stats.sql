@@ -1,0 +1,117 @@
+-- Statistics across tasks, and the layouts that the norms reports share.
+
+-- How each distance fares among those of its scaling.
+CREATE TABLE stats_ranks (
+  task_id   INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  ties      TEXT NOT NULL,
+  k         INTEGER NOT NULL,
+  indicator TEXT NOT NULL,     -- tnnsc, accuracy or se_sp
+  scaling   TEXT NOT NULL,
+  distance  TEXT NOT NULL,
+  p         REAL,
+  tasks     INTEGER NOT NULL,
+  mean_rank REAL NOT NULL,     -- higher is better
+  p_value   REAL,              -- Friedman's; NULL for a lone distance
+  critical_difference REAL,    -- Nemenyi's, at 0.05; NULL for a lone distance
+  tied_with_best INTEGER NOT NULL,
+  best       INTEGER NOT NULL, -- tasks on which no distance scores higher
+  worst      INTEGER NOT NULL,
+  near_best  INTEGER,          -- tasks on which the z-test cannot tell it from the
+  near_worst INTEGER,          -- best, or the worst; NULL for se_sp, which is no rate
+  PRIMARY KEY (task_id, ties, k, indicator, scaling, distance)
+) WITHOUT ROWID;
+
+-- Wilcoxon's test of two settings that share a scaling or a distance. Each pair
+-- is stored once: the smaller p first, or the scaling that is first by name.
+CREATE TABLE stats_pairs (
+  task_id   INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  ties      TEXT NOT NULL,
+  k         INTEGER NOT NULL,
+  indicator TEXT NOT NULL,
+  scaling   TEXT NOT NULL,
+  distance  TEXT NOT NULL,
+  other_scaling  TEXT NOT NULL,
+  other_distance TEXT NOT NULL,
+  tasks     INTEGER NOT NULL,
+  wins      INTEGER NOT NULL,  -- tasks on which the first scores higher
+  losses    INTEGER NOT NULL,
+  p_value   REAL NOT NULL,
+  PRIMARY KEY (task_id, ties, k, indicator, scaling, distance, other_scaling, other_distance)
+) WITHOUT ROWID;
+
+CREATE VIEW friedman AS
+SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
+       s.mean_rank, s.p_value, s.critical_difference, s.tied_with_best
+FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
+
+CREATE VIEW frequencies AS
+SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
+       s.best, s.near_best, s.worst, s.near_worst
+FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
+
+-- Every pair in both orders, so that a query need not know which is stored.
+CREATE VIEW wilcoxon AS
+SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.scaling, s.distance,
+       s.other_scaling, s.other_distance, s.wins, s.losses, s.p_value
+FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats'
+UNION ALL
+SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.other_scaling, s.other_distance,
+       s.scaling, s.distance, s.losses, s.wins, s.p_value
+FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats';
+
+-- The studies that have statistics. A report that is given no study takes the
+-- one whose is_default is 1: norms, or else the latest. default_ties is shared
+-- unless the study lacks that rule.
+CREATE VIEW stats_studies AS
+SELECT study, row_number() OVER (ORDER BY study = 'norms' DESC, run DESC) = 1 AS is_default,
+       (SELECT max(ties) FROM stats_ranks s WHERE s.task_id = t.task_id) AS default_ties
+FROM current_tasks t
+WHERE stage = 'stats' AND EXISTS (SELECT 1 FROM stats_ranks s WHERE s.task_id = t.task_id);
+
+-- The order of the paper's blocks.
+CREATE VIEW norms_blocks AS
+WITH scalings(scaling, scaling_order) AS (VALUES ('none', 1), ('zscore', 2), ('minmax', 3)),
+     indicators(indicator, indicator_order) AS (VALUES ('tnnsc', 1), ('accuracy', 2), ('se_sp', 3))
+SELECT * FROM scalings, indicators;
+
+-- Tables 5 to 9 and A1 to A3 of the norms paper, with a column for each of its
+-- eight norms. Any other distance is listed in `others`. Lines 1 to 4 are the
+-- frequencies, and line 5 marks with X what Nemenyi's test ties with the best.
+CREATE VIEW norms_grid AS
+WITH lines(line, measure) AS (
+  VALUES (1, 'best'), (2, 'near best'), (3, 'worst'), (4, 'near worst'), (5, 'tied with best')
+), cells AS (
+  SELECT t.study, s.*, line, measure,
+         CASE line WHEN 1 THEN best WHEN 2 THEN near_best WHEN 3 THEN worst WHEN 4 THEN near_worst
+                   ELSE iif(tied_with_best, 'X', '-') END AS cell
+  FROM current_tasks t JOIN stats_ranks s USING (task_id) CROSS JOIN lines WHERE t.stage = 'stats'
+), listed AS (
+  -- A window fixes the order of group_concat, which a GROUP BY does not.
+  SELECT *, group_concat(iif(p IN (0.01, 0.1, 0.5, 1, 2, 4, 10, 9e999), NULL, distance || ': ' || cell), ', ') OVER block AS others,
+         max(mean_rank) OVER block AS best_rank
+  FROM cells WHERE cell IS NOT NULL
+  WINDOW block AS (PARTITION BY study, ties, k, indicator, scaling, line ORDER BY p NULLS LAST, distance
+                   ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+)
+SELECT study, ties, k, indicator, scaling, line, measure, tasks, p_value, best_rank,
+       max(iif(p = 0.01, cell, NULL)) AS "l0.01", max(iif(p = 0.1, cell, NULL)) AS "l0.1",
+       max(iif(p = 0.5, cell, NULL)) AS "l0.5", max(iif(p = 1, cell, NULL)) AS l1,
+       max(iif(p = 2, cell, NULL)) AS l2, max(iif(p = 4, cell, NULL)) AS l4,
+       max(iif(p = 10, cell, NULL)) AS l10, max(iif(p = 9e999, cell, NULL)) AS linf, others
+FROM listed GROUP BY study, ties, k, indicator, scaling, line;
+
+-- The layout of Tables 5 and A1 to A3.
+CREATE VIEW norms_frequency_table AS
+SELECT *, 100 * indicator_order + 10 * scaling_order + line AS position
+FROM norms_grid JOIN stats_studies USING (study) LEFT JOIN norms_blocks USING (scaling, indicator)
+WHERE line < 5;
+
+-- The layout of Tables 6 to 9. `best` names every distance with the best rank.
+CREATE VIEW norms_friedman_table AS
+SELECT *, 10 * scaling_order + indicator_order AS position,
+       (SELECT group_concat(distance, ' ') FROM (
+          SELECT distance FROM friedman f
+          WHERE (f.study, f.ties, f.k, f.indicator, f.scaling, f.mean_rank) = (g.study, g.ties, g.k, g.indicator, g.scaling, g.best_rank)
+          ORDER BY p NULLS LAST, distance)) AS best
+FROM norms_grid g JOIN stats_studies USING (study) LEFT JOIN norms_blocks USING (scaling, indicator)
+WHERE line = 5;
