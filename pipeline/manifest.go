@@ -25,11 +25,25 @@ type Manifest struct {
 // CodeHash fingerprints the package with an import path.
 type CodeHash func(importPath string) (string, error)
 
-func newManifest(spec task.Spec, inputs map[string]store.Digest, codeHash CodeHash) (Manifest, error) {
+// HashCode asks for the hash of every node's code. Where codeHash remembers its
+// answers, this moves their cost to a time when the store is still opening. The
+// run meets any error again.
+func (g *Graph) HashCode(codeHash CodeHash) {
+	for _, node := range g.nodes {
+		_, _ = codeHash(specType(node.spec).PkgPath())
+	}
+}
+
+func specType(spec task.Spec) reflect.Type {
 	t := reflect.TypeOf(spec)
 	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
+		return t.Elem()
 	}
+	return t
+}
+
+func newManifest(spec task.Spec, inputs map[string]store.Digest, codeHash CodeHash) (Manifest, error) {
+	t := specType(spec)
 	code, err := codeHash(t.PkgPath())
 	if err != nil {
 		return Manifest{}, err

@@ -29,7 +29,8 @@ type Options struct {
 	Observer Observer // May be nil.
 }
 
-// An Observer follows a run. Its methods may be called concurrently.
+// An Observer follows a run. Progress is called concurrently, and Finished only
+// from the goroutine that called Run.
 type Observer interface {
 	// Progress reports on a running node, which stands for its whole batch.
 	Progress(node *Node, done, total int64)
