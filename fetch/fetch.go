@@ -3,6 +3,7 @@ package fetch
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -85,9 +86,9 @@ func addFiles(files map[string][]byte, name string, data []byte, wanted []string
 	members := map[string][]byte{name: data}
 	switch {
 	case len(data) == 0:
-		return fmt.Errorf("the file is empty")
+		return errors.New("the file is empty")
 	case isWebPage(data):
-		return fmt.Errorf("it is an HTML page, not data; a proxy or a login may be in the way")
+		return errors.New("it is an HTML page, not data; a proxy or a login may be in the way")
 	case strings.HasSuffix(name, ".zip"):
 		members, err = unpack.Zip(data, wanted)
 	case strings.HasSuffix(name, ".tar.gz"):

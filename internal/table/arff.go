@@ -42,14 +42,15 @@ func readARFF(text []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if 8*len(records)*len(attributes) > limits.Expanded(len(text)) {
+	maxCells := limits.Expanded(len(text)) / 8 // Sparse rows leave cells out.
+	if len(records)*len(attributes) > maxCells {
 		return nil, fmt.Errorf("%d rows of %d columns: %w", len(records), len(attributes), limits.ErrExpansion)
 	}
 	names := make([]string, len(attributes))
 	for j, a := range attributes {
 		names[j] = a.name
 	}
-	g := grid{lines: linesOf(records), width: len(attributes), mark: '.'}
+	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: maxCells}
 	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
 		return arffRow(bytes.TrimSpace(records[i].text), attributes, buffer)
 	}

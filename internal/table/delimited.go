@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 )
@@ -12,7 +11,7 @@ func readDelimited(text []byte, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := rawRows{size: len(text), lines: linesOf(records), split: func(i int, buffer [][]byte) [][]byte {
+	rows := rawRows{maxCells: len(text) + 1, lines: linesOf(records), split: func(i int, buffer [][]byte) [][]byte {
 		return d.split(records[i].text, buffer)
 	}}
 	return rows.table(options)
@@ -28,9 +27,9 @@ func linesOf(records []record) []int32 {
 
 // rawRows are the non-empty rows of a text or a sheet, before their layout is known.
 type rawRows struct {
-	lines []int32
-	size  int
-	split func(i int, buffer [][]byte) [][]byte
+	lines    []int32
+	maxCells int // The most that the source can hold.
+	split    func(i int, buffer [][]byte) [][]byte
 }
 
 func (r rawRows) table(options Options) (*Table, error) {
@@ -43,14 +42,14 @@ func (r rawRows) table(options Options) (*Table, error) {
 	if options.Header == WithHeader {
 		top = 1
 		for _, cell := range first {
-			names = append(names, string(bytes.TrimSpace(cell)))
+			names = append(names, string(cell))
 		}
 	}
-	g := grid{lines: r.lines[top:], width: len(first), mark: cmp.Or(options.Decimal, '.')}
+	g := grid{lines: r.lines[top:], width: len(first), mark: cmp.Or(options.Decimal, '.'), maxCells: r.maxCells}
 	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
 		cells := r.split(top+i, buffer)
 		if len(cells) != len(first) {
-			return nil, fmt.Errorf("it has %d cells where other rows have %d", len(cells), len(first))
+			return nil, fmt.Errorf("it has %d cells where row %d has %d; correct the row", len(cells), r.lines[0], len(first))
 		}
 		return cells, nil
 	}

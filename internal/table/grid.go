@@ -18,6 +18,10 @@ type grid struct {
 	width int
 	mark  byte
 
+	// maxCells is the most that the source can hold. One wide row above many
+	// short ones would otherwise claim memory far beyond the file's size.
+	maxCells int
+
 	// cells appends row i's cells to a buffer: width of them, or an error.
 	// Threads call it at once, each with its own buffer.
 	cells func(i int, buffer [][]byte) ([][]byte, error)
@@ -33,6 +37,9 @@ func (g grid) table(names []string) (*Table, error) {
 	}
 	if len(g.lines) == 0 || g.width == 0 {
 		return nil, errNoRows
+	}
+	if len(g.lines)*g.width > g.maxCells {
+		return nil, g.firstBadRow()
 	}
 	t := &Table{
 		Columns: namedColumns(names, g.width), Numbers: matrix.New(len(g.lines), g.width),
@@ -63,6 +70,16 @@ func (g grid) table(names []string) (*Table, error) {
 		tally.describe(&t.Columns[j], t.Rows())
 	}
 	return t, nil
+}
+
+func (g grid) firstBadRow() (err error) {
+	var cells [][]byte
+	for i, line := range g.lines {
+		if cells, err = g.cells(i, cells[:0]); err != nil {
+			return fmt.Errorf("row %d: %w", line, err)
+		}
+	}
+	return limits.ErrExpansion
 }
 
 // A tally counts the cells of one column that are not numbers.

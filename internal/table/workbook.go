@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,7 +23,7 @@ func readWorkbook(data []byte, options Options) (*Table, error) {
 	room := int64(limits.Expanded(len(data))) // With equal limits, excelize uses no temporary files.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: room, UnzipXMLSizeLimit: room})
 	if err != nil || len(book.GetSheetList()) == 0 {
-		return nil, fmt.Errorf("the file is a zip archive but not a readable xlsx workbook; unpack it, or save the sheet as CSV")
+		return nil, errors.New("the file is a zip archive but not a readable xlsx workbook; unpack it, or save the sheet as CSV")
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
@@ -66,7 +67,7 @@ func sheetRows(book *excelize.File, sheet string, room int) (rawRows, error) {
 		if slices.ContainsFunc(row, func(cell []byte) bool { return len(cell) > 0 }) {
 			cells, rows.lines, width = append(cells, row), append(rows.lines, line), max(width, len(row))
 		}
-		if rows.size = len(cells) * width; 32*rows.size > room { // A slice and a number for each cell.
+		if rows.maxCells = len(cells) * width; 32*rows.maxCells > room { // A slice and a number for each cell.
 			return rawRows{}, limits.ErrExpansion
 		}
 	}
