@@ -6,5 +6,5 @@ import "embed"
 
 // Source holds go.mod and every folder that a stage may import from.
 //
-//go:embed go.mod internal pipeline/task
+//go:embed go.mod fetch internal pipeline/task stages
 var Source embed.FS
