@@ -11,7 +11,8 @@ import (
 	"whichnorm/internal/unpack"
 )
 
-// Options settle what a file leaves open. Each is found from the file when unset.
+// Options settle what a file leaves open. Unset, they mean commas, a decimal
+// point, no header, and the first sheet that has cells.
 type Options struct {
 	Separator byte // Whitespace, or the one byte between cells.
 	Decimal   byte // '.' or ','.
@@ -23,7 +24,7 @@ type Options struct {
 type Header uint8
 
 const (
-	DetectHeader Header = iota
+	UnknownHeader Header = iota
 	WithHeader
 	WithoutHeader
 )
