@@ -32,6 +32,8 @@ CREATE TABLE stats_pairs (
   distance  TEXT NOT NULL,
   other_scaling  TEXT NOT NULL,
   other_distance TEXT NOT NULL,
+  p         REAL,
+  other_p   REAL,
   tasks     INTEGER NOT NULL,
   wins      INTEGER NOT NULL,  -- tasks on which the first scores higher
   losses    INTEGER NOT NULL,
@@ -51,12 +53,12 @@ FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
 
 -- Every pair in both orders, so that a query need not know which is stored.
 CREATE VIEW wilcoxon AS
-SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.scaling, s.distance,
-       s.other_scaling, s.other_distance, s.wins, s.losses, s.p_value
+SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.scaling, s.distance, s.p,
+       s.other_scaling, s.other_distance, s.other_p, s.wins, s.losses, s.p_value
 FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats'
 UNION ALL
-SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.other_scaling, s.other_distance,
-       s.scaling, s.distance, s.losses, s.wins, s.p_value
+SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.other_scaling, s.other_distance, s.other_p,
+       s.scaling, s.distance, s.p, s.losses, s.wins, s.p_value
 FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats';
 
 -- The studies that have statistics. A report that is given no study takes the

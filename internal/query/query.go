@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"whichnorm/internal/render"
+	"whichnorm/internal/store"
 )
 
 // DB is one connection that can only read. It neither waits for a running study
@@ -55,8 +55,8 @@ func connect(path, mode string) (*sqlite3.SQLiteConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	uri := url.URL{Scheme: "file", Path: absolute, RawQuery: mode + "&_query_only=1&_busy_timeout=10000"}
-	conn, err := (&sqlite3.SQLiteDriver{ConnectHook: registerMath}).Open(uri.String())
+	uri := store.URI(absolute, mode+"&_query_only=1&_busy_timeout=30000")
+	conn, err := (&sqlite3.SQLiteDriver{ConnectHook: registerMath}).Open(uri)
 	if err != nil {
 		return nil, err
 	}

@@ -6,14 +6,16 @@ import "whichnorm/internal/stats"
 // scalings under one distance.
 type PairRow struct {
 	Heading
-	Scaling       string  `db:"scaling"`
-	Distance      string  `db:"distance"`
-	OtherScaling  string  `db:"other_scaling"`
-	OtherDistance string  `db:"other_distance"`
-	Tasks         int     `db:"tasks"`
-	Wins          int     `db:"wins"`
-	Losses        int     `db:"losses"`
-	PValue        float64 `db:"p_value"`
+	Scaling       string   `db:"scaling"`
+	Distance      string   `db:"distance"`
+	OtherScaling  string   `db:"other_scaling"`
+	OtherDistance string   `db:"other_distance"`
+	P             *float64 `db:"p"`
+	OtherP        *float64 `db:"other_p"`
+	Tasks         int      `db:"tasks"`
+	Wins          int      `db:"wins"`
+	Losses        int      `db:"losses"`
+	PValue        float64  `db:"p_value"`
 }
 
 // Table implements task.Row.
@@ -37,7 +39,7 @@ func (s *sheet) pairRows() []PairRow {
 			test := stats.Wilcoxon(first, second)
 			rows = append(rows, PairRow{
 				Heading: s.Heading, Scaling: a.scaling, Distance: a.distance.String(), OtherScaling: b.scaling, OtherDistance: b.distance.String(),
-				Tasks: len(scores), Wins: test.Wins, Losses: test.Losses, PValue: test.PValue,
+				P: a.distance.Exponent(), OtherP: b.distance.Exponent(), Tasks: len(scores), Wins: test.Wins, Losses: test.Losses, PValue: test.PValue,
 			})
 		}
 	}

@@ -48,6 +48,13 @@ func (s *sheet) rank(methods []method) []RankRow {
 	if len(tasks) == 0 {
 		return nil
 	}
+	if s.Indicator == tnnsc { // The z-test takes rates, and they rank as the counts do.
+		for i, row := range scores {
+			for j := range row {
+				row[j] /= float64(tasks[i].trials)
+			}
+		}
+	}
 	var zTests []stats.ZTest
 	if s.Indicator != seSp {
 		for _, t := range tasks {

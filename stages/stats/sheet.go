@@ -32,7 +32,7 @@ type method struct {
 // taskScores holds one task's value of an indicator under each method.
 type taskScores struct {
 	classSizes []int
-	trials     int // What the scores are rates of; 0 if they are no rates.
+	trials     int // Of the z-test: votes for TNNSC, rows for accuracy.
 	by         map[method]float64
 }
 
@@ -85,9 +85,8 @@ func (b book) enter(set int, m method, summary score.Summary) {
 		s.tasks[id].by[m] = value
 		s.methods = append(s.methods, m)
 	}
-	// As a share of all votes, TNNSC weighs a small task like a large one.
-	votes := summary.N * summary.K
-	put(tnnsc, summary.TNNSC/float64(votes), votes)
+	// TNNSC stays a count, as in the paper, so its Wilcoxon test favours large tasks.
+	put(tnnsc, summary.TNNSC, summary.N*summary.K)
 	put(accuracy, summary.Accuracy, summary.N)
 	if summary.Sensitivity != nil && summary.Specificity != nil {
 		put(seSp, *summary.Sensitivity+*summary.Specificity, 0)
