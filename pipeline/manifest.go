@@ -96,3 +96,15 @@ func differingNames[V any](a, b map[string]V) string {
 	}
 	return ": " + strings.Join(slices.Sorted(maps.Keys(names)), ", ")
 }
+
+// SameWork reports whether two specs of a graph have the same type, parameters
+// and sources of input.
+func SameWork(a, b task.Spec) bool {
+	encodedA, errA := json.Marshal(a)
+	encodedB, errB := json.Marshal(b)
+	return errA == nil && errB == nil && specType(a) == specType(b) && bytes.Equal(encodedA, encodedB) &&
+		slices.EqualFunc(task.Inputs(a), task.Inputs(b), func(x, y task.NamedSource) bool {
+			from, to := x.Source, y.Source
+			return x.Name == y.Name && (from == to || from.Producer != nil && from.Producer == to.Producer && from.Port == to.Port)
+		})
+}
