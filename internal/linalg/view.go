@@ -1,0 +1,63 @@
+package linalg
+
+import "whichnorm/internal/matrix"
+
+// A View is a matrix, its transpose or a block of either, sharing its memory.
+type View struct {
+	Rows, Cols       int
+	data             []float64
+	rowStep, colStep int // One of them is 1.
+}
+
+// Of returns a view of all of m.
+func Of(m *matrix.Dense) View { return View{m.Rows, m.Cols, m.Data, m.Cols, 1} }
+
+// T returns the transpose.
+func (v View) T() View { return View{v.Cols, v.Rows, v.data, v.colStep, v.rowStep} }
+
+// RowRange returns rows from to to-1.
+func (v View) RowRange(from, to int) View {
+	if from < 0 || from > to || to > v.Rows {
+		panic("linalg: the range lies outside the matrix")
+	}
+	v.Rows, v.data = to-from, v.data[min(from*v.rowStep, len(v.data)):]
+	return v
+}
+
+// ColRange returns columns from to to-1.
+func (v View) ColRange(from, to int) View { return v.T().RowRange(from, to).T() }
+
+// pack writes v as panels of height rows, each column by column: the order in
+// which a kernel reads them. Zeros fill the last panel.
+func (v View) pack(dst []float64, height int) {
+	size := height * v.Cols
+	if whole := v.Rows / height; whole*height < v.Rows {
+		clear(dst[whole*size:][:size])
+	}
+	if v.rowStep == 1 {
+		for j := range v.Cols {
+			column := v.data[j*v.colStep:][:v.Rows]
+			for at := j * height; len(column) > 0; at += size {
+				column = column[copy(dst[at:at+height], column):]
+			}
+		}
+		return
+	}
+	for top := 0; top < v.Rows; top += height {
+		panel, rows := dst[top*v.Cols:][:size], min(height, v.Rows-top)
+		row := func(i int) []float64 { return v.data[(top+i)*v.rowStep:][:v.Cols] }
+		i := 0
+		for ; i+4 <= rows; i += 4 {
+			r0, r1, r2, r3 := row(i), row(i+1), row(i+2), row(i+3)
+			for j := range r0 {
+				cells := (*[4]float64)(panel[j*height+i:])
+				cells[0], cells[1], cells[2], cells[3] = r0[j], r1[j], r2[j], r3[j]
+			}
+		}
+		for ; i < rows; i++ {
+			for j, x := range row(i) {
+				panel[j*height+i] = x
+			}
+		}
+	}
+}
