@@ -1,5 +1,5 @@
-// Package lp defines the distances and computes them in plain float64. It is
-// the specification that every faster path must agree with.
+// Package lp defines the distances and computes them in float64. A Measure is
+// the specification that every search must agree with.
 package lp
 
 import (

@@ -1,0 +1,196 @@
+package knn
+
+import (
+	"math"
+	"slices"
+
+	"whichnorm/internal/cpupath"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/parallel"
+	"whichnorm/internal/tile"
+)
+
+// Strategy is a way to fill the shortlists.
+type Strategy string
+
+const (
+	// tree walks a k-d tree for each block of queries. It wins in few dimensions.
+	tree Strategy = "tree"
+	// dense visits each tile once for both its blocks, with several norms fused.
+	dense Strategy = "dense"
+	// product is dense on the int16 grid, for the Euclidean and cosine distances.
+	product Strategy = "product"
+)
+
+// A member is one distance of a search.
+type member struct {
+	*sieve
+	answer *answer
+	shape  tile.Shape
+	// The estimated cycles for one block of queries, by tree and dense.
+	treeCycles, denseCycles float64
+}
+
+// Rough costs in cycles, beside those of the columns.
+const (
+	tileOverhead = 50
+	boxOverhead  = 25
+	fusedShare   = 0.7 // What a norm costs in a fused kernel, against its own.
+)
+
+// plan tries each distance on a few blocks, and from that chooses its strategy
+// and the width of its shortlists. A poor choice costs time, never correctness.
+func plan(x *index, members []*member, o Options) (passes []*pass) {
+	parallel.For(len(members), func(i int) { members[i].tryTree() })
+	for _, set := range fuse(members) {
+		for _, m := range set {
+			if len(set) > 1 {
+				m.denseCycles *= fusedShare
+			}
+		}
+	}
+	var denseMembers []*member
+	for _, m := range members {
+		switch {
+		case o.strategy == tree || o.strategy == "" && m.treeCycles < m.denseCycles:
+			if !m.tryProduct(m.treeCycles, o) {
+				passes = append(passes, newPass(tree, m.treeCycles, m))
+				continue
+			}
+			passes = append(passes, newPass(product, m.denseCycles, m))
+		default:
+			denseMembers = append(denseMembers, m)
+		}
+	}
+	for _, set := range fuse(denseMembers) {
+		strategy, cycles := dense, 0.0
+		if len(set) == 1 && set[0].tryProduct(set[0].denseCycles, o) {
+			strategy = product
+		}
+		for _, m := range set {
+			cycles += m.denseCycles
+		}
+		passes = append(passes, newPass(strategy, cycles, set...))
+	}
+	for _, m := range members {
+		if o.width > 0 {
+			m.shape.Width = wholeWidth(max(o.width, m.shape.Rank))
+		}
+	}
+	return passes
+}
+
+func fuse(members []*member) (sets [][]*member) {
+	for _, indices := range tile.Fuse(filtersOf(members)) {
+		set := make([]*member, len(indices))
+		for i, index := range indices {
+			set[i] = members[index]
+		}
+		sets = append(sets, set)
+	}
+	return sets
+}
+
+func filtersOf(members []*member) []*tile.Filter {
+	filters := make([]*tile.Filter, len(members))
+	for i, m := range members {
+		filters[i] = m.filter
+	}
+	return filters
+}
+
+func wholeWidth(entries int) int {
+	return (entries + tile.WidthStep - 1) / tile.WidthStep * tile.WidthStep
+}
+
+// sharedTiles returns the part of the known blocks that a dense scan visits for one block of queries.
+func (x *index) sharedTiles() float64 {
+	if x.leavesOneOut() {
+		return 0.5
+	}
+	return 1
+}
+
+func (m *member) tryTree() {
+	// Rows up to 1% farther than the last place cover the error of a filter that
+	// sums the key's own terms. Others need all the width that they have.
+	slack := float32(math.MaxFloat32)
+	if m.ownPower {
+		slack = float32(math.Pow(1.01, m.degree()))
+	}
+	var scanners [maxTrials]*treeScanner
+	trials, _ := m.try(slack, func(trial, block int, b band) {
+		scanners[trial] = m.newTreeScanner()
+		scanners[trial].scan(m.sieve, block, b)
+	})
+	var boxes, tiles, columns float64
+	for _, t := range scanners[:trials] {
+		boxes += float64(t.boxesTested) / float64(trials)
+		tiles += float64(t.tilesSummed) / float64(trials)
+		columns += float64(t.columnsSummed) / float64(trials)
+	}
+	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
+	m.treeCycles = cost*columns + tileOverhead*tiles + boxes*(width*(4+cost/tile.Side)+boxOverhead)
+	// A tile that the tree skips is likely to be abandoned at the first chance.
+	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, tile.ChunkColumns)) + tileOverhead*blocks)
+}
+
+// tryProduct moves a Euclidean member to the grid if that takes fewer cycles than
+// it would otherwise, and the grid is fine enough to tell its neighbours apart.
+func (m *member) tryProduct(otherwise float64, o Options) bool {
+	cycles := m.sharedTiles() * float64(m.known.blocks) * (tile.ProductCost*float64(m.columns()) + tileOverhead)
+	// Rounding the rows costs about as much as this many tiles for each block.
+	const roundingTiles = 24
+	pays := o.strategy == "" && m.path != cpupath.Portable && cycles*(1+roundingTiles/float64(m.known.blocks)) < otherwise
+	if m.filter.P != 2 || !pays && o.strategy != product {
+		return false
+	}
+	rounded := &member{sieve: m.onGrid(), answer: m.answer, denseCycles: cycles}
+	_, unproven := rounded.try(math.MaxFloat32, func(_, block int, b band) {
+		m.newDenseScanner(nil, b, band{}).scan(b.Blocks, Blocks{0, m.known.blocks})
+	})
+	if o.strategy != product && cycles+unproven*4*m.treeCycles > otherwise {
+		return false
+	}
+	*m = *rounded
+	return true
+}
+
+const maxTrials = 8
+
+// try fills wide shortlists for a few blocks by scan, and narrows the member's
+// shape to what they needed. It returns the number of blocks and the share of
+// their queries that even the wide lists left unproven.
+func (m *member) try(slack float32, scan func(trial, block int, b band)) (trials int, unproven float64) {
+	depth := m.answer.lists.Depth
+	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: slack}
+	if m.distance == lp.Cosine {
+		m.shape.Rank++ // A row of zeros looks nearer than it is.
+	}
+	trials = min(max(m.queries.blocks/128, 1), maxTrials)
+	needs, failures := make([]int, trials*tile.Side), make([]int, trials*tile.Side)
+	parallel.For(trials, func(trial int) {
+		block := (2*trial + 1) * (m.queries.blocks - 1) / (2 * trials)
+		var b band
+		b.reset(m.queries, Blocks{block, block + 1}, []*member{m})
+		scan(trial, block, b)
+		s := newSettler(m.sieve, m.answer.lists)
+		for lane, row := range blockOf(m.queries.rows, block) {
+			if row < 0 {
+				break
+			}
+			if _, _, proven := s.rank(block*tile.Side+lane, b.lists[0].List(lane), b.lists[0].Limits[lane]); !proven {
+				failures[trial*tile.Side+lane] = 1
+			}
+			needs[trial*tile.Side+lane] = len(s.candidates)
+		}
+	})
+	for _, failed := range failures {
+		unproven += float64(failed) / float64(len(failures))
+	}
+	// A second scan costs far more than a wider list, so allow for queries unlike the sample.
+	slices.Sort(needs)
+	need := max(needs[len(needs)-1-trials/2], depth)
+	m.shape.Width = min(m.shape.Width, wholeWidth(need+(need-depth)/2+3))
+	return trials, unproven
+}

@@ -1,0 +1,109 @@
+package knn
+
+import (
+	"math"
+	"sync"
+
+	"whichnorm/internal/lp"
+	"whichnorm/internal/tile"
+)
+
+// A sieve is the filter that shortlists for a distance, with what it takes to
+// turn a bound on keys into a limit on the filter's values.
+type sieve struct {
+	*index
+	distance lp.Distance
+	filter   *tile.Filter
+	kernel   func() *tile.Kernel
+	grid     *tile.Grid // If set, values come from products on it, not from the filter.
+	// ownPower is set where the filter sums the very terms of the key. The key
+	// times unit, if that is finite and not 0, is then the sum in the frame.
+	ownPower bool
+	unit     float64
+	exact    bool // Values are keys in the frame, with no error.
+}
+
+func (x *index) newSieve(d lp.Distance) *sieve {
+	p := d.P
+	switch {
+	case d == lp.Cosine:
+		p = 2
+	case d == lp.MinMax:
+		p = 1
+	case p > tile.MaxP:
+		p = math.Inf(1) // No gap exceeds the distance.
+	}
+	return x.sieveWith(d, p)
+}
+
+func (x *index) sieveWith(d lp.Distance, p float64) *sieve {
+	s := &sieve{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
+	s.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(x.path, s.filter) })
+	s.ownPower = d == lp.Norm(p) || d == lp.Cosine && p == 2
+	s.unit = math.Exp2(s.degree() * x.frame.logScale)
+	s.exact = d == lp.Norm(p) && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
+	return s
+}
+
+// degree returns the power of the distance that values are proportional to.
+func (s *sieve) degree() float64 {
+	if math.IsInf(s.filter.P, 1) {
+		return 1
+	}
+	return s.filter.P
+}
+
+// onGrid returns a Euclidean sieve that takes its values from products.
+func (s *sieve) onGrid() *sieve {
+	rounded := *s
+	rounded.grid, rounded.exact = s.index.grid(), false
+	return &rounded
+}
+
+// keyError covers the rounding of float64 keys and of the conversions below.
+const keyError = 1e-9
+
+// sum bounds what the filter estimates, for the rows whose key from the query in
+// a slot is at most bound.
+func (s *sieve) sum(bound lp.Key, slot int) float64 {
+	logKey := func(degree float64) float64 {
+		return math.Exp2((bound.Log2()/degree + s.frame.logScale) * s.degree())
+	}
+	var sum float64
+	switch {
+	case s.distance == lp.MinMax:
+		// With L the l1 distance, the key is at least L / (L + Σ query).
+		if bound >= 1-1e-5 {
+			return math.Inf(1)
+		}
+		for _, v := range s.queries.data.Row(int(s.queries.rows[slot])) {
+			sum += v
+		}
+		sum *= float64(bound/(1-bound)) * s.frame.scale
+	case s.distance == lp.Cosine:
+		bound += lp.ParallelKey
+		if sum = float64(bound) * s.unit; !s.ownPower || !(s.unit < math.MaxFloat64) {
+			sum = logKey(2)
+		}
+	case s.ownPower && bound.Plain() && s.unit > 0x1p-1000 && s.unit < 0x1p1000:
+		sum = float64(bound) * s.unit
+	case math.IsInf(s.distance.P, 1):
+		sum = logKey(1)
+	default:
+		sum = logKey(s.distance.P)
+	}
+	return sum * (1 + keyError)
+}
+
+// reach returns the greatest value that a row can have whose key from the query
+// in a slot is at most bound.
+func (s *sieve) reach(bound lp.Key, slot int) tile.Value {
+	sum, size := s.sum(bound, slot), float64(s.queries.sizes[slot])
+	if s.grid != nil {
+		return s.grid.Reach(sum, size)
+	}
+	return s.filter.Reach(sum, size)
+}
+
+// exactKey returns the key that a value of an exact sieve stands for.
+func (s *sieve) exactKey(v tile.Value) lp.Key { return lp.Key(float64(v.Float()) / s.unit) }

@@ -1,0 +1,150 @@
+package tile
+
+import "math"
+
+// term is the way in which a kernel raises a gap g to the power p.
+type term int
+
+const (
+	root term = iota
+	one
+	two
+	four
+	ten
+	maximum
+	power   // g^p from tables, for p up to 4.
+	power4  // g^4 g^(p-4)
+	power8  // g^8 g^(p-8)
+	power12 // g^12 g^(p-12)
+)
+
+// MaxP is the greatest finite exponent of a filter. Higher powers leave too
+// little of float32's range.
+const MaxP = 16
+
+// ChunkColumns are summed at a time. That bounds the rounding error, and gives the
+// moments at which a hopeless tile is abandoned.
+const ChunkColumns = 64
+
+const (
+	roundoff = 0x1p-24
+	// blur is the share of a cell that is taken off its gaps for powers below 1 and
+	// from tables. Two cells one step apart may stand for nearly equal numbers, and
+	// a small power would make much of the step.
+	blur = 0x1p-22
+	// leastGap stands for smaller blurred gaps. The tables send it to 0.
+	leastGap = 0x1p-47
+	// rootError covers the processors' approximate reciprocal square roots.
+	rootError = 4e-4
+)
+
+// A Filter estimates Σ|a-b|^p, or the largest gap for infinite p.
+type Filter struct {
+	P       float64
+	term    term
+	columns int
+	cubic   cubic
+	excess  float64 // The greatest ratio of an estimate to its exact sum over the cells.
+}
+
+// NewFilter returns the filter for an exponent in (0, MaxP] or +Inf.
+func NewFilter(p float64, columns int) *Filter {
+	f := &Filter{P: p, columns: columns}
+	additions := min(columns, ChunkColumns) + columns/ChunkColumns
+	f.excess = 1 + 1.01*roundoff*(float64(additions)+8*MaxP)
+	switch {
+	case p == 0.5:
+		f.term = root
+		f.excess *= 1 + rootError
+	case p == 1:
+		f.term = one
+	case p == 2:
+		f.term = two
+	case p == 4:
+		f.term = four
+	case p == 10:
+		f.term = ten
+	case math.IsInf(p, 1):
+		f.term = maximum
+	case p > 0 && p <= MaxP:
+		f.term = power + term(math.Ceil(p/4)-1)
+		f.cubic = fitCubic(f.tabledPower())
+		// Small powers lie close together, so they cannot afford the margin of large ones.
+		f.excess = (1 + 1.01*roundoff*(float64(additions)+8*p+4)) * f.cubic.excess
+	default:
+		panic("tile: no filter for this exponent")
+	}
+	return f
+}
+
+// tabledPower returns the part of the exponent that the tables supply.
+func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-power) }
+
+func (f *Filter) blurred() bool { return f.term == root || f.term >= power }
+
+// Reach returns a value that no estimate exceeds for a pair whose true sum is at
+// most sum. size is Σ|cell| of either row of the pair.
+func (f *Filter) Reach(sum, size float64) Value {
+	columns := float64(f.columns)
+	switch {
+	case f.term == root:
+		sum += columns * math.Sqrt(leastGap)
+	case !f.blurred():
+		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
+		sum = f.raise(f.root(sum) + displacement(size, columns))
+	}
+	return roundUp(sum*f.excess + columns*0x1p-126)
+}
+
+// displacement bounds how far rounding moves a row and its neighbour, apart from
+// a part in proportion to their distance.
+func displacement(size, columns float64) float64 { return 2.1*roundoff*size + columns*0x1p-148 }
+
+func (f *Filter) root(sum float64) float64 {
+	switch f.term {
+	case two:
+		return math.Sqrt(sum)
+	case four:
+		return math.Sqrt(math.Sqrt(sum))
+	case ten:
+		return math.Exp(math.Log(sum) / 10)
+	}
+	return sum
+}
+
+func (f *Filter) raise(g float64) float64 {
+	square := g * g
+	switch f.term {
+	case two:
+		return square
+	case four:
+		return square * square
+	case ten:
+		return square * square * square * square * square
+	}
+	return g
+}
+
+func roundUp(x float64) Value {
+	if !(x < math.MaxFloat32) {
+		return Infinite
+	}
+	return valueOf(float32(x)) + 1
+}
+
+// ExactOn reports whether estimates have no error at all where every cell is a
+// whole multiple of one power of two, and no gap exceeds span of these.
+func (f *Filter) ExactOn(span float64) bool {
+	switch f.term {
+	case maximum:
+		return span < 1<<24
+	case one, two:
+		return f.raise(span)*float64(f.columns) < 1<<24
+	}
+	return false
+}
+
+// Cost returns about how many cycles one column of a tile takes.
+func (f *Filter) Cost() float64 {
+	return [...]float64{root: 26, one: 13, two: 8, four: 16, ten: 32, maximum: 13, power: 58, power4: 80, power8: 88, power12: 96}[f.term]
+}

@@ -1,0 +1,101 @@
+// Package vector lets one description of a kernel serve AVX2 and AVX-512.
+package vector
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// ISA is an instruction set.
+type ISA struct {
+	Name      string
+	Bytes     int // The width of a register.
+	Registers int
+}
+
+// ISAs lists the instruction sets that every kernel is generated for.
+var ISAs = []ISA{{"AVX2", 32, 16}, {"AVX512", 64, 32}}
+
+// Wide reports whether the set is AVX-512.
+func (isa ISA) Wide() bool { return isa.Bytes == 64 }
+
+// A Function is a kernel being written. It hands out physical registers,
+// because avo's allocator may give AVX2 code the upper sixteen, which it lacks.
+type Function struct {
+	ISA
+	used int
+}
+
+// Begin starts the function name + isa.Name.
+func Begin(isa ISA, name, signature string) *Function {
+	build.TEXT(name+isa.Name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+	return &Function{ISA: isa}
+}
+
+// End returns from the function.
+func (f *Function) End() {
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// Vector returns an unused register.
+func (f *Function) Vector() reg.VecPhysical {
+	if f.used == f.Registers {
+		panic("vector: out of registers")
+	}
+	f.used++
+	spec := reg.S256
+	if f.Wide() {
+		spec = reg.S512
+	}
+	return reg.Vector.Lookup(reg.Index(f.used-1), spec).(reg.VecPhysical)
+}
+
+// Vectors returns n unused registers.
+func (f *Function) Vectors(n int) []reg.VecPhysical {
+	vectors := make([]reg.VecPhysical, n)
+	for i := range vectors {
+		vectors[i] = f.Vector()
+	}
+	return vectors
+}
+
+// Constant loads a full vector into a register while any is left, and otherwise
+// leaves it in memory. Call it after taking all other registers.
+func (f *Function) Constant(at operand.Mem) operand.Op {
+	if f.used == f.Registers {
+		return at
+	}
+	v := f.Vector()
+	build.VMOVUPS(at, v)
+	return v
+}
+
+// Param loads an integer or pointer argument.
+func Param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+// Copy returns a new register with r's value.
+func Copy(r operand.Op) reg.Register {
+	copied := build.GP64()
+	build.MOVQ(r, copied)
+	return copied
+}
+
+// At addresses memory at an offset from a pointer.
+func At(pointer reg.Register, offset int) operand.Mem {
+	return operand.Mem{Base: pointer, Disp: offset}
+}
+
+// Advance moves a pointer by some bytes.
+func Advance(pointer reg.Register, bytes int) { build.LEAQ(At(pointer, bytes), pointer) }
+
+// Repeat emits a loop that runs body count times, and at least once.
+func Repeat(label string, count operand.Op, body func()) {
+	left := Copy(count)
+	build.Label(label)
+	body()
+	build.DECQ(left)
+	build.JG(operand.LabelRef(label))
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"whichnorm/tools/internal/vector"
+)
+
+// markBeyond sets the bits of word, from shift up, whose value exceeds its limit.
+func markBeyond(f *vector.Function, values, limits, scratch reg.VecPhysical, word reg.Register, shift int) {
+	bits := build.GP64()
+	if f.Wide() {
+		build.VPCMPGTD(limits, values, reg.K1)
+		build.KMOVW(reg.K1, bits.As32())
+	} else {
+		build.VPCMPGTD(limits, values, scratch)
+		build.VMOVMSKPS(scratch, bits.As32())
+	}
+	if shift > 0 {
+		build.SHLQ(operand.U8(uint8(shift)), bits)
+	}
+	build.ORQ(bits, word)
+}
+
+// hitKernel marks the values of a tile that are within the limit of their lane,
+// or of their row. Most tiles have none, so it first looks for any, and
+// stops there if hits is nil.
+func hitKernel(isa vector.ISA, name string, byRow bool) {
+	f := vector.Begin(isa, name, "func(values, limits *int32, hits *uint64) bool")
+	values, limits, hits := vector.Param("values"), vector.Param("limits"), vector.Param("hits")
+	parts := columnBytes / f.Bytes
+	laneLimits, rowLimit, value, t, nothing := f.Vectors(parts), f.Vector(), f.Vector(), f.Vector(), f.Vector()
+	excess := f.Vectors(4)
+	eachVector := func(visit func(i int, limit reg.VecPhysical)) {
+		for i := range side * parts {
+			limit := laneLimits[i%parts]
+			if byRow {
+				limit = rowLimit
+				if i%parts == 0 {
+					build.VPBROADCASTD(vector.At(limits, 4*(i/parts)), limit)
+				}
+			}
+			visit(i, limit)
+		}
+	}
+	if !byRow {
+		for i, limit := range laneLimits {
+			build.VMOVUPS(vector.At(limits, i*f.Bytes), limit)
+		}
+	}
+	// The signs of limit - value all stay set where there is no hit.
+	eachVector(func(i int, limit reg.VecPhysical) {
+		if i < len(excess) {
+			build.VPSUBD(vector.At(values, i*f.Bytes), limit, excess[i])
+			return
+		}
+		build.VPSUBD(vector.At(values, i*f.Bytes), limit, t)
+		build.VANDPS(t, excess[i%len(excess)], excess[i%len(excess)])
+	})
+	build.VANDPS(excess[1], excess[0], excess[0])
+	build.VANDPS(excess[3], excess[2], excess[2])
+	build.VANDPS(excess[2], excess[0], excess[0])
+	word, found := build.GP64(), build.GP8()
+	build.XORQ(word, word)
+	build.VXORPS(nothing, nothing, nothing)
+	markBeyond(f, nothing, excess[0], t, word, 0)
+	build.CMPQ(word, operand.U32(1<<(f.Bytes/4)-1))
+	build.SETNE(found)
+	build.JE(operand.LabelRef("done"))
+	build.TESTQ(hits, hits)
+	build.JE(operand.LabelRef("done"))
+	eachVector(func(i int, limit reg.VecPhysical) {
+		bit := i * f.Bytes / 4
+		if bit%64 == 0 {
+			build.XORQ(word, word)
+		}
+		build.VMOVUPS(vector.At(values, i*f.Bytes), value)
+		markBeyond(f, value, limit, t, word, bit%64)
+		if (bit+f.Bytes/4)%64 == 0 {
+			build.NOTQ(word)
+			build.MOVQ(word, vector.At(hits, bit/64*8))
+		}
+	})
+	build.Label("done")
+	build.Store(found, build.ReturnIndex(0))
+	f.End()
+}
+
+// insertKernel puts entries into sorted lists without a branch, by
+// list[i] = min(list[i], max(list[i-1], entry)), and lowers the lists' limits.
+// An offer is an entry and its list's number. Entries order as float64s do.
+func insertKernel(isa vector.ISA) {
+	f := vector.Begin(isa, "insert", "func(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)")
+	offers, lists, limits, rank := vector.Param("offers"), vector.Param("lists"), vector.Param("limits"), vector.Param("rank")
+	listBytes := vector.Param("width")
+	build.SHLQ(operand.U8(3), listBytes)
+	entry, current, before, shifted, slack, limit := f.Vector(), f.Vector(), f.Vector(), f.Vector(), f.Vector().AsX(), f.Vector().AsX()
+	build.VMOVSS(operand.NewParamAddr("slack", 48), slack)
+	vector.Repeat("offers", vector.Param("count"), func() {
+		number := vector.Copy(vector.At(offers, 8))
+		list, offset := vector.Copy(number), build.GP64()
+		build.IMULQ(listBytes, list)
+		build.ADDQ(lists, list)
+		build.VBROADCASTSD(vector.At(offers, 0), entry)
+		build.VXORPS(before, before, before)
+		build.XORQ(offset, offset)
+		build.Label("entries")
+		at := operand.Mem{Base: list, Index: offset, Scale: 1}
+		build.VMOVUPD(at, current)
+		if f.Wide() {
+			build.VALIGNQ(operand.U8(7), before, current, shifted)
+		} else {
+			build.VPERM2F128(operand.U8(0x21), current, before, shifted)
+			build.VSHUFPD(operand.U8(5), current, shifted, shifted)
+		}
+		build.VMOVAPD(current, before)
+		build.VMAXPD(entry, shifted, shifted)
+		build.VMINPD(current, shifted, shifted)
+		build.VMOVUPD(shifted, at)
+		vector.Advance(offset, f.Bytes)
+		build.CMPQ(offset, listBytes)
+		build.JL(operand.LabelRef("entries"))
+
+		lowest, last, stored := build.GP32(), build.GP32(), operand.Mem{Base: limits, Index: number, Scale: 4}
+		build.VMULSS(operand.Mem{Base: list, Index: rank, Scale: 8, Disp: -4}, slack, limit)
+		build.VMOVD(limit, lowest)
+		for _, other := range []operand.Mem{at.Offset(-4), stored} {
+			build.MOVL(other, last)
+			build.CMPL(last, lowest)
+			build.CMOVLLT(last, lowest)
+		}
+		build.MOVL(lowest, stored)
+		vector.Advance(offers, 16)
+	})
+	f.End()
+}
