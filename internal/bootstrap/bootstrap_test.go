@@ -54,12 +54,12 @@ func TestScoresMatchResamplesWrittenOut(t *testing.T) {
 		for _, measure := range []score.Measure{score.Accuracy, score.BalancedAccuracy, score.MacroF1} {
 			got, _ := r.Scores(t.Context(), measure, truth, []score.Outcomes{nil, outcomes})
 			for draw := 0; draw < Draws; draw += 13 {
-				b, margins, drawn := r.block(draw/lanes), make(score.Margins, tt.classes), 0
-				for _, c := range b.table {
+				b, margins, drawn := r.blocks[draw/lanes], make(score.Margins, tt.classes), 0
+				for _, c := range b {
 					drawn += int(c[draw%lanes])
 				}
 				for row, class := range truth.ClassOf {
-					count := float64(b.table[(int(units.Of[row])+b.offset)%units.Count][draw%lanes])
+					count := float64(b[units.Of[row]][draw%lanes])
 					margins[class].Rows += count
 					for _, winner := range winners[row] {
 						margins[winner].Chosen += count / float64(len(winners[row]))

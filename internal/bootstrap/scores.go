@@ -17,61 +17,48 @@ func (r *Resamples) Scores(ctx context.Context, measure score.Measure, truth dat
 	for i := range scores {
 		scores[i] = make([]float64, Draws)
 	}
-	var scoreBlock func(b block, first int)
 	if measure == score.Accuracy {
-		scoreBlock = r.accuracies(scores, settings)
+		r.accuracies(ctx, scores, settings)
 	} else {
-		scoreBlock = r.classMeans(scores, measure, truth, settings)
+		r.classMeans(ctx, scores, measure, truth, settings)
 	}
-	parallel.For(blocks, func(i int) {
-		if ctx.Err() == nil {
-			scoreBlock(r.block(i), i*lanes)
-		}
-	})
 	return scores, ctx.Err()
 }
 
 // accuracies ignores classes, so that their number costs nothing: it pools each
 // setting's misses by the credit that they get.
-func (r *Resamples) accuracies(scores [][]float64, settings []score.Outcomes) func(b block, first int) {
-	type pool struct {
-		loss float64
-		rows set
+func (r *Resamples) accuracies(ctx context.Context, scores [][]float64, settings []score.Outcomes) {
+	all := slices.Repeat([]int{r.units.Count}, Draws)
+	if r.units.Count < len(r.units.Of) {
+		set(slices.Sorted(slices.Values(r.units.Of))).countRows(all, r.blocks[:])
 	}
-	pools := make([][]pool, len(settings))
-	parallel.For(len(settings), func(i int) {
-		byLoss := make(map[float64][][]int32)
-		for _, miss := range settings[i] {
-			loss := 1 - miss.Credit()
-			byLoss[loss] = append(byLoss[loss], miss.Rows)
-		}
-		for _, loss := range slices.Sorted(maps.Keys(byLoss)) {
-			pools[i] = append(pools[i], pool{loss, r.set(byLoss[loss]...)})
-		}
-	})
-	return func(b block, first int) {
-		var all sizes
-		if r.units.Count < len(r.units.Of) {
-			all = b.sizes(r.units.Of)
-		} else {
-			copy(all[:], slices.Repeat([]int{r.units.Count}, lanes))
-		}
-		for i := range settings {
-			var lost [lanes]float64
-			for _, p := range pools[i] {
-				for lane, size := range b.sizes(p.rows) {
-					lost[lane] += float64(p.loss * float64(size))
+	parallel.Workers(len(settings), func() func(int) {
+		sizes := make([]int, Draws)
+		return func(i int) {
+			if ctx.Err() != nil {
+				return
+			}
+			byLoss := make(map[float64][][]int32)
+			for _, miss := range settings[i] {
+				loss := 1 - miss.Credit()
+				byLoss[loss] = append(byLoss[loss], miss.Rows)
+			}
+			lost := scores[i]
+			for _, loss := range slices.Sorted(maps.Keys(byLoss)) {
+				r.set(byLoss[loss]...).countRows(sizes, r.blocks[:])
+				for draw, size := range sizes {
+					lost[draw] += float64(loss * float64(size))
 				}
 			}
-			for lane, size := range all {
-				scores[i][first+lane] = (float64(size) - lost[lane]) / float64(size)
+			for draw, size := range all {
+				scores[i][draw] = (float64(size) - lost[draw]) / float64(size)
 			}
 		}
-	}
+	})
 }
 
 // classMeans rebuilds the margins of each resample's confusion matrix.
-func (r *Resamples) classMeans(scores [][]float64, measure score.Measure, truth dataset.Label, settings []score.Outcomes) func(b block, first int) {
+func (r *Resamples) classMeans(ctx context.Context, scores [][]float64, measure score.Measure, truth dataset.Label, settings []score.Outcomes) {
 	classes := make([]set, len(truth.Classes))
 	for row, class := range truth.ClassOf {
 		classes[class] = append(classes[class], int32(row))
@@ -79,34 +66,36 @@ func (r *Resamples) classMeans(scores [][]float64, measure score.Measure, truth 
 	for class, rows := range classes {
 		classes[class] = r.set(rows)
 	}
-	misses := make([][]set, len(settings))
-	parallel.For(len(settings), func(i int) {
-		for _, miss := range settings[i] {
+	misses, mostSets := make([][]set, len(settings)), len(classes)
+	for i, outcomes := range settings {
+		for _, miss := range outcomes {
 			misses[i] = append(misses[i], r.set(miss.Rows))
 		}
-	})
-	return func(b block, first int) {
-		var classRows, missRows [lanes][]int
-		b.sizesByLane(&classRows, classes)
+		mostSets = max(mostSets, len(outcomes))
+	}
+	// Many blocks at once save passes over the table, but each needs a size for every set.
+	parallel.Ranges(blocks, min(16, 1+4096/mostSets), func(from, to int) {
+		draws := (to - from) * lanes
+		classRows, missRows := make([]int, draws*len(classes)), make([]int, draws*mostSets)
+		countRowsByDraw(classRows, classes, r.blocks[from:to])
 		margins := make(score.Margins, len(classes))
-		for i, outcomes := range settings {
-			b.sizesByLane(&missRows, misses[i])
-			for lane := range lanes {
-				margins.Fill(outcomes, classRows[lane], missRows[lane])
-				scores[i][first+lane] = measure.Of(margins)
+		for i := 0; i < len(settings) && ctx.Err() == nil; i++ {
+			countRowsByDraw(missRows, misses[i], r.blocks[from:to])
+			for draw := range draws {
+				margins.Fill(settings[i], classRows[draw*len(classes):][:len(classes)], missRows[draw*len(misses[i]):])
+				scores[i][from*lanes+draw] = measure.Of(margins)
 			}
 		}
-	}
+	})
 }
 
-// sizesByLane sets dst[lane][i] to the size of sets[i] in that resample.
-func (b block) sizesByLane(dst *[lanes][]int, sets []set) {
-	for lane := range dst {
-		dst[lane] = slices.Grow(dst[lane][:0], len(sets))[:len(sets)]
-	}
+// countRowsByDraw fills dst with the size of every set, for one resample after another.
+func countRowsByDraw(dst []int, sets []set, some []block) {
+	sizes := make([]int, len(some)*lanes)
 	for i, s := range sets {
-		for lane, size := range b.sizes(s) {
-			dst[lane][i] = size
+		s.countRows(sizes, some)
+		for draw, size := range sizes {
+			dst[draw*len(sets)+i] = size
 		}
 	}
 }

@@ -1,0 +1,63 @@
+// Package bootstrap is the stage that gives each accuracy a 95% interval.
+package bootstrap
+
+import (
+	"errors"
+
+	"whichnorm/internal/bootstrap"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/score"
+	"whichnorm/pipeline/task"
+)
+
+// Spec finds the intervals of one score task. Tasks with the same Units and Seed
+// meet the same resamples.
+type Spec struct {
+	Results task.Input[score.Results]
+	Lists   task.Input[*knn.Lists]
+	Labels  task.Input[dataset.Labels]
+	Units   task.Input[*bootstrap.Units] // From the data set's Order task.
+	Seed    uint64
+}
+
+// Row is the interval of one setting's accuracy.
+type Row struct {
+	Task     int     `db:"task"`
+	Ties     string  `db:"ties"`
+	K        int     `db:"k"`
+	Distance string  `db:"distance"`
+	Low      float64 `db:"ci_low"`
+	High     float64 `db:"ci_high"`
+	Widening float64 `db:"widening"`
+}
+
+// Table names the row's table.
+func (Row) Table() string { return "knn_intervals" }
+
+// Stage names the stage.
+func (Spec) Stage() string { return "bootstrap" }
+
+// Run resamples the outcomes.
+func (s Spec) Run(ctx *task.Context) error {
+	results, resultsErr := s.Results.Load(ctx)
+	lists, listsErr := s.Lists.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	units, unitsErr := s.Units.Load(ctx)
+	if err := errors.Join(resultsErr, listsErr, labelsErr, unitsErr); err != nil {
+		return err
+	}
+	estimates, err := bootstrap.Draw(units, s.Seed).Estimates(ctx, score.Accuracy, labels, results, lists.Voters)
+	if err != nil {
+		return err
+	}
+	rows := make([]Row, len(results))
+	for i, result := range results {
+		rows[i] = Row{
+			Task: result.Label + 1, Ties: result.Ties, K: result.K, Distance: lists.Distance.String(),
+			Low: estimates[i].Low, High: estimates[i].High, Widening: estimates[i].Widening,
+		}
+	}
+	task.Insert(ctx, rows...)
+	return nil
+}

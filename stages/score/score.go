@@ -1,0 +1,83 @@
+// Package score is the stage that turns one search's lists into leave-one-out scores.
+package score
+
+import (
+	"errors"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/score"
+	"whichnorm/internal/score/vote"
+	"whichnorm/pipeline/task"
+)
+
+var (
+	// Summaries holds each setting's scores.
+	Summaries = task.NewPort[score.Summaries]("summaries")
+	// Results holds what each setting made of each row.
+	Results = task.NewPort[score.Results]("results")
+)
+
+// Spec scores one matrix under one distance, for every label, k and tie rule.
+// Matrix and Groups are those that were searched.
+type Spec struct {
+	Lists  task.Input[*knn.Lists]
+	Matrix task.Input[*matrix.Dense]
+	Labels task.Input[dataset.Labels]
+	Groups task.Input[dataset.Groups] // Optional.
+	Ks     []int                      // Rising, without repeats.
+	Ties   []knn.TieRule              // Sorted, without repeats.
+}
+
+// Row is one setting's scores.
+type Row struct {
+	Task             int      `db:"task"`
+	Ties             string   `db:"ties"`
+	K                int      `db:"k"`
+	Distance         string   `db:"distance"`
+	P                *float64 `db:"p"`
+	N                int      `db:"n"`
+	TNNSC            float64  `db:"tnnsc"`
+	Accuracy         float64  `db:"accuracy"`
+	Sensitivity      *float64 `db:"sensitivity"`
+	Specificity      *float64 `db:"specificity"`
+	BalancedAccuracy float64  `db:"balanced_accuracy"`
+	MacroF1          float64  `db:"macro_f1"`
+	TiedRows         int      `db:"tied_rows"`
+}
+
+// Table names the row's table.
+func (Row) Table() string { return "knn_results" }
+
+// Stage names the stage.
+func (Spec) Stage() string { return "score" }
+
+// Run counts the votes.
+func (s Spec) Run(ctx *task.Context) error {
+	lists, listsErr := s.Lists.Load(ctx)
+	searched, matrixErr := s.Matrix.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	if err := errors.Join(listsErr, matrixErr, labelsErr, groupsErr); err != nil {
+		return err
+	}
+	summaries, results, err := vote.LeaveOneOut(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, s.Ties, s.Ks, labels)
+	if err != nil {
+		return err
+	}
+	rows := make([]Row, len(summaries))
+	for i, summary := range summaries {
+		rows[i] = Row{
+			Task: summary.Label + 1, Ties: summary.Ties, K: summary.K,
+			Distance: lists.Distance.String(), P: lists.Distance.Exponent(),
+			N: summary.N, TNNSC: summary.TNNSC, TiedRows: summary.TiedRows,
+			Accuracy: summary.Accuracy, Sensitivity: summary.Sensitivity, Specificity: summary.Specificity,
+			BalancedAccuracy: summary.BalancedAccuracy, MacroF1: summary.MacroF1,
+		}
+	}
+	task.Insert(ctx, rows...)
+	Summaries.Put(ctx, summaries)
+	Results.Put(ctx, results)
+	return nil
+}
