@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -200,14 +201,32 @@ func TestInterval(t *testing.T) {
 	}
 }
 
+func TestEstimatesDoNotDependOnTheirCompany(t *testing.T) {
+	first, a := sample(random.New(1, "test"), 200, 3, 0.3)
+	second, b := sample(random.New(2, "test"), 200, 2, 0.3)
+	labels, r := dataset.Labels{first, second}, Draw(unitsOf(200, 1), 1)
+	results := score.Results{
+		{Setting: score.Setting{K: 1}, Outcomes: a}, {Setting: score.Setting{K: 1, Label: 1}, Outcomes: b},
+		{Setting: score.Setting{K: 2}, Outcomes: a}, {Setting: score.Setting{K: 1}, Outcomes: a[1:]},
+		{Setting: score.Setting{K: 1, Label: 1}, Outcomes: b},
+	}
+	voters := func(dst []int32, row, k int) []int32 { return append(dst, int32((row+k)%200)) }
+	together, _ := r.Estimates(t.Context(), score.MacroF1, labels, results, voters)
+	for i := range results {
+		if alone, _ := r.Estimates(t.Context(), score.MacroF1, labels, results[i:i+1], voters); !reflect.DeepEqual(alone[0], together[i]) {
+			t.Errorf("result %d has another estimate on its own", i)
+		}
+	}
+}
+
 // One task of the norms study: four ks under two tie rules.
 func BenchmarkEstimates(b *testing.B) {
 	for _, rows := range []int{300, 20_000, 1_000_000} {
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			truth, outcomes := sample(random.New(1, "test"), rows, 2, 0.2)
 			var results score.Results
-			for _, k := range []int{3, 5, 7, 11, 3, 5, 7, 11} {
-				results = append(results, score.Result{Setting: score.Setting{K: k}, Outcomes: outcomes})
+			for i, k := range []int{3, 5, 7, 11, 3, 5, 7, 11} {
+				results = append(results, score.Result{Setting: score.Setting{K: k}, Outcomes: outcomes[i/4:]})
 			}
 			voters := func(dst []int32, row, k int) []int32 {
 				for i := range k {

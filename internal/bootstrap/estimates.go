@@ -21,7 +21,16 @@ type Estimate struct {
 // Voters method of that search's lists.
 func (r *Resamples) Estimates(ctx context.Context, measure score.Measure, labels dataset.Labels, results score.Results, voters func(dst []int32, row, k int) []int32) ([]Estimate, error) {
 	byLabel, byK := make(map[int][]int), make(map[int][]int)
+	// Where no distances tie, the tie rules agree, and one estimate serves both.
+	twinOf := make(map[int]int)
 	for i, result := range results {
+		twin := slices.IndexFunc(byK[result.K], func(j int) bool {
+			return results[j].Label == result.Label && results[j].Outcomes.Equal(result.Outcomes)
+		})
+		if twin >= 0 {
+			twinOf[i] = byK[result.K][twin]
+			continue
+		}
 		byLabel[result.Label] = append(byLabel[result.Label], i)
 		byK[result.K] = append(byK[result.K], i)
 	}
@@ -53,5 +62,8 @@ func (r *Resamples) Estimates(ctx context.Context, measure score.Measure, labels
 			e.Low, e.High = Interval(e.Value, e.Resampled, e.Widening, r.units.Count)
 		}
 	})
+	for i, twin := range twinOf {
+		estimates[i] = estimates[twin]
+	}
 	return estimates, ctx.Err()
 }

@@ -75,16 +75,18 @@ func Draw(units *Units, seed uint64) *Resamples {
 	return r
 }
 
-// resample draws len(counts) units with replacement. A random word is a fraction
-// whose first two digits in that base are two draws.
+// resample draws len(counts) units with replacement. A random word is a fraction,
+// and its leading digits in that base are draws. Its last 16 bits stay unused,
+// which keeps the relative bias below 2^-16.
 func resample(counts []uint8, source *rand.PCG) {
 	n := uint64(len(counts))
-	for left := len(counts); left > 0; left -= 2 {
-		first, rest := bits.Mul64(source.Uint64(), n)
-		counts[first]++
-		if left > 1 {
-			second, _ := bits.Mul64(rest, n)
-			counts[second]++
+	digits := 48 / bits.Len64(n)
+	for left := len(counts); left > 0; left -= digits {
+		fraction := source.Uint64()
+		for range min(digits, left) {
+			var unit uint64
+			unit, fraction = bits.Mul64(fraction, n)
+			counts[unit]++
 		}
 	}
 }

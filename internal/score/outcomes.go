@@ -29,6 +29,13 @@ func (m Miss) Credit() float64 {
 // winners, so sums over it do not depend on the order of rows.
 type Outcomes []Miss
 
+// Equal reports whether every row has the same winners in both.
+func (o Outcomes) Equal(other Outcomes) bool {
+	return slices.EqualFunc(o, other, func(a, b Miss) bool {
+		return a.Class == b.Class && slices.Equal(a.Winners, b.Winners) && slices.Equal(a.Rows, b.Rows)
+	})
+}
+
 // Winners returns each row's winning classes. Rows share the slices.
 func (o Outcomes) Winners(truth dataset.Label) [][]int32 {
 	winners := make([][]int32, len(truth.ClassOf))
