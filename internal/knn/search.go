@@ -32,6 +32,12 @@ type Problem struct {
 
 func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
 
+// Memory returns about how many bytes one distance's search takes: its shortlists,
+// its lists and their stored form, and a share of the float32 copy of the rows.
+func (p Problem) Memory(depth int) int64 {
+	return int64(p.queries().Rows)*int64(20*depth+64) + 2*int64(len(p.Rows.Data))
+}
+
 // Options changes how a search runs, never its answer. The zero value is ready.
 type Options struct {
 	// Progress is told, from any goroutine, what share of the work is done.

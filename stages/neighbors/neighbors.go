@@ -1,0 +1,85 @@
+// Package neighbors is the stage that finds each row's nearest rows under one distance.
+package neighbors
+
+import (
+	"errors"
+	"strconv"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/matrix"
+	"whichnorm/pipeline/task"
+)
+
+// Lists is the stage's output.
+var Lists = task.NewPort[*knn.Lists]("lists")
+
+// DepthFor returns the depth of a search that serves k neighbours. All the usual
+// values of k share one search.
+func DepthFor(k int) int { return max(k, 11) }
+
+// Inputs are the parts of a knn.Problem. Queries and Groups are optional.
+type Inputs struct {
+	Rows, Queries task.Input[*matrix.Dense]
+	Groups        task.Input[dataset.Groups]
+}
+
+func (in Inputs) load(ctx *task.Context) (knn.Problem, error) {
+	rows, rowsErr := in.Rows.Load(ctx)
+	queries, queriesErr := in.Queries.Load(ctx)
+	groups, groupsErr := in.Groups.Load(ctx)
+	return knn.Problem{Rows: rows, Queries: queries, Groups: groups}, errors.Join(rowsErr, queriesErr, groupsErr)
+}
+
+// Spec is the search for one distance. Those of one table and depth run as one.
+type Spec struct {
+	Inputs
+	Distance lp.Distance
+	Depth    int
+	// ShardCycles replaces the usual size of a long search's shards.
+	ShardCycles float64 `json:"-"`
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "neighbors" }
+
+// FuseKey lets searches of one depth run together.
+func (s Spec) FuseKey() string { return strconv.Itoa(s.Depth) }
+
+// Run searches for this distance alone.
+func (s Spec) Run(ctx *task.Context) error { return s.RunFused([]task.Member{{Spec: s, Context: ctx}}) }
+
+// RunFused searches for the distances of all members.
+func (s Spec) RunFused(batch []task.Member) error {
+	ctx := batch[0].Context
+	problem, err := s.load(ctx)
+	if err != nil {
+		return err
+	}
+	distances := make([]lp.Distance, len(batch))
+	for i, member := range batch {
+		distances[i] = member.Spec.(Spec).Distance
+	}
+	const steps = 1 << 20
+	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{
+		Progress:    func(share float64) { ctx.Progress(int64(share*steps), steps) },
+		ShardCycles: s.ShardCycles,
+		RunShards: func(shards []knn.Shard, merge func(int, *knn.Part) error) error {
+			return s.runShards(ctx, shards, merge)
+		},
+	})
+	for i, l := range lists {
+		Lists.Put(batch[i].Context, l)
+	}
+	return err
+}
+
+// Memory returns about how many bytes this distance adds to a search.
+func (s Spec) Memory(ctx *task.Context) (int64, error) {
+	problem, err := s.load(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return problem.Memory(s.Depth), nil
+}
