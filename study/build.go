@@ -1,0 +1,76 @@
+package study
+
+import (
+	"fmt"
+
+	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+)
+
+// Options holds what a command line adds to a study, or replaces in it.
+type Options struct {
+	Grid   Grid
+	Skip   []string // Data sets to leave out.
+	Mirror string
+	Seed   uint64
+}
+
+// Builder adds tasks to a graph, for a study's sections or for a command. It adds
+// a task that two analyses ask for once.
+type Builder struct {
+	Options
+	Graph *pipeline.Graph
+	added map[nodeName]*pipeline.Node
+}
+
+type nodeName struct {
+	stage  string
+	labels pipeline.Labels
+}
+
+// NewBuilder starts an empty graph.
+func NewBuilder(options Options) *Builder {
+	return &Builder{Options: options, Graph: new(pipeline.Graph), added: make(map[nodeName]*pipeline.Node)}
+}
+
+// Share adds a spec, unless the same spec was shared under these labels before.
+func (b *Builder) Share(spec task.Spec, labels pipeline.Labels) *pipeline.Node {
+	name := nodeName{spec.Stage(), labels}
+	if node := b.added[name]; node != nil && pipeline.SameWork(node.Spec(), spec) {
+		return node
+	}
+	b.added[name] = b.Graph.Add(spec, labels)
+	return b.added[name]
+}
+
+// Build returns the study's graph. Nothing is downloaded or computed.
+func (s *Study) Build(options Options) (*pipeline.Graph, error) {
+	entries, err := Entries(s.Datasets, options.Skip)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, err)
+	}
+	b := NewBuilder(options)
+	plans := make([]Steps, len(s.sections))
+	for i, section := range s.sections {
+		if plans[i], err = section.Plan(b); err != nil {
+			return nil, fmt.Errorf("%s: [%s]: %w", s.File, section.key, err)
+		}
+		if plans[i].EachSet != nil && len(entries) == 0 {
+			return nil, fmt.Errorf("%s: [%s] has no data set to work on; name one in datasets, or skip fewer", s.File, section.key)
+		}
+	}
+	for _, entry := range entries {
+		set := b.Fetch(entry)
+		for _, plan := range plans {
+			if plan.EachSet != nil {
+				plan.EachSet(set)
+			}
+		}
+	}
+	for _, plan := range plans {
+		if plan.Finally != nil {
+			plan.Finally()
+		}
+	}
+	return b.Graph, nil
+}

@@ -1,0 +1,82 @@
+package study
+
+import (
+	"slices"
+	"strconv"
+
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/scale"
+	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+	"whichnorm/stages/bootstrap"
+	"whichnorm/stages/neighbors"
+	"whichnorm/stages/preprocess"
+	"whichnorm/stages/score"
+)
+
+// Scaled is a data set under one scaling.
+type Scaled struct {
+	Set     *Set
+	Scaling scale.Method
+	Matrix  task.Input[*matrix.Dense]
+}
+
+// NodeLabels returns the labels that every task on the scaled set starts from.
+func (s Scaled) NodeLabels() pipeline.Labels {
+	labels := s.Set.NodeLabels()
+	labels.Scaling = string(s.Scaling)
+	return labels
+}
+
+// Scale adds the preprocess task, which scale.None does not need.
+func (b *Builder) Scale(set *Set, scaling scale.Method) Scaled {
+	scaled := Scaled{Set: set, Scaling: scaling, Matrix: set.Features}
+	if scaling != scale.None {
+		scaled.Matrix = preprocess.Matrix.Of(b.Share(preprocess.Spec{Features: set.Features, Scaling: scaling}, scaled.NodeLabels()))
+	}
+	return scaled
+}
+
+// Search adds a leave-one-out search for at least k neighbours.
+func (b *Builder) Search(scaled Scaled, distance lp.Distance, k int) task.Input[*knn.Lists] {
+	spec := neighbors.Spec{Inputs: neighbors.Inputs{Rows: scaled.Matrix, Groups: scaled.Set.Groups}, Distance: distance, Depth: neighbors.DepthFor(k)}
+	labels := scaled.NodeLabels().WithDetail(distance.String())
+	if spec.Depth > neighbors.DepthFor(1) {
+		labels = labels.WithDetail("k" + strconv.Itoa(k))
+	}
+	return neighbors.Lists.Of(b.Share(spec, labels))
+}
+
+// Scored is the tasks of one scaling and distance.
+type Scored struct {
+	Scaled
+	Distance lp.Distance
+	Lists    task.Input[*knn.Lists]
+	Score    *pipeline.Node // Has the ports of package score.
+}
+
+// Compare adds preprocess, neighbors, score and bootstrap for every setting of a
+// grid with no empty list. Their rows appear in the view knn_scores.
+func (b *Builder) Compare(set *Set, grid Grid) []Scored {
+	ks, ties := grid.Ks(), grid.TieRules()
+	var all []Scored
+	for _, scaling := range distinct(grid.Scalings) {
+		scaled := b.Scale(set, scaling)
+		for _, distance := range grid.Distances() {
+			labels := scaled.NodeLabels().WithDetail(distance.String())
+			lists := b.Search(scaled, distance, slices.Max(ks))
+			node := b.Share(score.Spec{Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: ks, Ties: ties}, labels)
+			b.Share(bootstrap.Spec{Results: score.Results.Of(node), Lists: lists, Labels: set.Labels, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}, labels)
+			all = append(all, Scored{scaled, distance, lists, node})
+		}
+	}
+	return all
+}
+
+// Order adds the task that puts a set's rows in an order of their own, so that
+// every setting meets the same resamples however the rows were sorted.
+func (b *Builder) Order(set *Set) *pipeline.Node {
+	return b.Share(bootstrap.Order{Features: set.Features, Labels: set.Labels, Groups: set.Groups}, set.NodeLabels())
+}

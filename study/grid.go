@@ -1,0 +1,108 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/scale"
+)
+
+// Grid lists the settings to try. A section that embeds it takes these keys, and
+// the flags of the same names fill one too. A nil list was not given.
+type Grid struct {
+	P        []Exponent     `toml:"p"`
+	Named    []lp.Distance  `toml:"distance"`
+	K        []K            `toml:"k"`
+	Scalings []scale.Method `toml:"scaling"`
+	Ties     []TieRule      `toml:"ties"`
+}
+
+// Over returns g, with the lists that it lacks taken from base. P and Named count
+// as one list, so that naming one distance runs only that one.
+func (g Grid) Over(base Grid) Grid {
+	if g.P == nil && g.Named == nil {
+		g.P, g.Named = base.P, base.Named
+	}
+	g.K, g.Scalings, g.Ties = given(g.K, base.K), given(g.Scalings, base.Scalings), given(g.Ties, base.Ties)
+	return g
+}
+
+func given[T any](list, otherwise []T) []T {
+	if list == nil {
+		return otherwise
+	}
+	return list
+}
+
+// Distances returns the norms of P and then the named distances, each once.
+func (g Grid) Distances() []lp.Distance {
+	var distances []lp.Distance
+	for _, p := range g.P {
+		distances = append(distances, p.Distance)
+	}
+	return distinct(append(distances, g.Named...))
+}
+
+// Ks returns each number of neighbours once, in rising order.
+func (g Grid) Ks() []int {
+	ks := make([]int, len(g.K))
+	for i, k := range g.K {
+		ks[i] = int(k)
+	}
+	slices.Sort(ks)
+	return slices.Compact(ks)
+}
+
+// TieRules returns each rule once, sorted.
+func (g Grid) TieRules() []knn.TieRule {
+	rules := make([]knn.TieRule, len(g.Ties))
+	for i, rule := range g.Ties {
+		rules[i] = rule.TieRule
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func distinct[T comparable](list []T) []T {
+	var kept []T
+	for _, item := range list {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Exponent is a norm that is written as its p alone: 0.5, 2 or inf.
+type Exponent struct{ lp.Distance }
+
+// UnmarshalText reads an exponent.
+func (e *Exponent) UnmarshalText(text []byte) (err error) {
+	e.Distance, err = lp.ParseP(string(text))
+	return err
+}
+
+// K is a number of neighbours.
+type K int
+
+// UnmarshalText reads a whole number from 1.
+func (k *K) UnmarshalText(text []byte) error {
+	n, err := strconv.ParseInt(string(text), 10, 32)
+	if err != nil || n < 1 {
+		return fmt.Errorf("k = %s is no number of neighbours; use a whole number from 1", text)
+	}
+	*k = K(n)
+	return nil
+}
+
+// TieRule is a tie rule that is written as its name.
+type TieRule struct{ knn.TieRule }
+
+// UnmarshalText reads a rule's name.
+func (r *TieRule) UnmarshalText(text []byte) (err error) {
+	r.TieRule, err = knn.ParseTieRule(string(text))
+	return err
+}

@@ -1,0 +1,47 @@
+package study
+
+import (
+	"errors"
+
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/scale"
+	"whichnorm/pipeline"
+	"whichnorm/stages/score"
+	"whichnorm/stages/stats"
+)
+
+func init() { register[knnSection]("knn") }
+
+// knnSection compares distances by leave-one-out kNN, within and across data sets.
+type knnSection struct {
+	Grid
+}
+
+// PaperGrid returns the norms paper's settings, under the default tie rule.
+func PaperGrid() Grid {
+	return Grid{
+		Named:    lp.Eight(),
+		K:        []K{3, 5, 7, 11},
+		Scalings: []scale.Method{scale.None, scale.ZScore, scale.MinMax},
+		Ties:     []TieRule{{knn.Shared}},
+	}
+}
+
+func (s knnSection) Plan(b *Builder) (Steps, error) {
+	grid := b.Grid.Over(s.Grid).Over(PaperGrid())
+	if len(grid.Distances()) == 0 || len(grid.K) == 0 || len(grid.Scalings) == 0 || len(grid.Ties) == 0 {
+		return Steps{}, errors.New("an empty list leaves nothing to compare; fill it, or remove its key to get the default")
+	}
+	var across stats.Spec
+	return Steps{
+		EachSet: func(set *Set) {
+			var scores stats.Set
+			for _, scored := range b.Compare(set, grid) {
+				scores = append(scores, stats.Scores{Scaling: string(scored.Scaling), Distance: scored.Distance, Summaries: score.Summaries.Of(scored.Score)})
+			}
+			across.Sets = append(across.Sets, scores)
+		},
+		Finally: func() { b.Graph.Add(across, pipeline.Labels{}) },
+	}, nil
+}
