@@ -3,9 +3,9 @@
 -- of Tables 10 and 11. Figures can agree only where `tasks` equals `paper_tasks`:
 -- the paper speaks of 37 tasks, but Tables 7 to 9 cover 34 (no gisette or
 -- miniboone) and the others 36. `note` names a fault in the paper's figure:
---   copied   it rests on unscaled scores of which 11 sets' are copies of z-scored ones
---   nan      it rests on min-max scores of ionosphere and gisette from NaN distances
---   repeated the same min-max block is printed in Tables 7, 8 and 9
+--   copied     it rests on unscaled scores of which 11 sets' are copies of z-scored ones
+--   undefined  it rests on min-max scores of ionosphere and gisette from NaN distances
+--   repeated   the same min-max block is printed in Tables 7, 8 and 9
 --
 -- :ties   the tie rule: published (default), which the paper used, or shared
 -- :study  the study (default norms, or else the latest that has statistics)
@@ -108,7 +108,7 @@ SELECT paper_table, k, indicator,
        distance || iif(distance = other_distance, '', ' vs ' || other_distance) AS distance,
        measure, published, reproduced, round(reproduced - published, 4) AS difference,
        tasks, iif(k = 11, 36, 34) AS paper_tasks,
-       nullif(trim(iif(k = 11 AND scaling = 'none', 'copied ', '') || iif(other_scaling = 'minmax', 'nan ', '')
+       nullif(trim(iif(k = 11 AND scaling = 'none', 'copied ', '') || iif(k = 11 AND other_scaling = 'minmax', 'undefined ', '')
                    || iif(k < 11 AND scaling = 'minmax', 'repeated', '')), '') AS note,
        ties, study
 FROM compared JOIN norms_blocks USING (scaling, indicator)
