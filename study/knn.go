@@ -1,7 +1,10 @@
 package study
 
 import (
+	"cmp"
 	"errors"
+	"maps"
+	"slices"
 
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
@@ -33,15 +36,25 @@ func (s knnSection) Plan(b *Builder) (Steps, error) {
 	if len(grid.Distances()) == 0 || len(grid.K) == 0 || len(grid.Scalings) == 0 || len(grid.Ties) == 0 {
 		return Steps{}, errors.New("an empty list leaves nothing to compare; fill it, or remove its key to get the default")
 	}
-	var across stats.Spec
+	// The statistics get their inputs sorted, so that reordering a list reruns nothing.
+	sets := make(map[string]stats.Set)
 	return Steps{
 		EachSet: func(set *Set) {
 			var scores stats.Set
 			for _, scored := range b.Compare(set, grid) {
 				scores = append(scores, stats.Scores{Scaling: string(scored.Scaling), Distance: scored.Distance, Summaries: score.Summaries.Of(scored.Score)})
 			}
-			across.Sets = append(across.Sets, scores)
+			slices.SortFunc(scores, func(a, b stats.Scores) int {
+				return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
+			})
+			sets[set.Name] = scores
 		},
-		Finally: func() { b.Graph.Add(across, pipeline.Labels{}) },
+		Finally: func() {
+			var across stats.Spec
+			for _, name := range slices.Sorted(maps.Keys(sets)) {
+				across.Sets = append(across.Sets, sets[name])
+			}
+			b.Graph.Add(across, pipeline.Labels{})
+		},
 	}, nil
 }

@@ -2,7 +2,6 @@ package study
 
 import (
 	"encoding/csv"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -92,8 +91,9 @@ func checkScores(t *testing.T, db *sqlx.DB) {
 			t.Errorf("%s: got %+v, want %+v", got.Setting, got.cell, want)
 		}
 	}
-	summary := fmt.Sprintf("%d of %d cells under published ties differ by rounding", rounded, len(rows)/2)
-	if t.Log(summary); rounded > len(rows)/2/4 {
+	published := len(rows) / 2
+	t.Logf("%d of %d cells under published ties differ by rounding", rounded, published)
+	if rounded > published/4 {
 		t.Error("that is over a quarter")
 	}
 }
