@@ -130,6 +130,9 @@ func runReport(ctx context.Context, db *query.DB, report reports.Report, params 
 	if summary := report.Summary(); summary != "" {
 		table.Title = report.Name + ": " + summary
 	}
+	if builtIn, _ := reports.Find(report.Name); builtIn == report {
+		table.Context = []string{"others", "tasks", "k", "ties", "study"}
+	}
 	return table, nil
 }
 

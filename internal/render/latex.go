@@ -18,10 +18,10 @@ const (
 	columnGap       = 2
 	normalWidth     = 66
 	scriptWidth     = 88
-	tinyWidth       = 110
+	tinyWidth       = 108
 )
 
-func writeLaTeX(out *bufio.Writer, t *Table) {
+func writeLaTeX(out *bufio.Writer, t *Table, footer string) {
 	if t.Title != "" {
 		fmt.Fprintf(out, "\\par\\noindent\\textbf{%s}\\par\\nopagebreak\\smallskip\n", escapeLaTeX(Printable(t.Title)))
 	}
@@ -41,6 +41,9 @@ func writeLaTeX(out *bufio.Writer, t *Table) {
 			used += height
 		}
 		out.WriteString(endTabular)
+	}
+	if footer != "" {
+		fmt.Fprintf(out, "\\noindent %s\\par\\medskip\n", escapeLaTeX(footer))
 	}
 	out.WriteString("\\endgroup\n")
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // writeMarkdown writes a GitHub-flavoured table.
-func writeMarkdown(out *bufio.Writer, t *Table) {
+func writeMarkdown(out *bufio.Writer, t *Table, footer string) {
 	if t.Title != "" {
 		out.WriteString("**" + escapeMarkdown(strings.TrimSpace(Printable(t.Title))) + "**\n\n")
 	}
@@ -29,6 +29,9 @@ func writeMarkdown(out *bufio.Writer, t *Table) {
 	})
 	for i := range t.Rows {
 		writeLine(func(c *column) string { return c.padded(i + 1) })
+	}
+	if footer != "" {
+		out.WriteString("\n" + escapeMarkdown(footer) + "\n")
 	}
 }
 

@@ -45,6 +45,22 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+func TestContextIsGivenOnceForReading(t *testing.T) {
+	table := &Table{Columns: []string{"x", "tasks", "others", "k", "study"}, Context: []string{"tasks", "others", "k", "study"}}
+	table.Add(Int(1), Int(5), Null(), Int(3), Text("<a>"))
+	table.Add(Int(1), Int(4), Null(), Int(3), Text("<a>"))
+	for format, want := range map[Format]string{
+		Terminal: "x  tasks\n-  -----\n1      5\n1      4\n\nk: 3, study: <a>\n",
+		Markdown: "|     4 |\n\nk: 3, study: &lt;a&gt;\n",
+		LaTeX:    `k: 3, study: \textless{}a\textgreater{}`,
+		CSV:      "x,tasks,others,k,study\n1,5,,3,<a>\n1,4,,3,<a>\n",
+	} {
+		if got := written(table, format); !strings.Contains(got, want) {
+			t.Errorf("%v:\n%s\nlacks:\n%s", format, got, want)
+		}
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	for _, tt := range []struct{ text, csv, markdown, latex string }{
 		{"<script>", "<script>", "&lt;script&gt;", `\textless{}script\textgreater{}`},

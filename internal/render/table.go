@@ -69,6 +69,9 @@ type Table struct {
 	Title   string // Shown above the table, except in CSV and JSON.
 	Columns []string
 	Rows    [][]Cell
+	// Context names columns that often hold one value throughout. The formats for
+	// reading then give it once, below the table, and leave out a null.
+	Context []string
 }
 
 // NewTable returns a table without rows.
@@ -88,13 +91,14 @@ func (t *Table) Write(w io.Writer, format Format) error {
 		return Stream(w, format, t.Columns, slices.Values(t.Rows))
 	}
 	out := bufio.NewWriterSize(w, bufferSize)
+	t, footer := t.withoutContext()
 	switch format {
 	case Markdown:
-		writeMarkdown(out, t)
+		writeMarkdown(out, t, footer)
 	case LaTeX:
-		writeLaTeX(out, t)
+		writeLaTeX(out, t, footer)
 	default:
-		writeTerminal(out, t)
+		writeTerminal(out, t, footer)
 	}
 	return out.Flush()
 }

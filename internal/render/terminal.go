@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-func writeTerminal(out *bufio.Writer, t *Table) {
+func writeTerminal(out *bufio.Writer, t *Table, footer string) {
 	if t.Title != "" {
 		out.WriteString(Printable(t.Title) + "\n\n")
 	}
@@ -24,5 +24,8 @@ func writeTerminal(out *bufio.Writer, t *Table) {
 	writeLine(func(c *column) string { return strings.Repeat("-", c.width) })
 	for i := range t.Rows {
 		writeLine(func(c *column) string { return c.padded(i + 1) })
+	}
+	if footer != "" {
+		out.WriteString("\n" + footer + "\n")
 	}
 }
