@@ -171,7 +171,7 @@ func TestWideningMatchesItsFormula(t *testing.T) {
 				}
 			}
 		}
-		got, want := Widening(e, units, NewPairs(rows, settings...)), math.Sqrt(max(own, own+across)/own)
+		got, want := Widening(e, units, NewPairs(rows, settings...)), math.Sqrt(max(LeastWidening*LeastWidening, (own+across)/own))
 		if !(math.Abs(got-want) < 1e-6*want) {
 			t.Fatalf("the widening is %v, want %v", got, want)
 		}

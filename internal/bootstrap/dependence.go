@@ -64,10 +64,15 @@ func NewPairs(rows int, settings ...Voters) *Pairs {
 // the compiler uses no conditional move for a value that becomes an index.
 func lower(a, b int32) int32 { return b + (a-b)&((a-b)>>31) }
 
+// LeastWidening is about the true factor on random labels. The estimate from pairs
+// is noisy, and misses rows that only share a voter, as many do in high dimensions.
+const LeastWidening = 1.25
+
 // Widening returns sqrt(V/V0), the factor by which a resampled spread falls short
 // because neighbours vote on each other. e holds the rows' centred outcomes, or
 // for a difference one setting's less the other's. V0 is the sum over units of
-// their total e squared, and V = max(V0, V0 + Σ e_i e_j) over the ordered pairs.
+// their total e squared, and V = V0 + Σ e_i e_j over the ordered pairs. The factor
+// is at least LeastWidening.
 func Widening(e []float64, units *Units, pairs *Pairs) float64 {
 	var largest float64
 	for _, v := range e {
@@ -76,7 +81,7 @@ func Widening(e []float64, units *Units, pairs *Pairs) float64 {
 		}
 	}
 	if largest == 0 {
-		return 1
+		return LeastWidening
 	}
 	fixed, unitTotals := make([]int32, len(e)), make([]int64, units.Count)
 	for row, v := range e {
@@ -95,9 +100,9 @@ func Widening(e []float64, units *Units, pairs *Pairs) float64 {
 		across.add(int64(v), partners)
 	}
 	if own.value() == 0 || across.high < 0 {
-		return 1
+		return LeastWidening
 	}
-	return math.Sqrt(1 + 2*across.value()/own.value())
+	return max(LeastWidening, math.Sqrt(1+2*across.value()/own.value()))
 }
 
 // productSum is an exact sum of products, in 128 bits.

@@ -58,8 +58,13 @@ func (r *Resamples) Estimates(ctx context.Context, measure score.Measure, labels
 		for _, i := range byK[ks[j]] {
 			e, truth, outcomes := &estimates[i], labels[results[i].Label], results[i].Outcomes
 			influence = measure.Influence(influence, truth, outcomes)
-			e.Value, e.Widening = measure.Of(outcomes.Margins(truth)), Widening(influence, r.units, pairs)
+			margins := outcomes.Margins(truth)
+			e.Value, e.Widening = measure.Of(margins), Widening(influence, r.units, pairs)
 			e.Low, e.High = Interval(e.Value, e.Resampled, e.Widening, r.units.Count)
+			if measure != score.Accuracy {
+				down, up := unseenInClass(measure, margins, r.units.perClass(truth))
+				e.Low, e.High = max(0, min(e.Low, e.Value-down)), min(1, max(e.High, e.Value+up))
+			}
 		}
 	})
 	for i, twin := range twinOf {

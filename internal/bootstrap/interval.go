@@ -3,6 +3,8 @@ package bootstrap
 import (
 	"math"
 	"slices"
+
+	"whichnorm/internal/score"
 )
 
 // tail is the probability beyond each end of a 95% interval.
@@ -21,6 +23,24 @@ func Interval(estimate float64, resampled []float64, widening float64, units int
 	high = estimate + float64(widening*(extreme(resampled, rank, -1)-estimate))
 	seen := math.Pow(tail, 1/float64(units))
 	return max(0, min(low, estimate*seen)), min(1, max(high, 1-float64((1-estimate)*seen)))
+}
+
+// unseenInClass returns how far a mean over classes would fall or rise if the share
+// of one class that its units may have missed were all wrong or all right. A small
+// class can hide far more than the whole sample does.
+func unseenInClass(measure score.Measure, margins score.Margins, units []int) (down, up float64) {
+	for class, m := range margins {
+		if m.Rows == 0 {
+			continue
+		}
+		unseen := 1 - math.Pow(tail, 1/float64(units[class]))
+		change := func(right float64) float64 {
+			moved := score.Margin{Rows: m.Rows, Right: m.Right + right, Chosen: m.Chosen + right}
+			return (measure.Of(score.Margins{moved}) - measure.Of(score.Margins{m})) / float64(len(margins))
+		}
+		down, up = max(down, -change(-unseen*m.Right)), max(up, change(unseen*(m.Rows-m.Right)))
+	}
+	return down, up
 }
 
 // extreme returns the rank-th smallest value for sign 1, and the rank-th largest

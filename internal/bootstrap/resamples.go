@@ -75,6 +75,9 @@ func Draw(units *Units, seed uint64) *Resamples {
 	return r
 }
 
+// Units returns what was resampled.
+func (r *Resamples) Units() *Units { return r.units }
+
 // resample draws len(counts) units with replacement. A random word is a fraction,
 // and its leading digits in that base are draws. Its last 16 bits stay unused,
 // which keeps the relative bias below 2^-16.

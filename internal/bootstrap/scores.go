@@ -11,16 +11,25 @@ import (
 )
 
 // Scores returns each setting's measure in each of the Draws resamples. Only the
-// rows that a setting missed cost time.
+// rows that a setting missed cost time, and settings with equal outcomes cost it once.
 func (r *Resamples) Scores(ctx context.Context, measure score.Measure, truth dataset.Label, settings []score.Outcomes) ([][]float64, error) {
-	scores := make([][]float64, len(settings))
-	for i := range scores {
-		scores[i] = make([]float64, Draws)
+	var distinct []score.Outcomes
+	var found [][]float64
+	twinOf := make([]int, len(settings))
+	for i, outcomes := range settings {
+		if twinOf[i] = slices.IndexFunc(distinct, outcomes.Equal); twinOf[i] < 0 {
+			twinOf[i] = len(distinct)
+			distinct, found = append(distinct, outcomes), append(found, make([]float64, Draws))
+		}
 	}
 	if measure == score.Accuracy {
-		r.accuracies(ctx, scores, settings)
+		r.accuracies(ctx, found, distinct)
 	} else {
-		r.classMeans(ctx, scores, measure, truth, settings)
+		r.classMeans(ctx, found, measure, truth, distinct)
+	}
+	scores := make([][]float64, len(settings))
+	for i, twin := range twinOf {
+		scores[i] = slices.Clone(found[twin])
 	}
 	return scores, ctx.Err()
 }

@@ -21,6 +21,20 @@ type Units struct {
 	Count int
 }
 
+// perClass counts the units that hold a row of each class.
+func (u *Units) perClass(truth dataset.Label) []int {
+	pairs := make([]int64, len(u.Of))
+	for row, unit := range u.Of {
+		pairs[row] = int64(truth.ClassOf[row])<<32 | int64(unit)
+	}
+	slices.Sort(pairs)
+	counts := make([]int, len(truth.Classes))
+	for _, pair := range slices.Compact(pairs) {
+		counts[pair>>32]++
+	}
+	return counts
+}
+
 // Order numbers the units by their content, so that shuffling the rows or the
 // columns of a table, or renaming its groups, leaves each with its number. Units
 // that nothing tells apart have the same outcomes, and may swap numbers.
