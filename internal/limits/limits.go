@@ -13,10 +13,14 @@ const (
 	// DownloadBytes bounds one downloaded file.
 	DownloadBytes = 1 << 30
 
-	// Compact input (compressed, or sparse) may grow in memory to ExpansionFloor
+	// Compressed input may grow in memory to ExpansionFloor
 	// bytes plus ExpansionRatio times its own size.
 	ExpansionFloor = 256 << 20
 	ExpansionRatio = 100
+
+	// SparseRatio takes ExpansionRatio's place for a sparse table. It admits word
+	// counts with one cell in a thousand filled.
+	SparseRatio = 1000
 )
 
 // CheckShape refuses a table with too many rows, columns or cells.
@@ -38,3 +42,16 @@ func Expanded(size int) int { return ExpansionFloor + ExpansionRatio*size }
 // ErrExpansion reports input that grows past Expanded.
 var ErrExpansion = fmt.Errorf("it expands past the limit of %d MiB plus %d times its size; if that is its true content, save it as plain CSV",
 	ExpansionFloor>>20, ExpansionRatio)
+
+// CheckSparse refuses a table that a sparse or encoded file of the given size
+// would fill far too much memory with.
+func CheckSparse(rows, columns, size int) error {
+	if err := CheckShape(rows, columns); err != nil {
+		return err
+	}
+	if 8*rows*columns > ExpansionFloor+SparseRatio*size {
+		return fmt.Errorf("%d rows of %d columns take %d MiB with every cell written out, which is past the limit of %d MiB plus %d times the file's size; use fewer of either",
+			rows, columns, rows*columns>>17, ExpansionFloor>>20, SparseRatio)
+	}
+	return nil
+}

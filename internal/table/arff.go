@@ -19,6 +19,7 @@ var (
 type attribute struct {
 	name    string
 	numeric bool
+	nominal bool
 	zero    []byte // What a sparse row means by leaving it out: 0, or the first category.
 }
 
@@ -42,15 +43,14 @@ func readARFF(text []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	maxCells := limits.Expanded(len(text)) / 8 // Sparse rows leave cells out.
-	if len(records)*len(attributes) > maxCells {
-		return nil, fmt.Errorf("%d rows of %d columns: %w", len(records), len(attributes), limits.ErrExpansion)
+	if err := limits.CheckSparse(len(records), len(attributes), len(text)); err != nil {
+		return nil, err
 	}
 	names := make([]string, len(attributes))
 	for j, a := range attributes {
 		names[j] = a.name
 	}
-	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: maxCells}
+	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: limits.Cells}
 	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
 		return arffRow(bytes.TrimSpace(records[i].text), attributes, buffer)
 	}
@@ -65,7 +65,20 @@ func readARFF(text []byte) (*Table, error) {
 			column.Kind = MostlyNumeric // Declared as numbers, so its words are stray.
 		}
 	}
+	t.Label = arffLabel(attributes)
 	return t, nil
+}
+
+// arffLabel follows Weka's custom: the class is the attribute of that name, or
+// else the last one, if it lists categories.
+func arffLabel(attributes []attribute) int {
+	if j := slices.IndexFunc(attributes, func(a attribute) bool { return isOneOf(a.name, "class") }); j >= 0 {
+		return j + 1
+	}
+	if attributes[len(attributes)-1].nominal {
+		return len(attributes)
+	}
+	return 0
 }
 
 func arffHeader(records []record) (attributes []attribute, data []record, err error) {
@@ -92,7 +105,7 @@ func arffAttribute(declaration []byte) (attribute, error) {
 	name, rest := arffWord(declaration)
 	a := attribute{name: string(name), zero: []byte("0")}
 	if end := bytes.LastIndexByte(rest, '}'); end > 0 && rest[0] == '{' {
-		a.zero = arffCells.split(rest[1:end], nil)[0]
+		a.zero, a.nominal = arffCells.split(rest[1:end], nil)[0], true
 		return a, nil
 	}
 	switch kind, _ := arffWord(rest); string(bytes.ToLower(kind)) {

@@ -33,7 +33,7 @@ func TestBadARFFIsRefused(t *testing.T) {
 	wantError(t, arffStart+"{0 1, 1", Options{}, "no closing }")
 	wantError(t, "@relation r\n@attribute a real\n", Options{}, "no @data")
 	wantError(t, "@relation r\n@attribute a relational\n@data\n", Options{}, `"relational"`)
-	wantError(t, "@relation r\n"+strings.Repeat("@attribute a real\n", 20_000)+"@data\n"+strings.Repeat("{}\n", 20_000), Options{}, "expands past")
+	wantError(t, "@relation r\n"+strings.Repeat("@attribute a real\n", 20_000)+"@data\n"+strings.Repeat("{}\n", 20_000), Options{}, "past the limit")
 }
 
 func FuzzARFF(f *testing.F) {

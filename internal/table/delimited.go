@@ -1,20 +1,62 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
-	"fmt"
+	"slices"
 )
 
 func readDelimited(text []byte, options Options) (*Table, error) {
-	d := dialect{separator: cmp.Or(options.Separator, ',')}
+	var announced byte
+	if end := lineEnd(text, 0); end < 16 { // Excel's own first line, such as "sep=;".
+		if line := bytes.Trim(text[:end], "\"\r"); len(line) == 5 && bytes.EqualFold(line[:4], []byte("sep=")) {
+			announced, text = line[4], text[end:]
+		}
+	}
+	d := dialect{separator: cmp.Or(options.Separator, announced)}
+	if d.separator == 0 {
+		d.separator = detectSeparator(text, options.Decimal)
+	}
 	records, err := d.records(text)
 	if err != nil {
 		return nil, err
 	}
-	rows := rawRows{maxCells: len(text) + 1, lines: linesOf(records), split: func(i int, buffer [][]byte) [][]byte {
-		return d.split(records[i].text, buffer)
-	}}
+	rows := &rawRows{records: records, maxCells: 2*len(text) + 1, pointIsUsual: d.separator != ';'}
+	rows.split = func(r record, buffer [][]byte) [][]byte { return d.split(r.text, buffer) }
+	if d.separator == ',' {
+		rows.commaFree = bytes.IndexByte(text, '"') < 0
+	} else {
+		rows.commaFree = bytes.IndexByte(text, ',') < 0
+	}
+	rows.dropComments()
 	return rows.table(options)
+}
+
+// dropComments removes lines that start with #, and Markdown's code fences. A row
+// of the table's width whose first cell is like "#", "#12" or "#N/A" stays.
+func (r *rawRows) dropComments() {
+	isMarked := func(row record) bool { return row.text[0] == '#' || bytes.HasPrefix(row.text, []byte("```")) }
+	first := slices.IndexFunc(r.records, func(row record) bool { return !isMarked(row) })
+	if first < 0 || !slices.ContainsFunc(r.records, isMarked) {
+		return
+	}
+	width := usualWidthOf(r.sample(first))
+	var comments []record
+	var cells [][]byte
+	r.records = slices.DeleteFunc(r.records, func(row record) bool {
+		if !isMarked(row) {
+			return false
+		}
+		bare := record{bytes.TrimLeft(row.text, "# "), row.line}
+		if cells = r.split(row, cells[:0]); len(cells) >= width && width > 1 && row.text[0] == '#' && len(row.text)-len(bare.text) == 1 {
+			return false
+		}
+		if comments = append(comments, row); len(comments) == first && row.text[0] == '#' {
+			r.lastComment = bare
+		}
+		return true
+	})
+	r.comments = comments
 }
 
 func linesOf(records []record) []int32 {
@@ -23,35 +65,4 @@ func linesOf(records []record) []int32 {
 		lines[i] = r.line
 	}
 	return lines
-}
-
-// rawRows are the non-empty rows of a text or a sheet, before their layout is known.
-type rawRows struct {
-	lines    []int32
-	maxCells int // The most that the source can hold.
-	split    func(i int, buffer [][]byte) [][]byte
-}
-
-func (r rawRows) table(options Options) (*Table, error) {
-	if len(r.lines) == 0 {
-		return nil, errNoRows
-	}
-	first := r.split(0, nil)
-	var names []string
-	top := 0
-	if options.Header == WithHeader {
-		top = 1
-		for _, cell := range first {
-			names = append(names, string(cell))
-		}
-	}
-	g := grid{lines: r.lines[top:], width: len(first), mark: cmp.Or(options.Decimal, '.'), maxCells: r.maxCells}
-	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
-		cells := r.split(top+i, buffer)
-		if len(cells) != len(first) {
-			return nil, fmt.Errorf("it has %d cells where row %d has %d; correct the row", len(cells), r.lines[0], len(first))
-		}
-		return cells, nil
-	}
-	return g.table(names)
 }

@@ -65,7 +65,7 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 func TestBadTextIsRefused(t *testing.T) {
 	wantError(t, "", bareCSV, "no rows")
 	wantError(t, "x,y\n", csvWithHeader, "no rows")
-	wantError(t, "1,2\n\"a\nb\",4\n5\n6,7\n", bareCSV, "row 4: it has 1 cells")
+	wantError(t, "1,2\n\"a\nb\",4\n5\n6,7\n", bareCSV, "row 4: it has 1 cell ")
 	wantError(t, "1,2\n3,\"4\n5,6\n", bareCSV, "row 2: a quote")
 	wantError(t, "\x7fELF\x00\x00", bareCSV, "neither text nor")
 	wantError(t, "1,"+strings.Repeat("a", limits.CellBytes+1), bareCSV, "row 1: the cell in column 2 is past the limit")
@@ -74,7 +74,7 @@ func TestBadTextIsRefused(t *testing.T) {
 
 func TestWideFirstRowClaimsNoMemory(t *testing.T) {
 	text := strings.Repeat("1,", 30_000) + strings.Repeat("1\n", 30_000)
-	if used := allocatedBy(func() { wantError(t, text, bareCSV, "cells where") }); used > 32<<20 {
+	if used := allocatedBy(func() { wantError(t, text, bareCSV, " where the table has") }); used > 32<<20 {
 		t.Errorf("%d bytes of input allocate %d", len(text), used)
 	}
 }

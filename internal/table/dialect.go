@@ -31,7 +31,7 @@ func (d dialect) records(text []byte) ([]record, error) {
 		lines := int32(1)
 		if !d.arff && bytes.IndexByte(text[:end], '"') >= 0 {
 			if end = d.recordEnd(text); end < 0 {
-				return nil, fmt.Errorf(`row %d: a quote (") opens a cell and is never closed; close or remove it`, line)
+				return records, fmt.Errorf(`row %d: a quote (") opens a cell and is never closed; close or remove it`, line)
 			}
 			lines += int32(bytes.Count(text[:end], []byte("\n")))
 		}

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"sync"
@@ -122,6 +121,9 @@ func (p *gridParser) parseRow(i int, numbers []float64) (err error) {
 		}
 		value, ok := decimal.Parse(cell, p.mark)
 		if !ok {
+			value, ok = decimal.ParseTypeset(cell, p.mark)
+		}
+		if !ok {
 			value = math.NaN()
 			if tally := &p.tallies[j]; isMissing(cell) {
 				tally.missing++
@@ -150,16 +152,6 @@ func (p *gridParser) merge(other *gridParser) {
 		ours.missing += theirs.missing
 		ours.words += theirs.words
 	}
-}
-
-// isMissing knows the ways in which R, pandas, Weka, databases and spreadsheets
-// write an absent value. "na" and "None" are left to be words: they are classes too.
-func isMissing(cell []byte) bool {
-	switch string(cell) {
-	case "", "?", "NA", "<NA>", "#N/A", `\N`:
-		return true
-	}
-	return len(cell) <= 4 && (bytes.EqualFold(cell, []byte("nan")) || bytes.EqualFold(cell, []byte("n/a")) || bytes.EqualFold(cell, []byte("null")))
 }
 
 func (g grid) texts(columns []int) [][]string {

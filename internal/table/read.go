@@ -11,13 +11,14 @@ import (
 	"whichnorm/internal/unpack"
 )
 
-// Options settle what a file leaves open. Unset, they mean commas, a decimal
-// point, no header, and the first sheet that has cells.
+// Options settle what a file leaves open. What is unset is detected.
 type Options struct {
 	Separator byte // Whitespace, or the one byte between cells.
 	Decimal   byte // '.' or ','.
 	Header    Header
 	Sheet     string // A workbook's sheet or an R file's object, by name or by number from 1.
+
+	AsWritten bool // Never turn the table, even if it looks like stylo's.
 }
 
 // Header says whether the first row names the columns.
@@ -34,12 +35,22 @@ var errNoRows = errors.New("the file has no rows of data")
 // Read parses a file, which it knows by its content and may find compressed. The
 // table refers to data, which must not change afterwards.
 func Read(data []byte, options Options) (*Table, error) {
+	t, err := readAnyFormat(data, options)
+	if err != nil || options.AsWritten {
+		return t, err
+	}
+	return withTextsAsRows(t), nil
+}
+
+func readAnyFormat(data []byte, options Options) (*Table, error) {
 	data, err := unpack.Stream(data)
 	switch {
 	case err != nil:
 		return nil, err
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return readWorkbook(data, options)
+	case bytes.HasPrefix(data, []byte(npyMagic)):
+		return readNPY(data)
 	case rdata.Is(data):
 		return readR(data, options)
 	}
@@ -49,6 +60,8 @@ func Read(data []byte, options Options) (*Table, error) {
 		return nil, err
 	case isARFF(text):
 		return readARFF(text)
+	case options.Separator == 0 && isLIBSVM(text):
+		return readLIBSVM(text)
 	}
 	return readDelimited(text, options)
 }

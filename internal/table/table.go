@@ -22,8 +22,22 @@ type Table struct {
 	RowNames  []string // Empty unless the file names its rows.
 	HasHeader bool     // Whether the file names its columns.
 
-	sourceRows []int32    // Empty where rows simply count from 1.
-	texts      textSource // Nil where the file holds only binary numbers.
+	// Label is the column, from 1, that the format itself marks as the class:
+	// LIBSVM's first field, or ARFF's class attribute. It is 0 if there is none.
+	Label int
+	// ClassInRowNames says that the rows are named like stylo's texts, so that
+	// ClassesOfNames gives their classes.
+	ClassInRowNames bool
+	// Sparse says that the file lists only cells other than 0, so columns that it
+	// never mentions are 0 too.
+	Sparse bool
+
+	// Notes say what was skipped or assumed, for commands to pass on.
+	Notes []string
+
+	sourceColumns []int      // Empty where no column was left out.
+	sourceRows    []int32    // Empty where rows simply count from 1.
+	texts         textSource // Nil where the file holds only binary numbers.
 }
 
 // Column describes one column of a table.
@@ -64,6 +78,15 @@ func (t *Table) SourceRow(i int) int {
 		return i + 1
 	}
 	return int(t.sourceRows[i])
+}
+
+// SourceColumn returns the number, from 1, under which an editor shows column j.
+// Row names and empty columns count there, though the table leaves them out.
+func (t *Table) SourceColumn(j int) int {
+	if t.sourceColumns == nil {
+		return j + 1
+	}
+	return t.sourceColumns[j] + 1
 }
 
 // Texts returns the given columns as the file spells them, so "007" and a

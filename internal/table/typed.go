@@ -2,6 +2,7 @@ package table
 
 import (
 	"math"
+	"sync/atomic"
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
@@ -69,6 +70,9 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 	if len(numbers.Data) == 0 {
 		return nil, errNoRows
 	}
+	if allFinite(numbers.Data) {
+		return &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}, nil
+	}
 	tallies := make([]tally, numbers.Cols)
 	for at, value := range numbers.Data {
 		if value-value == 0 {
@@ -88,4 +92,22 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+func allFinite(values []float64) bool {
+	var found atomic.Bool
+	parallel.Ranges(len(values), 1<<17, func(from, to int) {
+		var a, b, c, d float64 // x*0 is 0, unless x is infinite or NaN.
+		rest := values[from:to]
+		for ; len(rest) >= 4; rest = rest[4:] {
+			a, b, c, d = a+rest[0]*0, b+rest[1]*0, c+rest[2]*0, d+rest[3]*0
+		}
+		for _, value := range rest {
+			a += value * 0
+		}
+		if a+b+c+d != 0 {
+			found.Store(true)
+		}
+	})
+	return !found.Load()
 }

@@ -39,7 +39,7 @@ func readWorkbook(data []byte, options Options) (*Table, error) {
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", sheet, err)
 		}
-		if len(rows.lines) > 0 {
+		if len(rows.records) > 0 {
 			return rows.table(options)
 		}
 	}
@@ -52,8 +52,8 @@ func sheetRows(book *excelize.File, sheet string, room int) (rawRows, error) {
 		return rawRows{}, err
 	}
 	defer iterator.Close()
-	var rows rawRows
-	var cells [][][]byte
+	rows := rawRows{pointIsUsual: true}
+	cells := make(map[int32][][]byte)
 	width := 0
 	for line := int32(1); line <= excelize.TotalRows && iterator.Next(); line++ {
 		texts, err := iterator.Columns()
@@ -65,14 +65,14 @@ func sheetRows(book *excelize.File, sheet string, room int) (rawRows, error) {
 			row[j] = []byte(strings.TrimSpace(text))
 		}
 		if slices.ContainsFunc(row, func(cell []byte) bool { return len(cell) > 0 }) {
-			cells, rows.lines, width = append(cells, row), append(rows.lines, line), max(width, len(row))
+			cells[line], rows.records, width = row, append(rows.records, record{line: line}), max(width, len(row))
 		}
 		if rows.maxCells = len(cells) * width; 32*rows.maxCells > room { // A slice and a number for each cell.
 			return rawRows{}, limits.ErrExpansion
 		}
 	}
-	rows.split = func(i int, buffer [][]byte) [][]byte {
-		return append(append(buffer, cells[i]...), make([][]byte, width-len(cells[i]))...)
+	rows.split = func(r record, buffer [][]byte) [][]byte {
+		return append(append(buffer, cells[r.line]...), make([][]byte, width-len(cells[r.line]))...)
 	}
 	return rows, iterator.Error()
 }

@@ -1,0 +1,124 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A headerRow is the row that names the columns. It is zero where there is none.
+type headerRow struct {
+	cells [][]byte
+	width int
+	line  int32
+}
+
+func (h headerRow) names() []string {
+	if h.line == 0 {
+		return nil
+	}
+	return stringsOf(trimEmpty(h.cells))
+}
+
+// takeHeader removes the header from the rows, with the titles above it and the
+// units below it.
+func (r *rawRows) takeHeader(p profile, choice Header) (headerRow, error) {
+	if choice == WithoutHeader {
+		return headerRow{}, nil
+	}
+	top, found := p.wordHeader()
+	if !found {
+		for top < len(p.rows)-1 && p.isTitle(p.rows[top]) {
+			top++
+		}
+	}
+	for i, row := range p.rows[:top] {
+		r.notef("skipped row %d (%.40q) as a title above the table", r.records[i].line, firstFilled(row))
+	}
+	r.records = r.records[top:]
+	header := headerRow{p.rows[top], len(p.rows[top]), r.records[0].line}
+	if !found && top == 0 && r.lastComment.line > 0 {
+		if cells := r.split(r.lastComment, nil); len(cells) == p.used && count(cells, isWord) == p.used && (p.hasNumbers() || p.recurs(0)) {
+			r.comments = slices.DeleteFunc(r.comments, func(c record) bool { return c.line == r.lastComment.line })
+			return headerRow{cells, len(cells), r.lastComment.line}, nil
+		}
+	}
+	if !found && choice != WithHeader {
+		if isHeader, err := r.judgeFirstRow(p, top); !isHeader {
+			return headerRow{}, err
+		}
+	}
+	r.records = r.records[1:]
+	if top+2 < len(p.rows) && p.isUnits(p.rows[top+1]) {
+		r.notef("skipped row %d (%.40q) as a row of units", r.records[0].line, firstFilled(p.rows[top+1]))
+		r.records = r.records[1:]
+	}
+	return header, nil
+}
+
+// judgeFirstRow decides on a first row that is not plainly names above numbers.
+func (r *rawRows) judgeFirstRow(p profile, i int) (isHeader bool, err error) {
+	row, line := p.rows[i], r.records[0].line
+	words, numbers := p.overNumbers(row)
+	switch {
+	case !p.hasNumbers():
+		return !p.recurs(i), nil
+	case len(words) >= max(1, len(numbers)) && !p.recurs(i), len(words) > 0 && !p.fits(row):
+		return true, nil
+	case p.numbersAreNames(i):
+		r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, noHeaderFlag)
+		return true, nil
+	case len(words) > 0 && !p.recurs(i):
+		return false, fmt.Errorf("row %d, column %d: %.40q is a word above numbers, but the row also holds numbers; give %s if it names the columns, or %s",
+			line, words[0]+1, p.aligned(row)[words[0]], headerFlag, noHeaderFlag)
+	}
+	return len(numbers) == 0 && len(words) > 1, nil
+}
+
+const headerFlag, noHeaderFlag = "--header yes", "--header no"
+
+func (p profile) hasNumbers() bool { return slices.Contains(p.numeric, true) }
+
+// wordHeader finds the fullest row of words above the first row of data.
+func (p profile) wordHeader() (best int, found bool) {
+	bestFilled := 0
+	for i, row := range p.rows[:min(len(p.rows), 50)] {
+		words, numbers := p.overNumbers(row)
+		filled := count(row, isFilled)
+		if !p.fits(row) || len(row) < p.used && len(numbers) > 0 {
+			if found || count(row, isWord) == 0 {
+				break
+			}
+			continue
+		}
+		if len(numbers) > len(words) && (found || 2*filled > p.used || count(row, isWord) == 0) || p.recurs(i) {
+			break
+		}
+		if len(words) == 0 || len(numbers) > 0 || p.isTitle(row) {
+			continue
+		}
+		replaces := filled >= bestFilled && len(words) > 1 && !p.isUnits(row) && countDistinct(stringsOf(row)) >= filled
+		if !found || replaces || filled > bestFilled && 2*bestFilled <= p.used {
+			best, bestFilled, found = i, filled, true
+		}
+	}
+	return best, found
+}
+
+// isTitle knows a row with one lone text where the table has several columns.
+func (p profile) isTitle(row [][]byte) bool {
+	return count(row, isFilled) == 1 && isWord(firstFilled(row)) && count(p.rows[len(p.rows)-1], isFilled) > 1 &&
+		(len(row) < p.used && p.used > 2 || count(p.rows[len(p.rows)/2], isFilled) > 2)
+}
+
+func (p profile) isUnits(row [][]byte) bool {
+	words, numbers := p.overNumbers(row)
+	known := count(words, func(j int) bool { return isUnit(p.aligned(row)[j]) })
+	return len(numbers) == 0 && known > 0 && 2*count(row, isUnit) >= count(row, isFilled)
+}
+
+func firstFilled(row [][]byte) []byte {
+	if j := slices.IndexFunc(row, isFilled); j >= 0 {
+		return row[j]
+	}
+	return nil
+}
