@@ -1,0 +1,166 @@
+package main
+
+import (
+	"bufio"
+	"encoding"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"whichnorm/internal/render"
+	"whichnorm/internal/userfile"
+	"whichnorm/pipeline/task"
+	"whichnorm/study"
+)
+
+// textValue is a flag that is read as the same key of a study file is.
+type textValue struct{ encoding.TextUnmarshaler }
+
+func (v textValue) Set(text string) error { return v.UnmarshalText([]byte(text)) }
+func (textValue) String() string          { return "" }
+func (textValue) Type() string            { return "text" }
+
+// addLayoutFlags adds --sep, --decimal, --header and --sheet.
+func addLayoutFlags(command *cobra.Command, layout *study.Layout) {
+	flags := command.Flags()
+	flags.Var(textValue{&layout.Sep}, "sep", "the `CHARACTER` between cells, or comma, semicolon, tab, pipe or space (default: detected)")
+	flags.Var(textValue{&layout.Decimal}, "decimal", "the decimal `MARK`: point or comma (default: detected)")
+	flags.Var(textValue{&layout.Header}, "header", "whether the first row names the columns: `yes|no` (default: detected)")
+	flags.Var(textValue{&layout.Sheet}, "sheet", "a workbook's sheet or an R file's object, by `NAME` or number (default: the first)")
+	completeWith(command, "sep", "comma", "semicolon", "tab", "pipe", "space")
+	completeWith(command, "decimal", "point", "comma")
+	completeWith(command, "header", "yes", "no")
+}
+
+// addFileFlags makes a command take one FILE, or - for standard input, and the flags
+// that say how to read it. The File is complete once the command runs.
+func addFileFlags(command *cobra.Command) *study.File {
+	file := new(study.File)
+	flags := command.Flags()
+	flags.Var(textValue{&file.Label}, "label", "the `COLUMN` of classes, by name or by number from 1 (default: the one obvious column)")
+	flags.Var(textValue{&file.Group}, "group", "a `COLUMN` such as a patient: rows that share its value are never each other's neighbours")
+	addListFlag(command, &file.Drop, "drop", parseText, "columns to leave out")
+	addListFlag(command, &file.Keep, "keep", parseText, "columns to use although they look like an ID, free text or the label")
+	addListFlag(command, &file.Categorical, "categorical", parseText, "columns whose numbers are codes, to one-hot encode")
+	flags.Var(textValue{&file.Case}, "case", "`ignore|respect` letter case in classes and categories (default: ignore, but ask about short codes)")
+	flags.Var(textValue{&file.Duplicates}, "duplicates", "`auto|keep|group`: whether equal rows count as each other's neighbours; auto keeps them if chance explains them")
+	completeWith(command, "case", "ignore", "respect")
+	completeWith(command, "duplicates", "auto", "keep", "group")
+	addLayoutFlags(command, &file.Layout)
+	command.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one FILE, or - for standard input, but got %d", command.Name(), len(args))
+		}
+		file.Path = args[0]
+		return nil
+	}
+	return file
+}
+
+// runName returns the study under which a command's results on a file are stored.
+func runName(command *cobra.Command, file *study.File) string {
+	return command.Name() + " " + filepath.Clean(userfile.Title(file.Path))
+}
+
+// newBuilder starts the graph of a command.
+func (a *app) newBuilder() *study.Builder {
+	return study.NewBuilder(study.Options{Seed: a.seed, Mirror: a.mirror})
+}
+
+// printReading says what was read from the files: above a terminal table, and on
+// standard error beside any other format.
+func (a *app) printReading(run task.Loader, files ...*study.Loaded) error {
+	if a.format != render.Terminal {
+		return a.noteReading(run, files...)
+	}
+	text, err := describe(run, files)
+	if err == nil {
+		_, err = fmt.Fprint(a.stdout, text, "\n\n")
+	}
+	return err
+}
+
+// noteReading says on standard error what was read from the files.
+func (a *app) noteReading(run task.Loader, files ...*study.Loaded) error {
+	text, err := describe(run, files)
+	if err == nil && text != "" {
+		a.notef("%s", text)
+	}
+	return err
+}
+
+// describe passes over a nil file, such as new rows that were not asked for.
+func describe(run task.Loader, files []*study.Loaded) (string, error) {
+	var all []string
+	for _, file := range files {
+		if file == nil {
+			continue
+		}
+		lines, err := file.Describe(run)
+		if err != nil {
+			return "", err
+		}
+		all = append(all, lines...)
+	}
+	return strings.Join(all, "\n"), nil
+}
+
+// checkOutput refuses, before any work is done, a flag's path that cannot be written
+// or that would replace an input or the database. An empty path passes.
+func (a *app) checkOutput(flag, path string, inputs ...string) error {
+	if path == "" {
+		return nil
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return usageErrorf("%s %s: there is no folder %s; create it first", flag, path, filepath.Dir(path))
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return usageErrorf("%s %s is a folder; name a file", flag, path)
+	}
+	same := func(other string) bool { return sameFile(path, other) }
+	if slices.ContainsFunc(inputs, same) {
+		return usageErrorf("%s %s would overwrite the input; choose another name", flag, path)
+	}
+	if slices.ContainsFunc([]string{a.db, a.db + "-wal", a.db + "-shm", a.db + ".lock", a.db + ".blobs"}, same) {
+		return usageErrorf("%s %s would overwrite the database; choose another name", flag, path)
+	}
+	return nil
+}
+
+// sameFile sees through links, and also compares files that do not exist yet.
+func sameFile(path, other string) bool {
+	info, err := os.Stat(path)
+	otherInfo, otherErr := os.Stat(other)
+	if other == userfile.Stdin {
+		otherInfo, otherErr = os.Stdin.Stat()
+	}
+	if err == nil && otherErr == nil {
+		return info.Mode().IsRegular() && os.SameFile(info, otherInfo)
+	}
+	folder, err := os.Stat(filepath.Dir(path))
+	otherFolder, otherErr := os.Stat(filepath.Dir(other))
+	return err == nil && otherErr == nil && os.SameFile(folder, otherFolder) && filepath.Base(path) == filepath.Base(other)
+}
+
+// writeOutput replaces a file only once write has succeeded.
+func writeOutput(path string, write func(w io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(path)))
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup()
+	out := bufio.NewWriter(file)
+	if err := write(out); err != nil {
+		return err
+	}
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}

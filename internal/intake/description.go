@@ -1,0 +1,216 @@
+package intake
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// Role is what a column is for, or why it is left out.
+type Role string
+
+// The roles, as the database and messages spell them.
+const (
+	Used          Role = "feature"
+	Label         Role = "label"
+	Group         Role = "group"
+	Dropped       Role = "dropped"
+	ID            Role = "ID"
+	RowNumber     Role = "row number"
+	FreeText      Role = "nearly every value differs"
+	TooManyValues Role = "too many values"
+	Constant      Role = "one value"
+	Empty         Role = "empty"
+	Unmatched     Role = "not in the first table"
+)
+
+// ColumnUse says what became of one column of the table.
+type ColumnUse struct {
+	Number   int // From 1.
+	Name     string
+	Role     Role
+	Text     bool // The file holds words or categories there.
+	Coded    bool // It is one-hot encoded.
+	Features int  // The columns that it has in the matrix.
+	Missing  int  // In the whole table.
+	Filled   int  // Missing cells of a feature, in the rows that stay.
+}
+
+// Class is one value of the label.
+type Class struct {
+	Name string
+	Rows int
+}
+
+// Description says what was read. It never names the file, which may be renamed.
+type Description struct {
+	Rows         int // Those that stay.
+	Unlabelled   int // Those left out for want of a label.
+	Features     int // Columns of the matrix.
+	Columns      []ColumnUse
+	Classes      []Class
+	LabelGuessed bool
+	Groups       int
+	Notes        []string
+}
+
+// Filled returns the number of missing cells among the features.
+func (d Description) Filled() (cells int) {
+	for _, column := range d.Columns {
+		cells += column.Filled
+	}
+	return cells
+}
+
+// With returns the columns that have a role.
+func (d Description) With(role Role) []ColumnUse {
+	return slices.DeleteFunc(slices.Clone(d.Columns), func(c ColumnUse) bool { return c.Role != role })
+}
+
+// Lines puts the description into words. The first line gives the shape.
+func (d Description) Lines() []string {
+	used := withRole(d.Columns, Used)
+	lines := []string{fmt.Sprintf("%s, %s used", counted(d.Rows, "row"), counted(len(used), "column"))}
+	if label := d.labelLine(); label != "" {
+		lines = append(lines, label)
+	}
+	for _, group := range d.With(Group) {
+		lines = append(lines, fmt.Sprintf("groups: %s, with %s", group.title(), counted(d.Groups, "group")))
+	}
+	if coded := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !d.Columns[j].Coded }); len(coded) > 0 {
+		lines = append(lines, fmt.Sprintf("one-hot encoded: %s, which makes %s in all", listUpTo(namesOf(d.Columns, coded), 8), counted(d.Features, "feature")))
+	}
+	out := slices.DeleteFunc(slices.Clone(d.Columns), func(c ColumnUse) bool { return c.Role == Used || c.Role == Label || c.Role == Group })
+	if len(out) > 0 {
+		lines = append(lines, "left out: "+setAside(out))
+	}
+	if d.Unlabelled > 0 {
+		lines = append(lines, "left out: "+counted(d.Unlabelled, "row")+" with no label")
+	}
+	if filled := d.filledLine(); filled != "" {
+		lines = append(lines, filled)
+	}
+	for _, note := range d.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	return lines
+}
+
+func (d Description) labelLine() string {
+	line := "label: the row names up to the first underscore"
+	if label := d.With(Label); len(label) > 0 {
+		line = "label: " + label[0].title()
+	} else if len(d.Classes) == 0 {
+		return ""
+	}
+	if d.LabelGuessed {
+		line += " (guessed; --label names another)"
+	}
+	if len(d.Classes) == 0 {
+		return line
+	}
+	classes := make([]string, len(d.Classes))
+	for i, class := range d.Classes {
+		classes[i] = fmt.Sprintf("%s (%d)", Shown(class.Name), class.Rows)
+	}
+	return fmt.Sprintf("%s, with %s: %s", line, counted(len(classes), "class"), listUpTo(classes, 8))
+}
+
+func (d Description) filledLine() string {
+	var numbers, texts int
+	for _, column := range d.Columns {
+		if column.Coded {
+			texts += column.Filled
+		} else {
+			numbers += column.Filled
+		}
+	}
+	switch line := "filled: " + counted(numbers+texts, "missing cell"); {
+	case numbers > 0 && texts > 0:
+		return fmt.Sprintf("%s, %d with the column's median and %d with no category", line, numbers, texts)
+	case numbers > 0:
+		return line + ", with the column's median"
+	case texts > 0:
+		return line + ", with no category"
+	}
+	return ""
+}
+
+func setAside(uses []ColumnUse) string {
+	reasons := make([]string, len(uses))
+	for i, use := range uses {
+		reasons[i] = fmt.Sprintf("%s (%s)", use.title(), use.Role)
+	}
+	return list(reasons)
+}
+
+func (r *reading) notef(format string, args ...any) {
+	r.Description.Notes = append(r.Description.Notes, fmt.Sprintf(format, args...))
+}
+
+func (c ColumnUse) named() bool { return c.Name != strconv.Itoa(c.Number) }
+
+// title is the column's name, or "column 3".
+func (c ColumnUse) title() string {
+	if c.named() {
+		return Shown(c.Name)
+	}
+	return "column " + c.Name
+}
+
+// place is "column 2 (width)", or "column 3".
+func (c ColumnUse) place() string {
+	if c.named() {
+		return fmt.Sprintf("column %d (%s)", c.Number, Shown(c.Name))
+	}
+	return c.title()
+}
+
+// argument names the column in advice that is safe to paste into a shell.
+func (c ColumnUse) argument() string {
+	plain := func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_' || c == '.' }
+	if strings.TrimFunc(c.Name, plain) == "" {
+		return c.Name
+	}
+	return strconv.Itoa(c.Number)
+}
+
+func namesOf(uses []ColumnUse, columns []int) []string {
+	names := make([]string, len(columns))
+	for i, j := range columns {
+		names[i] = uses[j].title()
+	}
+	return names
+}
+
+// Shown returns a user's text for a message: short, and with nothing that a terminal acts on.
+func Shown(text string) string {
+	if text = shortened(text); strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsGraphic(c) || c == unicode.ReplacementChar }) {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+func shortened(text string) string {
+	if letters := []rune(text); len(letters) > 60 {
+		return string(letters[:57]) + "..."
+	}
+	return text
+}
+
+const longestList = 20
+
+func list(items []string) string { return listUpTo(items, longestList) }
+
+func listUpTo(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+func counted(n int, noun string) string { return english.Plural(n, noun, "") }

@@ -1,0 +1,59 @@
+-- What was read from users' files.
+
+CREATE TABLE loaded (
+  task_id         INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
+  n               INTEGER NOT NULL,  -- rows that are used
+  d               INTEGER NOT NULL,  -- features, after one-hot encoding
+  numeric_columns INTEGER NOT NULL,  -- in the file, the label aside
+  text_columns    INTEGER NOT NULL,  -- likewise
+  used_columns    INTEGER NOT NULL,  -- those of them that became features
+  missing_cells   INTEGER NOT NULL,  -- in the whole file
+  filled_cells    INTEGER NOT NULL,  -- those of them in used rows and columns
+  unlabelled_rows INTEGER NOT NULL,  -- left out for want of a label
+  classes         INTEGER NOT NULL,  -- 0 without a label
+  "groups"        INTEGER NOT NULL,  -- 0 without a group column
+  notes           TEXT NOT NULL      -- one to a line
+);
+
+-- Every column that is not simply a complete column of numbers used as it is.
+CREATE TABLE loaded_columns (
+  task_id  INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  number   INTEGER NOT NULL,  -- from 1
+  name     TEXT NOT NULL,
+  role     TEXT NOT NULL,     -- feature, label, group, or why it is left out
+  features INTEGER NOT NULL,  -- how many it became
+  missing  INTEGER NOT NULL,  -- cells
+  PRIMARY KEY (task_id, number)
+) WITHOUT ROWID;
+
+CREATE TABLE loaded_classes (
+  task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  class   TEXT NOT NULL,
+  n       INTEGER NOT NULL,  -- rows
+  PRIMARY KEY (task_id, class)
+) WITHOUT ROWID;
+
+CREATE TABLE copy_counts (
+  task_id INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
+  policy  TEXT NOT NULL,     -- auto, keep or group
+  copies  INTEGER NOT NULL,  -- rows that equal an earlier row
+  grouped INTEGER NOT NULL   -- 1 if equal rows may not vote for each other
+);
+
+-- One row for each file of a study. variant is 'new' for rows to predict or query,
+-- and copies is NULL where none were looked for.
+CREATE VIEW files AS
+SELECT t.study, t.dataset, t.variant, l.n, l.d, l.numeric_columns, l.text_columns, l.used_columns,
+  l.missing_cells, l.filled_cells, l.unlabelled_rows, l.classes, l."groups",
+  c.copies, c.grouped AS copies_grouped, l.notes
+FROM current_tasks t JOIN loaded l USING (task_id)
+LEFT JOIN run_tasks r ON r.run = t.run AND r.stage = 'copies' AND r.name = t.name
+LEFT JOIN copy_counts c ON c.task_id = r.task_id;
+
+CREATE VIEW file_columns AS
+SELECT t.study, t.dataset, t.variant, c.number, c.name, c.role, c.features, c.missing
+FROM current_tasks t JOIN loaded_columns c USING (task_id);
+
+CREATE VIEW file_classes AS
+SELECT t.study, t.dataset, t.variant, c.class, c.n
+FROM current_tasks t JOIN loaded_classes c USING (task_id);

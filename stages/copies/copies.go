@@ -1,0 +1,55 @@
+// Package copies is the stage that keeps a table's equal rows from voting for each other.
+package copies
+
+import (
+	"errors"
+	"slices"
+
+	"whichnorm/internal/copies"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/matrix"
+	"whichnorm/pipeline/task"
+)
+
+// The stage's outputs.
+var (
+	Groups  = task.NewPort[dataset.Groups]("groups") // Empty where any row may vote for any other.
+	Summary = task.NewPort[copies.Summary]("summary")
+)
+
+// Spec applies a policy to one table.
+type Spec struct {
+	Features task.Input[*matrix.Dense]
+	Widths   task.Input[[]int]
+	Groups   task.Input[dataset.Groups] // Optional.
+	Policy   copies.Policy
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "copies" }
+
+// Run finds the copies.
+func (s Spec) Run(ctx *task.Context) error {
+	features, featuresErr := s.Features.Load(ctx)
+	widths, widthsErr := s.Widths.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	if err := errors.Join(featuresErr, widthsErr, groupsErr); err != nil {
+		return err
+	}
+	groups, summary := copies.Resolve(features, widths, groups, s.Policy)
+	if summary.Grouped && slices.Max(groups) == 0 {
+		return errors.New("equal rows join the whole table into one group, so no row could have a neighbour; use --duplicates keep")
+	}
+	Groups.Put(ctx, groups)
+	Summary.Put(ctx, summary)
+	task.Insert(ctx, row{string(summary.Policy), summary.Copies, summary.Grouped})
+	return nil
+}
+
+type row struct {
+	Policy  string `db:"policy"`
+	Copies  int    `db:"copies"`
+	Grouped bool   `db:"grouped"`
+}
+
+func (row) Table() string { return "copy_counts" }

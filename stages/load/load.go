@@ -1,0 +1,96 @@
+// Package load is the stage that turns the bytes of a user's file into a data set.
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/intake"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/table"
+	"whichnorm/pipeline/task"
+)
+
+// The outputs are the parts of an intake.Result. They are separate, so that new
+// labels or names rerun no search.
+var (
+	Features    = task.NewPort[*matrix.Dense]("features")
+	Unfilled    = task.NewPort[*matrix.Dense]("unfilled")
+	Labels      = task.NewPort[dataset.Labels]("labels")
+	Names       = task.NewPort[dataset.Names]("names")
+	Groups      = task.NewPort[dataset.Groups]("groups")
+	Rows        = task.NewPort[intake.Rows]("rows")
+	Encoding    = task.NewPort[intake.Encoding]("encoding")
+	Widths      = task.NewPort[[]int]("widths")
+	Description = task.NewPort[intake.Description]("description")
+)
+
+// File is a table's bytes, and how to parse them.
+type File struct {
+	Bytes  task.Input[[]byte]
+	Layout table.Options
+	Path   string `json:"-"` // For errors alone, which are never stored.
+}
+
+// Stage names the stage.
+func (File) Stage() string { return "load" }
+
+func (f File) load(ctx *task.Context, prepare func(t *table.Table, bare bool) (*intake.Result, error)) error {
+	data, err := f.Bytes.Load(ctx)
+	if err != nil {
+		return err
+	}
+	t, err := table.Read(data, f.Layout)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	bare := bytes.HasPrefix(data, []byte("\x93NUMPY"))
+	r, err := prepare(t, bare)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	Features.Put(ctx, r.Features)
+	Unfilled.Put(ctx, r.Unfilled)
+	Labels.Put(ctx, r.Labels)
+	Names.Put(ctx, r.Names)
+	Groups.Put(ctx, r.Groups)
+	Rows.Put(ctx, r.Rows)
+	Encoding.Put(ctx, r.Encoding)
+	Widths.Put(ctx, r.Encoding.Widths())
+	Description.Put(ctx, r.Description)
+	insertDescription(ctx, r.Description)
+	return nil
+}
+
+// Spec reads a table.
+type Spec struct {
+	File
+	Columns intake.Options
+}
+
+// Run parses the file and encodes its columns.
+func (s Spec) Run(ctx *task.Context) error {
+	return s.load(ctx, func(t *table.Table, bare bool) (*intake.Result, error) {
+		s.Columns.Bare = bare
+		return intake.Prepare(t, s.Columns)
+	})
+}
+
+// Like reads new rows exactly as a first table was read.
+type Like struct {
+	File
+	Encoding task.Input[intake.Encoding]
+	Unfilled task.Input[*matrix.Dense]
+}
+
+// Run parses the file and encodes its columns.
+func (l Like) Run(ctx *task.Context) error {
+	encoding, encodingErr := l.Encoding.Load(ctx)
+	unfilled, unfilledErr := l.Unfilled.Load(ctx)
+	if err := errors.Join(encodingErr, unfilledErr); err != nil {
+		return err
+	}
+	return l.load(ctx, func(t *table.Table, _ bool) (*intake.Result, error) { return intake.PrepareLike(t, encoding, unfilled) })
+}

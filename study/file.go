@@ -1,0 +1,109 @@
+package study
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"whichnorm/internal/copies"
+	"whichnorm/internal/intake"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/userfile"
+	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+	copiesstage "whichnorm/stages/copies"
+	"whichnorm/stages/load"
+)
+
+// File is a user's table and how to read it. A study's [[file]] takes these keys,
+// and the flags of the same names fill one too.
+type File struct {
+	Path        string        `toml:"path"` // "-" is standard input.
+	Name        string        `toml:"name"` // By default the file's base name.
+	Label       Column        `toml:"label"`
+	Group       Column        `toml:"group"`
+	Drop        []Column      `toml:"drop"`
+	Keep        []Column      `toml:"keep"`
+	Categorical []Column      `toml:"categorical"`
+	Case        intake.Case   `toml:"case"`
+	Duplicates  copies.Policy `toml:"duplicates"`
+	Layout
+}
+
+// DatasetName returns what results call the file.
+func (f File) DatasetName() string { return cmp.Or(f.Name, filepath.Base(userfile.Title(f.Path))) }
+
+// Loaded is a user's file in a graph.
+type Loaded struct {
+	*Set
+	File        File
+	Node        *pipeline.Node            // The load task. Keep it to read its matrices after the run.
+	Unfilled    task.Input[*matrix.Dense] // The features, with NaN for each missing number.
+	Rows        task.Input[intake.Rows]
+	Description task.Input[intake.Description]
+	Copies      task.Input[copies.Summary] // Left out where none are looked for.
+}
+
+// Load reads a file's bytes and adds the tasks that make it a data set. Where the
+// label is required, equal rows are grouped as File.Duplicates says, by default
+// copies.Auto. Otherwise they are looked for only if it asks for that.
+func (b *Builder) Load(file File, need intake.Need) (*Loaded, error) {
+	source, err := file.source()
+	if err != nil {
+		return nil, err
+	}
+	loaded := b.addLoad(file, "", load.Spec{File: source, Columns: intake.Options{
+		Need: need, Label: file.Label.text, Group: file.Group.text, Case: file.Case,
+		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
+	}})
+	if file.Group.text != "" {
+		loaded.Groups = load.Groups.Of(loaded.Node)
+	}
+	if need == intake.LabelRequired || file.Duplicates == copies.Auto || file.Duplicates == copies.Group {
+		node := b.Share(copiesstage.Spec{
+			Features: loaded.Features, Widths: load.Widths.Of(loaded.Node), Groups: loaded.Groups, Policy: cmp.Or(file.Duplicates, copies.Auto),
+		}, loaded.NodeLabels())
+		loaded.Groups, loaded.Copies = copiesstage.Groups.Of(node), copiesstage.Summary.Of(node)
+	}
+	return loaded, nil
+}
+
+// LoadLike adds a file of new rows, encoded exactly as the first: see
+// intake.PrepareLike. Its Variant is "new", so that its tasks have names of their own.
+func (b *Builder) LoadLike(first *Loaded, path string) (*Loaded, error) {
+	file := File{Path: path, Layout: first.File.Layout}
+	source, err := file.source()
+	if err != nil {
+		return nil, err
+	}
+	return b.addLoad(file, "new", load.Like{File: source, Encoding: load.Encoding.Of(first.Node), Unfilled: first.Unfilled}), nil
+}
+
+func (f File) source() (load.File, error) {
+	data, err := userfile.Read(f.Path)
+	return load.File{Bytes: task.Literal(data), Layout: f.Layout.Options(), Path: userfile.Title(f.Path)}, err
+}
+
+func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
+	set := &Set{Name: file.DatasetName(), Variant: variant}
+	node := b.Share(spec, set.NodeLabels())
+	set.Features, set.Labels, set.Names = load.Features.Of(node), load.Labels.Of(node), load.Names.Of(node)
+	return &Loaded{Set: set, File: file, Node: node, Unfilled: load.Unfilled.Of(node), Rows: load.Rows.Of(node), Description: load.Description.Of(node)}
+}
+
+// Describe says in a few lines what a finished run read from the file.
+func (l *Loaded) Describe(run task.Loader) ([]string, error) {
+	description, err := l.Description.From(run)
+	if err != nil {
+		return nil, err
+	}
+	lines := description.Lines()
+	found, err := l.Copies.From(run)
+	if found.Copies > 0 {
+		lines = append(lines, found.String())
+	}
+	for i := range lines {
+		lines[i] = "  " + lines[i]
+	}
+	lines[0] = userfile.Title(l.File.Path) + ":" + lines[0][1:]
+	return lines, err
+}
