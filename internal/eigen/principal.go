@@ -79,9 +79,3 @@ func (c *Components) Scores(ctx context.Context, m int) (*matrix.Dense, error) {
 	}
 	return scores, nil
 }
-
-func scale(x []float64, factor float64) {
-	for i := range x {
-		x[i] *= factor
-	}
-}

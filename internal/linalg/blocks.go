@@ -53,23 +53,29 @@ func (m multiplier) addBlocks(ctx context.Context, c, a, b View, shared bool) {
 				columns.RowRange(from, to).pack(strip[from*columns.Cols:], m.cols)
 			})
 			ranges(rows, height, func(top, bottom int) {
-				if ctx.Err() == nil {
-					m.addBand(c.RowRange(top, bottom).ColRange(left, right), a.RowRange(top, bottom).ColRange(near, far), strip, top-left)
+				if ctx.Err() != nil {
+					return
 				}
+				m.addBand(c.RowRange(top, bottom).ColRange(left, right), far-near, strip, top-left, func(panels []float64) {
+					if m.symmetric {
+						a.packSymmetric(panels, m.rows, top, bottom, near, far)
+					} else {
+						a.RowRange(top, bottom).ColRange(near, far).pack(panels, m.rows)
+					}
+				})
 			})
 		}
 	})
 }
 
-// addBand adds to c the product of a and a packed strip. The whole matrix's
-// diagonal meets the band's first row in column diagonal.
-func (m multiplier) addBand(c, a View, strip []float64, diagonal int) {
-	depth := a.Cols
-	buffer := borrow(maxTile + roundUp(a.Rows, m.rows)*depth)
+// addBand adds to c the product of the panels that pack writes and a packed strip.
+// The whole matrix's diagonal meets the band's first row in column diagonal.
+func (m multiplier) addBand(c View, depth int, strip []float64, diagonal int, pack func(panels []float64)) {
+	buffer := borrow(maxTile + roundUp(c.Rows, m.rows)*depth)
 	defer buffers.Put(buffer)
 	spare, panels := (*buffer)[:maxTile], (*buffer)[maxTile:]
 	clear(spare)
-	a.pack(panels, m.rows)
+	pack(panels)
 	for left := 0; left < c.Cols; left += blockCols {
 		for i := 0; i < c.Rows; i += m.rows {
 			for j := left; j < min(c.Cols, left+blockCols); j += m.cols {

@@ -7,12 +7,14 @@ import "math"
 type kernel struct {
 	rows, cols int
 	addTile    func(c []float64, stride int, a, b []float64, depth int)
+	// countTile adds to counts, in any lanes, how many of the product's cells reach least.
+	countTile func(counts *[8]int64, least float64, a, b []float64, depth int)
 }
 
 // maxTile is the number of cells in the largest kernel's tile.
 const maxTile = 8 * 24
 
-var portable = kernel{4, 2, addTileGo}
+var portable = kernel{4, 2, addTileGo, countTileGo}
 
 // addTileGo is the kernels' specification: each cell takes its terms in order,
 // each by one fused multiply-add.
@@ -27,6 +29,16 @@ func addTileGo(c []float64, stride int, a, b []float64, depth int) {
 		s30, s31 = math.FMA(left[3], right[0], s30), math.FMA(left[3], right[1], s31)
 	}
 	c0[0], c0[1], c1[0], c1[1], c2[0], c2[1], c3[0], c3[1] = s00, s01, s10, s11, s20, s21, s30, s31
+}
+
+func countTileGo(counts *[8]int64, least float64, a, b []float64, depth int) {
+	var tile [4 * 2]float64
+	addTileGo(tile[:], 2, a, b, depth)
+	for _, cell := range tile {
+		if cell >= least {
+			counts[0]++
+		}
+	}
 }
 
 // addEdge is addTile for a tile that c's edge cuts to rows x cols, by way of spare.

@@ -22,6 +22,18 @@ func AddProduct(ctx context.Context, c, a, b View) error {
 	return multiplier{kernel: kernelFor(cpupath.Best)}.add(ctx, c, a, b)
 }
 
+// AddSymmetricProduct is AddProduct for a symmetric a, of which only the upper
+// triangle counts. c is not a transposed view.
+func AddSymmetricProduct(ctx context.Context, c, a, b View) error {
+	return multiplier{kernel: kernelFor(cpupath.Best), symmetric: true}.add(ctx, c, a, b)
+}
+
+// AddUpperProduct is AddProduct for the upper triangle of a square c, for half the
+// work. It spoils the cells below the diagonal. c is not a transposed view.
+func AddUpperProduct(ctx context.Context, c, a, b View) error {
+	return multiplier{kernel: kernelFor(cpupath.Best), upperOnly: true}.add(ctx, c, a, b)
+}
+
 // Gram returns aᵀa, for half the work of Product. Gram(ctx, a.T()) is aaᵀ.
 func Gram(ctx context.Context, a View) (*matrix.Dense, error) {
 	return gram(ctx, kernelFor(cpupath.Best), a)
@@ -55,6 +67,7 @@ const (
 type multiplier struct {
 	kernel
 	upperOnly bool // Cells below the diagonal may be left wrong.
+	symmetric bool // The left factor is read from its upper triangle.
 }
 
 func (m multiplier) add(ctx context.Context, c, a, b View) error {
@@ -62,10 +75,13 @@ func (m multiplier) add(ctx context.Context, c, a, b View) error {
 		panic("linalg: the shapes do not match")
 	}
 	if c.colStep != 1 { // The kernels write along rows.
+		if m.upperOnly || m.symmetric {
+			panic("linalg: a triangular product cannot write to a transposed view")
+		}
 		c, a, b = c.T(), b.T(), a.T()
 	}
 	slabs := min(maxSlabs, a.Cols/minSlabDepth)
-	if c.Rows*c.Cols > fewCells || slabs < 2 {
+	if c.Rows*c.Cols > fewCells || slabs < 2 || m.symmetric {
 		m.addBlocks(ctx, c, a, b, c.Rows*c.Cols*a.Cols > 1<<21)
 		return ctx.Err()
 	}

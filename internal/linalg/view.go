@@ -29,22 +29,33 @@ func (v View) ColRange(from, to int) View { return v.T().RowRange(from, to).T() 
 
 // pack writes v as panels of height rows, each column by column: the order in
 // which a kernel reads them. Zeros fill the last panel.
-func (v View) pack(dst []float64, height int) {
-	size := height * v.Cols
+func (v View) pack(dst []float64, height int) { v.packApart(dst, height, height*v.Cols) }
+
+// packApart is pack for panels that start size cells apart.
+func (v View) packApart(dst []float64, height, size int) {
+	if v.Cols == 0 {
+		return
+	}
 	if whole := v.Rows / height; whole*height < v.Rows {
-		clear(dst[whole*size:][:size])
+		clear(dst[whole*size:][:height*v.Cols])
 	}
 	if v.rowStep == 1 {
 		for j := range v.Cols {
 			column := v.data[j*v.colStep:][:v.Rows]
-			for at := j * height; len(column) > 0; at += size {
+			at := j * height
+			// A copy of fixed size needs no call.
+			for ; height == 8 && len(column) >= 8; at, column = at+size, column[8:] {
+				cells := [8]float64(column)
+				*(*[8]float64)(dst[at:]) = cells
+			}
+			for ; len(column) > 0; at += size {
 				column = column[copy(dst[at:at+height], column):]
 			}
 		}
 		return
 	}
 	for top := 0; top < v.Rows; top += height {
-		panel, rows := dst[top*v.Cols:][:size], min(height, v.Rows-top)
+		panel, rows := dst[top/height*size:][:height*v.Cols], min(height, v.Rows-top)
 		row := func(i int) []float64 { return v.data[(top+i)*v.rowStep:][:v.Cols] }
 		i := 0
 		for ; i+4 <= rows; i += 4 {
@@ -57,6 +68,23 @@ func (v View) pack(dst []float64, height int) {
 		for ; i < rows; i++ {
 			for j, x := range row(i) {
 				panel[j*height+i] = x
+			}
+		}
+	}
+}
+
+// packSymmetric packs a block of the symmetric matrix whose upper triangle v holds.
+func (v View) packSymmetric(dst []float64, height, top, bottom, near, far int) {
+	size := height * (far - near)
+	// The diagonal crosses the block's rows between these columns.
+	enter, leave := min(max(top, near), far), min(max(bottom, near), far)
+	v.T().RowRange(top, bottom).ColRange(near, enter).packApart(dst, height, size)
+	v.RowRange(top, bottom).ColRange(enter, far).packApart(dst[(enter-near)*height:], height, size)
+	for j := enter; j < leave; j++ {
+		for panel := (j - top) / height; top+panel*height < bottom; panel++ {
+			first := top + panel*height
+			for i := max(first, j+1); i < min(first+height, bottom); i++ {
+				dst[panel*size+(j-near)*height+i-first] = v.data[j*v.rowStep+i*v.colStep]
 			}
 		}
 	}

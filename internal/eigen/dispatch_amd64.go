@@ -1,0 +1,23 @@
+//go:build !purego
+
+package eigen
+
+import "whichnorm/internal/cpupath"
+
+func kernelsFor(path cpupath.Path) kernels {
+	switch path {
+	case cpupath.AVX512:
+		return kernels{checked(combineAVX512), checked(addOuterAVX512), checked(dotsAVX512)}
+	case cpupath.AVX2:
+		return kernels{checked(combineAVX2), checked(addOuterAVX2), checked(dotsAVX2)}
+	}
+	return portable
+}
+
+// checked adds the bounds checks that the assembly lacks.
+func checked(assembly func(strip *float64, stride, rows int, column, row *float64)) stripKernel {
+	return func(s strip, column []float64, r *row) {
+		_ = s.row(len(column) - 1)
+		assembly(&s.cells[0], s.stride, len(column), &column[0], &r[0])
+	}
+}
