@@ -67,7 +67,7 @@ func (b *Builder) Compare(set *Set, grid Grid) []Scored {
 		for _, distance := range grid.Distances() {
 			labels := scaled.NodeLabels().WithDetail(distance.String())
 			lists := b.Search(scaled, distance, slices.Max(ks))
-			node := b.Share(score.Spec{Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: ks, Ties: ties}, labels)
+			node := b.Share(score.Spec{Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: ks, TrimKs: grid.trimK, Ties: ties}, labels)
 			b.Share(bootstrap.Spec{Results: score.Results.Of(node), Lists: lists, Labels: set.Labels, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}, labels)
 			all = append(all, Scored{scaled, distance, lists, node})
 		}

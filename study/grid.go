@@ -18,6 +18,8 @@ type Grid struct {
 	K        []K            `toml:"k"`
 	Scalings []scale.Method `toml:"scaling"`
 	Ties     []TieRule      `toml:"ties"`
+	// trimK marks K as a default list, of which a tiny table gets the part that fits.
+	trimK bool
 }
 
 // Over returns g, with the lists that it lacks taken from base. P and Named count
@@ -25,6 +27,9 @@ type Grid struct {
 func (g Grid) Over(base Grid) Grid {
 	if g.P == nil && g.Named == nil {
 		g.P, g.Named = base.P, base.Named
+	}
+	if g.K == nil {
+		g.trimK = base.trimK
 	}
 	g.K, g.Scalings, g.Ties = given(g.K, base.K), given(g.Scalings, base.Scalings), given(g.Ties, base.Ties)
 	return g

@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/scale"
+	measures "whichnorm/internal/score"
 	"whichnorm/pipeline"
 	"whichnorm/stages/score"
 	"whichnorm/stages/stats"
@@ -19,6 +20,8 @@ func init() { register[knnSection]("knn") }
 // knnSection compares distances by leave-one-out kNN, within and across data sets.
 type knnSection struct {
 	Grid
+	// Verdict, if given, is the score by which each set's best setting is chosen and tested.
+	Verdict measures.Measure `toml:"verdict"`
 }
 
 // PaperGrid returns the norms paper's settings, under the default tie rule.
@@ -48,6 +51,9 @@ func (s knnSection) Plan(b *Builder) (Steps, error) {
 				return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
 			})
 			sets[set.Name] = scores
+			if s.Verdict != "" {
+				b.Judge(set, grid, s.Verdict)
+			}
 		},
 		Finally: func() {
 			var across stats.Spec

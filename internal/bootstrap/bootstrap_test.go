@@ -192,6 +192,7 @@ func TestInterval(t *testing.T) {
 		{"percentiles", 0.5, 1, even, 0.405, 0.5952},
 		{"widened", 0.5, 2, even, 0.31, 0.6904},
 		{"clipped", 0.5, 9, even, 0, 1},
+		{"pulled towards a half", 0.9, 1, []float64{0.8, 1}, 0.76, 1},
 		{"no errors, as Clopper-Pearson", 1, 1, []float64{1, 1}, 0.963783, 1},
 		{"nothing right", 0, 1, []float64{0, 0}, 0, 0.036217},
 	} {

@@ -13,6 +13,9 @@ const tail = 0.025
 // Interval returns the 95% interval of a rate from 0 to 1: the percentiles of its
 // resampled values, each moved away from the estimate by the widening factor.
 //
+// A rate that is too extreme by luck also has too small a spread. So the end that
+// faces 1/2 moves on by as much as the centre of Wilson's interval would.
+//
 // Resamples cannot show what the sample lacks: with no errors, every one scores 1.
 // But one time in forty, u units miss a share 1 - 0.025^(1/u) of the population
 // altogether. So the interval reaches at least as far as that share, all wrong or
@@ -21,6 +24,10 @@ func Interval(estimate float64, resampled []float64, widening float64, units int
 	rank := int(math.Ceil(tail * float64(len(resampled))))
 	low = estimate - float64(widening*(estimate-extreme(resampled, rank, 1)))
 	high = estimate + float64(widening*(extreme(resampled, rank, -1)-estimate))
+	if square := float64((high - low) * (high - low) / 4); square > 0 {
+		pull := (0.5 - estimate) * square / (float64(estimate*(1-estimate)) + square)
+		low, high = low+min(0, pull), high+max(0, pull)
+	}
 	seen := math.Pow(tail, 1/float64(units))
 	return max(0, min(low, estimate*seen)), min(1, max(high, 1-float64((1-estimate)*seen)))
 }

@@ -1,6 +1,11 @@
 package score
 
-import "whichnorm/internal/dataset"
+import (
+	"fmt"
+	"strings"
+
+	"whichnorm/internal/dataset"
+)
 
 // Measure is a score from 0 to 1 that settings can be ranked by. Its text is
 // its column's name.
@@ -12,6 +17,21 @@ const (
 	BalancedAccuracy Measure = "balanced_accuracy"
 	MacroF1          Measure = "macro_f1"
 )
+
+// UnmarshalText reads a measure's name, in any letter case, or its short form.
+func (m *Measure) UnmarshalText(text []byte) error {
+	switch strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(string(text))) {
+	case string(Accuracy):
+		*m = Accuracy
+	case string(BalancedAccuracy), "balanced":
+		*m = BalancedAccuracy
+	case string(MacroF1), "f1", "f1_macro":
+		*m = MacroF1
+	default:
+		return fmt.Errorf("%q is not a score; use %s, %s or %s", text, Accuracy, BalancedAccuracy, MacroF1)
+	}
+	return nil
+}
 
 // Of returns the measure of a confusion matrix. A class whose own rate is 0/0,
 // as in a resample that lacks it, is left out of the mean.

@@ -25,14 +25,15 @@ func newEntry(candidate Candidate, score float64, resampled []float64) entry {
 	return entry{candidate, score, resampled}
 }
 
-// spread returns the resampled standard deviation of e less other.
-func (e entry) spread(other entry) float64 {
+// spread returns the resampled standard deviation of e less other, had they
+// disagreed on one more unit: settings that agree on a sample may yet differ.
+func (e entry) spread(other entry, units float64) float64 {
 	var squares float64
 	for draw, x := range e.noise {
 		d := x - other.noise[draw]
 		squares += float64(d * d)
 	}
-	return rounded(math.Sqrt(squares / bootstrap.Draws))
+	return math.Sqrt(squares/bootstrap.Draws + 1/(units*units))
 }
 
 // maximumTest compares the best entry's studentised gain with the greatest that
@@ -43,16 +44,17 @@ func (e entry) spread(other entry) float64 {
 func maximumTest(best, baseline entry, tried []entry, widening, units float64) Test {
 	luckiest := make([]float64, bootstrap.Draws)
 	for _, e := range tried {
-		if spread := e.spread(baseline); spread > 0 {
-			for draw, x := range e.noise {
-				luckiest[draw] = max(luckiest[draw], (x-baseline.noise[draw])/spread)
+		spread := e.spread(baseline, units)
+		for draw, x := range e.noise {
+			if luck := (x - baseline.noise[draw]) / spread; luck > luckiest[draw] {
+				luckiest[draw] = luck
 			}
 		}
 	}
 	slices.Sort(luckiest)
 
 	test := Test{Baseline: baseline.score, Gain: rounded(best.score - baseline.score), GainLow: -baseline.score, P: 1}
-	spread := best.spread(baseline)
+	spread := best.spread(baseline, units)
 	if test.Gain > 0 {
 		statistic := test.Gain / math.Sqrt(float64(spread*spread)+test.Gain*test.Gain/units) / widening
 		below, _ := slices.BinarySearch(luckiest, statistic)
@@ -70,11 +72,14 @@ func maximumTest(best, baseline entry, tried []entry, widening, units float64) T
 // distributed as the scores' own error, score + az and score - z/a are
 // uncorrelated. So the winner by the first is scored fairly by the second.
 func corrected(tried []entry) float64 {
-	const a = 0.5 // Smaller keeps closer to the real choice, but gives a noisier estimate.
+	const (
+		a        = 0.5 // Smaller keeps closer to the real choice, but gives a noisier estimate.
+		widening = 1.1 // The usual factor for differences, where a test needs a safe one.
+	)
 	leading, fair := slices.Repeat([]float64{math.Inf(-1)}, bootstrap.Draws), make([]float64, bootstrap.Draws)
 	for _, e := range tried {
 		for draw, x := range e.noise {
-			z := float64(bootstrap.LeastWidening * x)
+			z := float64(widening * x)
 			if chosenBy := e.score + float64(a*z); chosenBy > leading[draw] {
 				leading[draw], fair[draw] = chosenBy, e.score-z/a
 			}

@@ -5,8 +5,11 @@ package verdict
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/dataset"
@@ -19,7 +22,8 @@ const Level = 0.05
 // A Candidate is one setting's leave-one-out outcomes.
 type Candidate struct {
 	Outcomes score.Outcomes
-	Voters   bootstrap.Voters
+	// Voters is called for the winner and the default only, so it may be costly.
+	Voters func() (bootstrap.Voters, error)
 }
 
 // A Contest is the settings that were tried on one label.
@@ -73,7 +77,9 @@ func (c Contest) Judge(ctx context.Context, resamples *bootstrap.Resamples) (Ver
 		entries[i] = newEntry(candidate, c.Measure.Of(candidate.Outcomes.Margins(c.Truth)), resampled[i])
 	}
 	tried, usual, chance := entries[:len(c.Candidates)], entries[len(all)-2], entries[len(all)-1]
+	chanceInfluence := c.Measure.Influence(nil, c.Truth, chance.Outcomes)
 	if c.Measure != score.Accuracy {
+		clear(chanceInfluence)
 		// No guess expects more than 1/classes: 2pq/(p+q) <= (p+q)/2 bounds each F1.
 		chance = entry{score: 1 / float64(len(c.Truth.Classes)), noise: make([]float64, bootstrap.Draws)}
 	}
@@ -85,8 +91,18 @@ func (c Contest) Judge(ctx context.Context, resamples *bootstrap.Resamples) (Ver
 	slices.SortStableFunc(v.Ranking, func(a, b int) int { return cmp.Compare(rounded(v.Scores[b]), rounded(v.Scores[a])) })
 	best, units := tried[v.Ranking[0]], resamples.Units()
 	effective := c.effectiveUnits(units)
-	v.OverDefault = maximumTest(best, usual, tried, c.widening(best, usual, units), effective)
-	v.OverChance = maximumTest(best, chance, tried, c.widening(best, chance, units), effective)
+	bestVoters, bestErr := best.Voters()
+	usualVoters, usualErr := usual.Voters()
+	if err := errors.Join(bestErr, usualErr); err != nil {
+		return v, err
+	}
+	widening := func(baseline []float64, voters ...bootstrap.Voters) float64 {
+		difference := c.Measure.Influence(nil, c.Truth, best.Outcomes)
+		floats.Sub(difference, baseline)
+		return bootstrap.Widening(difference, units, bootstrap.NewPairs(len(difference), voters...))
+	}
+	v.OverDefault = maximumTest(best, usual, tried, widening(c.Measure.Influence(nil, c.Truth, usual.Outcomes), bestVoters, usualVoters), effective)
+	v.OverChance = maximumTest(best, chance, tried, widening(chanceInfluence, bestVoters), effective)
 	v.Corrected = min(best.score, max(0, corrected(tried)))
 	return v, nil
 }
@@ -103,21 +119,6 @@ func (c Contest) guesses() score.Outcomes {
 		outcomes[class] = score.Miss{Class: class, Winners: largest, Rows: append(outcomes[class].Rows, int32(row))}
 	}
 	return slices.DeleteFunc(outcomes, func(m score.Miss) bool { return len(m.Rows) == 0 || m.Class == largest[0] })
-}
-
-// widening returns the factor by which the resamples understate the spread of a
-// less b. A baseline without voters guesses, and one without outcomes is a constant.
-func (c Contest) widening(a, b entry, units *bootstrap.Units) float64 {
-	difference, voters := c.Measure.Influence(nil, c.Truth, a.Outcomes), []bootstrap.Voters{a.Voters}
-	if b.Voters != nil {
-		voters = append(voters, b.Voters)
-	}
-	if b.Voters != nil || b.Outcomes != nil {
-		for row, e := range c.Measure.Influence(nil, c.Truth, b.Outcomes) {
-			difference[row] -= e
-		}
-	}
-	return bootstrap.Widening(difference, units, bootstrap.NewPairs(len(difference), voters...))
 }
 
 // effectiveUnits returns how many units of equal weight would tell as much as these:

@@ -27,6 +27,7 @@ type Spec struct {
 	Labels task.Input[dataset.Labels]
 	Groups task.Input[dataset.Groups] // Optional.
 	Ks     []int                      // Rising, without repeats.
+	TrimKs bool                       // Leave out any k beyond the other rows, rather than refuse it.
 	Ties   []knn.TieRule              // Sorted, without repeats.
 }
 
@@ -62,7 +63,11 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err := errors.Join(listsErr, matrixErr, labelsErr, groupsErr); err != nil {
 		return err
 	}
-	summaries, results, err := vote.LeaveOneOut(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, s.Ties, s.Ks, labels)
+	ks := s.Ks
+	for s.TrimKs && len(ks) > 1 && ks[len(ks)-1] >= searched.Rows {
+		ks = ks[:len(ks)-1]
+	}
+	summaries, results, err := vote.LeaveOneOut(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, s.Ties, ks, labels)
 	if err != nil {
 		return err
 	}

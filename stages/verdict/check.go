@@ -1,0 +1,45 @@
+package verdict
+
+import (
+	"errors"
+	"fmt"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/score/vote"
+	"whichnorm/pipeline/task"
+)
+
+// Checked holds the groups, unchanged. A search that reads them waits for the check.
+var Checked = task.NewPort[dataset.Groups]("groups")
+
+// Check refuses a data set on which no settings can be compared.
+type Check struct {
+	Labels task.Input[dataset.Labels]
+	Groups task.Input[dataset.Groups] // Optional.
+	K      int                        // The largest that must fit.
+}
+
+// Stage names the stage.
+func (Check) Stage() string { return "check" }
+
+// Run checks the rows, groups and classes.
+func (c Check) Run(ctx *task.Context) error {
+	labels, labelsErr := c.Labels.Load(ctx)
+	groups, groupsErr := c.Groups.Load(ctx)
+	if err := errors.Join(labelsErr, groupsErr); err != nil {
+		return err
+	}
+	if len(labels) == 0 {
+		return errors.New("there are no classes to tell apart; name their column with --label")
+	}
+	for _, label := range labels {
+		if err := vote.CheckK(c.K, len(label.ClassOf), groups); err != nil {
+			return err
+		}
+		if len(label.Classes) < 2 {
+			return fmt.Errorf("every row has the class %q, so there is nothing to tell apart; name another column than %s with --label", label.Classes[0], label.Name)
+		}
+	}
+	Checked.Put(ctx, groups)
+	return nil
+}

@@ -1,0 +1,72 @@
+package study
+
+import (
+	"cmp"
+	"slices"
+
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/score"
+	plain "whichnorm/internal/verdict"
+	"whichnorm/pipeline"
+	"whichnorm/stages/bootstrap"
+	"whichnorm/stages/predict"
+	scorestage "whichnorm/stages/score"
+	"whichnorm/stages/verdict"
+)
+
+// CompareGrid returns the settings that compare tries by default.
+func CompareGrid() Grid {
+	grid := PaperGrid()
+	grid.Named, grid.K, grid.trimK = append(grid.Named, lp.Cosine), []K{1, 3, 5, 7, 11}, true
+	return grid
+}
+
+// Checked returns the set with a check ahead of its searches, so that a k that is
+// too large, or a single class, is refused at once. Use only the result from then on.
+func (b *Builder) Checked(set *Set, grid Grid) *Set {
+	check := verdict.Check{Labels: set.Labels, Groups: set.Groups, K: slices.Max(grid.Ks())}
+	if grid.trimK {
+		check.K = 1
+	}
+	checked := *set
+	checked.Groups = verdict.Checked.Of(b.Share(check, set.NodeLabels()))
+	return &checked
+}
+
+// Judge adds Compare's tasks, and the one that ranks their settings and tests the
+// best against the plain default. That task has the ports of package verdict. Of
+// two tie rules it judges the shared one, under which no row votes for itself.
+func (b *Builder) Judge(set *Set, grid Grid, measure score.Measure) *pipeline.Node {
+	usual := plain.Default(knn.MaxDepth)
+	scaled := b.Scale(set, usual.Scaling)
+	spec := verdict.Spec{
+		DefaultMatrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Units: bootstrap.Units.Of(b.Order(set)),
+		Measure: measure, Ties: knn.Published, Seed: b.Seed,
+	}
+	if slices.Contains(grid.TieRules(), knn.Shared) {
+		spec.Ties = knn.Shared
+	}
+	for _, scored := range b.Compare(set, grid) {
+		spec.Tried = append(spec.Tried, verdict.Search{Scaling: scored.Scaling, Distance: scored.Distance, Lists: scored.Lists, Results: scorestage.Results.Of(scored.Score)})
+		if scored.Scaling == usual.Scaling && scored.Distance == usual.Distance {
+			spec.DefaultLists = scored.Lists
+		}
+	}
+	if spec.DefaultLists.IsZero() {
+		spec.DefaultLists = b.Search(scaled, usual.Distance, usual.K)
+	}
+	// Sorted, so that reordering a list reruns nothing.
+	slices.SortFunc(spec.Tried, func(a, b verdict.Search) int {
+		return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
+	})
+	return b.Share(spec, set.NodeLabels())
+}
+
+// Predict adds the task that labels new rows with the setting that Judge chose for
+// a set. It has the port of package predict.
+func (b *Builder) Predict(set *Set, judged *pipeline.Node, fresh *Set) *pipeline.Node {
+	return b.Share(predict.Spec{
+		Setting: verdict.Chosen.Of(judged), Rows: set.Features, Labels: set.Labels, NewRows: fresh.Features, NewLabels: fresh.Labels,
+	}, fresh.NodeLabels())
+}
