@@ -29,6 +29,7 @@ CREATE TABLE outputs (
   port    TEXT NOT NULL,
   digest  TEXT NOT NULL,  -- SHA-256 of the bytes
   size    INTEGER NOT NULL,
+  derived INTEGER NOT NULL DEFAULT 0,  -- 1 if it has no blob, and is computed when needed; digest is then of the key and port
   PRIMARY KEY (task_id, port)
 ) WITHOUT ROWID;
 CREATE INDEX outputs_by_digest ON outputs (digest);

@@ -98,6 +98,9 @@ func (r *runner) commit(u *unit, result task.Result) (computed, error) {
 	}
 	outputs := make(map[string][]byte, len(result.Outputs))
 	for port, value := range result.Outputs {
+		if _, derived := result.Derived[port]; derived {
+			continue
+		}
 		var err error
 		if outputs[port], err = task.Encode(value); err != nil {
 			return computed{}, fmt.Errorf("encoding output %q of %s: %w", port, u.spec.Stage(), err)
@@ -105,7 +108,7 @@ func (r *runner) commit(u *unit, result task.Result) (computed, error) {
 	}
 	stored, err := r.Store.Commit(store.Finished{
 		Stage: u.spec.Stage(), Manifest: u.encoded, Subtask: u.node == nil,
-		Outputs: outputs, Rows: result.Rows, Notes: result.Notes,
+		Outputs: outputs, Derived: result.Derived, Rows: result.Rows, Notes: result.Notes,
 	})
 	return computed{stored, result.Outputs}, err
 }

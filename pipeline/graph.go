@@ -4,9 +4,11 @@ package pipeline
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"strings"
 	"sync"
 
+	"whichnorm/internal/parallel"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline/task"
 )
@@ -101,8 +103,22 @@ func (g *Graph) Len() int { return len(g.nodes) }
 func hashInBackground(literal any) func() (store.Blob, error) {
 	hash := sync.OnceValues(func() (store.Blob, error) {
 		data, err := task.Encode(literal)
-		return store.Blob{Digest: store.Sum(data), Size: int64(len(data))}, err
+		return store.Blob{Digest: sumInParallel(data), Size: int64(len(data))}, err
 	})
 	go hash()
 	return hash
+}
+
+// sumInParallel identifies large data by the digests of its pieces.
+func sumInParallel(data []byte) store.Digest {
+	const piece = 1 << 20
+	if len(data) <= piece {
+		return store.Sum(data)
+	}
+	sums := make([]byte, (len(data)+piece-1)/piece*sha256.Size)
+	parallel.Ranges(len(data), piece, func(from, to int) {
+		sum := sha256.Sum256(data[from:to])
+		copy(sums[from/piece*sha256.Size:], sum[:])
+	})
+	return "pieces:" + store.Sum(sums)
 }

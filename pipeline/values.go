@@ -99,6 +99,10 @@ func (r *runner) Load(source *task.Source, decode task.Decoder) (any, error) {
 	if held.value != nil {
 		return held.value, nil
 	}
+	if blob.Derived {
+		held.value, err = r.derive(o)
+		return held.value, err
+	}
 	data, err := r.Store.ReadBlob(blob)
 	var value any
 	if errors.Is(err, store.ErrLostBlob) {
@@ -110,6 +114,15 @@ func (r *runner) Load(source *task.Source, decode task.Decoder) (any, error) {
 		held.value = value
 	}
 	return value, err
+}
+
+// derive computes an output that is never stored.
+func (r *runner) derive(o output) (any, error) {
+	ctx := task.NewContext(r.ctx, &batchRuntime{runner: r})
+	if err := task.RunBatch([]task.Member{{Spec: o.producer.spec, Context: ctx}}); err != nil {
+		return nil, err
+	}
+	return ctx.Result().Outputs[o.port], nil
 }
 
 // repair runs inside its reader's share of the memory budget: waiting for more

@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 
+	"whichnorm/internal/intake"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 )
@@ -49,23 +50,32 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
+	files, err := s.files(entries, options.Skip)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, err)
+	}
 	b := NewBuilder(options)
 	plans := make([]Steps, len(s.sections))
 	for i, section := range s.sections {
 		if plans[i], err = section.Plan(b); err != nil {
 			return nil, fmt.Errorf("%s: [%s]: %w", s.File, section.key, err)
 		}
-		if plans[i].EachSet != nil && len(entries) == 0 {
-			return nil, fmt.Errorf("%s: [%s] has no data set to work on; name one in datasets, or skip fewer", s.File, section.key)
+		if plans[i].EachSet != nil && len(entries)+len(files) == 0 {
+			return nil, fmt.Errorf("%s: [%s] has no data set to work on; name one in datasets, add a [[file]], or skip fewer", s.File, section.key)
 		}
 	}
-	for _, entry := range entries {
-		set := b.Fetch(entry)
+	analyse := func(set *Set) {
 		for _, plan := range plans {
 			if plan.EachSet != nil {
 				plan.EachSet(set)
 			}
 		}
+	}
+	for _, entry := range entries {
+		analyse(b.Fetch(entry))
+	}
+	for _, file := range files {
+		analyse(b.loadForStudy(file, s.need()))
 	}
 	for _, plan := range plans {
 		if plan.Finally != nil {
@@ -73,4 +83,14 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		}
 	}
 	return b.Graph, nil
+}
+
+// need asks for labels unless no section of the study reads them.
+func (s *Study) need() intake.Need {
+	for _, section := range s.sections {
+		if section.key != "dimension" && section.key != "concentration" {
+			return intake.LabelRequired
+		}
+	}
+	return intake.LabelOptional
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 
 	"whichnorm/internal/copies"
@@ -51,6 +52,22 @@ func (b *Builder) Load(file File, need intake.Need) (*Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.load(file, source, need), nil
+}
+
+// loadForStudy makes a file that cannot be read a task that fails, so that the other
+// sets go on. What was read is told in notes.
+func (b *Builder) loadForStudy(file File, need intake.Need) *Set {
+	source, err := file.source()
+	if err != nil {
+		source.Unreadable = err.Error()
+	}
+	loaded := b.load(file, source, need)
+	b.Share(load.Report{Description: loaded.Description, Copies: loaded.Copies}, loaded.NodeLabels())
+	return loaded.Set
+}
+
+func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 	loaded := b.addLoad(file, "", load.Spec{File: source, Columns: intake.Options{
 		Need: need, Label: file.Label.text, Group: file.Group.text, Case: file.Case,
 		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
@@ -64,7 +81,7 @@ func (b *Builder) Load(file File, need intake.Need) (*Loaded, error) {
 		}, loaded.NodeLabels())
 		loaded.Groups, loaded.Copies = copiesstage.Groups.Of(node), copiesstage.Summary.Of(node)
 	}
-	return loaded, nil
+	return loaded
 }
 
 // LoadLike adds a file of new rows, encoded exactly as the first: see
@@ -92,18 +109,15 @@ func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
 
 // Describe says in a few lines what a finished run read from the file.
 func (l *Loaded) Describe(run task.Loader) ([]string, error) {
-	description, err := l.Description.From(run)
-	if err != nil {
+	description, descriptionErr := l.Description.From(run)
+	found, foundErr := l.Copies.From(run)
+	if err := errors.Join(descriptionErr, foundErr); err != nil {
 		return nil, err
 	}
-	lines := description.Lines()
-	found, err := l.Copies.From(run)
-	if found.Copies > 0 {
-		lines = append(lines, found.String())
-	}
-	for i := range lines {
+	lines := load.Lines(description, found)
+	lines[0] = userfile.Title(l.File.Path) + ": " + lines[0]
+	for i := 1; i < len(lines); i++ {
 		lines[i] = "  " + lines[i]
 	}
-	lines[0] = userfile.Title(l.File.Path) + ":" + lines[0][1:]
-	return lines, err
+	return lines, nil
 }

@@ -37,9 +37,7 @@ func Entries(names, skip []string) ([]fetch.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(skip, func(skipped string) bool {
-			return strings.EqualFold(skipped, name) || strings.EqualFold(skipped, entry.Name)
-		}) {
+		if containsFold(skip, name) || containsFold(skip, entry.Name) {
 			continue
 		}
 		if slices.ContainsFunc(entries, func(earlier fetch.Entry) bool { return earlier.Name == entry.Name }) {
@@ -50,12 +48,16 @@ func Entries(names, skip []string) ([]fetch.Entry, error) {
 	return entries, nil
 }
 
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
 // CheckSkip refuses to skip a set that does not exist, and then offers the given
 // names. Any set of the catalog passes, so that one list serves for every study.
 func CheckSkip(skip, names []string) error {
 	for _, name := range skip {
 		_, unknown := catalog.Find(name)
-		if _, notEmbedded := catalog.Find(catalog.EmbeddedPrefix + name); unknown != nil && notEmbedded != nil {
+		if _, notEmbedded := catalog.Find(catalog.EmbeddedPrefix + name); unknown != nil && notEmbedded != nil && !containsFold(names, name) {
 			return fmt.Errorf("there is no data set %q; choose from %s", name, strings.Join(names, ", "))
 		}
 	}

@@ -9,7 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
+
+	"whichnorm/fetch"
+	"whichnorm/internal/userfile"
 )
 
 // DefaultSeed is the seed of a study that names none.
@@ -34,6 +39,7 @@ type Header struct {
 	Name     string   `toml:"name"` // By default the file's, without its extension.
 	Seed     uint64   `toml:"seed"`
 	Datasets []string `toml:"datasets"`
+	Files    []File   `toml:"file"`
 	Reports  []string `toml:"reports"` // Printed after a run.
 }
 
@@ -63,4 +69,43 @@ func Load(nameOrFile string) (*Study, error) {
 		return nil, err
 	}
 	return Parse(nameOrFile, text)
+}
+
+// files returns the study's own tables, less those to skip. Their paths start from
+// the study file's folder, so that the study runs from anywhere.
+func (s *Study) files(entries []fetch.Entry, skip []string) ([]File, error) {
+	var files []File
+	taken := make(map[string]bool)
+	for _, entry := range entries {
+		taken[entry.Name] = true
+	}
+	for i, file := range s.Files {
+		if file.Path == "" {
+			return nil, fmt.Errorf("[[file]] number %d has no path; add one, such as path = \"cells.csv\"", i+1)
+		}
+		if err := parseNamedValues(reflect.ValueOf(&file)); err != nil {
+			return nil, fmt.Errorf("[[file]] %s: %w", file.Path, err)
+		}
+		name := file.DatasetName()
+		if containsFold(skip, name) {
+			continue
+		}
+		if taken[name] {
+			return nil, fmt.Errorf("two data sets are named %s; give the [[file]] a name of its own", name)
+		}
+		if !filepath.IsAbs(file.Path) && file.Path != userfile.Stdin {
+			file.Path = filepath.Join(filepath.Dir(s.File), file.Path)
+		}
+		files, taken[name] = append(files, file), true
+	}
+	return files, nil
+}
+
+// SetNames returns the names of all the study's data sets.
+func (s *Study) SetNames() []string {
+	names := slices.Clone(s.Datasets)
+	for _, file := range s.Files {
+		names = append(names, file.DatasetName())
+	}
+	return names
 }

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"encoding"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/render"
@@ -109,58 +104,4 @@ func describe(run task.Loader, files []*study.Loaded) (string, error) {
 		all = append(all, lines...)
 	}
 	return strings.Join(all, "\n"), nil
-}
-
-// checkOutput refuses, before any work is done, a flag's path that cannot be written
-// or that would replace an input or the database. An empty path passes.
-func (a *app) checkOutput(flag, path string, inputs ...string) error {
-	if path == "" {
-		return nil
-	}
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return usageErrorf("%s %s: there is no folder %s; create it first", flag, path, filepath.Dir(path))
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return usageErrorf("%s %s is a folder; name a file", flag, path)
-	}
-	same := func(other string) bool { return sameFile(path, other) }
-	if slices.ContainsFunc(inputs, same) {
-		return usageErrorf("%s %s would overwrite the input; choose another name", flag, path)
-	}
-	if slices.ContainsFunc([]string{a.db, a.db + "-wal", a.db + "-shm", a.db + ".lock", a.db + ".blobs"}, same) {
-		return usageErrorf("%s %s would overwrite the database; choose another name", flag, path)
-	}
-	return nil
-}
-
-// sameFile sees through links, and also compares files that do not exist yet.
-func sameFile(path, other string) bool {
-	info, err := os.Stat(path)
-	otherInfo, otherErr := os.Stat(other)
-	if other == userfile.Stdin {
-		otherInfo, otherErr = os.Stdin.Stat()
-	}
-	if err == nil && otherErr == nil {
-		return info.Mode().IsRegular() && os.SameFile(info, otherInfo)
-	}
-	folder, err := os.Stat(filepath.Dir(path))
-	otherFolder, otherErr := os.Stat(filepath.Dir(other))
-	return err == nil && otherErr == nil && os.SameFile(folder, otherFolder) && filepath.Base(path) == filepath.Base(other)
-}
-
-// writeOutput replaces a file only once write has succeeded.
-func writeOutput(path string, write func(w io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(path)))
-	if err != nil {
-		return err
-	}
-	defer file.Cleanup()
-	out := bufio.NewWriter(file)
-	if err := write(out); err != nil {
-		return err
-	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }

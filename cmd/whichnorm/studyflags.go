@@ -75,7 +75,7 @@ func (a *app) buildStudy(command *cobra.Command, args []string, flags *study.Opt
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := study.CheckSkip(flags.Skip, s.Datasets); err != nil {
+	if err := study.CheckSkip(flags.Skip, s.SetNames()); err != nil {
 		return nil, nil, usageErrorf("--skip: %w", err)
 	}
 	if !command.Flags().Changed("seed") {

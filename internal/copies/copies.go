@@ -43,7 +43,7 @@ type Summary struct {
 
 // String puts the summary into words, and is empty where there are no copies.
 func (s Summary) String() string {
-	found := "duplicates: " + english.Plural(s.Copies, "row repeats", "rows repeat") + " another; "
+	found := fmt.Sprintf("duplicates: %d %s another; ", s.Copies, english.PluralWord(s.Copies, "row repeats", "rows repeat"))
 	switch {
 	case s.Copies == 0:
 		return ""

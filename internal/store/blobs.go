@@ -30,9 +30,11 @@ func Sum(data []byte) Digest {
 type Blob struct {
 	Digest Digest
 	Size   int64
+	// Derived marks an output that has no stored bytes. Its digest is of its task's key and its port.
+	Derived bool
 }
 
-func (b Blob) isFile() bool { return b.Size > maxInlineBlob }
+func (b Blob) isFile() bool { return b.Size > maxInlineBlob && !b.Derived }
 
 // BlobDir returns the folder of the blobs that are files, each named by its digest.
 func (s *Store) BlobDir() string { return s.path + ".blobs" }
@@ -63,21 +65,26 @@ func (s *Store) looksLost(b Blob) bool {
 	return err != nil || info.Size() != b.Size
 }
 
-// writeBlobFile does not sync: what a power cut damages, ReadBlob detects.
-func (s *Store) writeBlobFile(b Blob, data []byte) error {
+// putBlob identifies data, and writes it if it is to be a file. It does not sync:
+// what a power cut damages, ReadBlob detects.
+func (s *Store) putBlob(data []byte) (Blob, error) {
+	b := Blob{Size: int64(len(data))}
+	if !b.isFile() {
+		b.Digest = Sum(data)
+		return b, nil
+	}
 	if err := os.MkdirAll(s.BlobDir(), 0o777); err != nil {
-		return err
+		return b, err
 	}
-	file, err := os.OpenFile(s.blobPath(b)+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	digest := make(chan Digest, 1)
+	go func() { digest <- Sum(data) }()
+	temporary := filepath.Join(s.BlobDir(), rand.Text()+".tmp")
+	err := os.WriteFile(temporary, data, 0o666)
+	if b.Digest = <-digest; err == nil {
+		err = os.Rename(temporary, s.blobPath(b))
+	}
 	if err != nil {
-		return err
+		os.Remove(temporary)
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), s.blobPath(b))
-	}
-	if err != nil {
-		os.Remove(file.Name())
-	}
-	return err
+	return b, err
 }

@@ -23,7 +23,7 @@ type Task struct {
 
 // Lookup returns the finished tasks among keys. It reads no blob.
 func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
-	rows, err := s.db.Query(`SELECT t.key, t.id, t.notes, coalesce(o.port, ''), coalesce(o.digest, ''), coalesce(o.size, 0)
+	rows, err := s.db.Query(`SELECT t.key, t.id, t.notes, coalesce(o.port, ''), coalesce(o.digest, ''), coalesce(o.size, 0), coalesce(o.derived, 0)
 		FROM tasks t LEFT JOIN outputs o ON o.task_id = t.id
 		WHERE t.key IN (SELECT value FROM json_each(?))`, jsonList(keys))
 	if err != nil {
@@ -36,7 +36,7 @@ func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
 		var id int64
 		var notes, port string
 		var blob Blob
-		if err := rows.Scan(&key, &id, &notes, &port, &blob.Digest, &blob.Size); err != nil {
+		if err := rows.Scan(&key, &id, &notes, &port, &blob.Digest, &blob.Size, &blob.Derived); err != nil {
 			return nil, err
 		}
 		t := found[key]
@@ -66,6 +66,7 @@ type Finished struct {
 	Manifest []byte // Its digest is the task's key.
 	Subtask  bool
 	Outputs  map[string][]byte
+	Derived  map[string]int64 // The sizes of the outputs that have no bytes to store.
 	Rows     []task.Rows
 	Notes    []string
 }
@@ -75,23 +76,24 @@ type Finished struct {
 func (s *Store) Commit(f Finished) (*Task, error) {
 	t := &Task{Outputs: make(map[string]Blob, len(f.Outputs)), Notes: f.Notes}
 	for port, data := range f.Outputs {
-		blob := Blob{Sum(data), int64(len(data))}
-		t.Outputs[port] = blob
-		if blob.isFile() {
-			if err := s.writeBlobFile(blob, data); err != nil {
-				return nil, err
-			}
+		blob, err := s.putBlob(data)
+		if err != nil {
+			return nil, err
 		}
+		t.Outputs[port] = blob
+	}
+	for port, size := range f.Derived {
+		t.Outputs[port] = Blob{Digest: Sum([]byte(string(Sum(f.Manifest)) + port)), Size: size, Derived: true}
 	}
 	err := s.transact(func(tx *sqlx.Tx) (err error) {
 		if t.ID, err = insertTask(tx, f); err != nil {
 			return err
 		}
 		for port, blob := range t.Outputs {
-			if _, err := tx.Exec(`REPLACE INTO outputs VALUES (?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size); err != nil {
+			if _, err := tx.Exec(`REPLACE INTO outputs VALUES (?, ?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size, blob.Derived); err != nil {
 				return err
 			}
-			if !blob.isFile() {
+			if !blob.isFile() && !blob.Derived {
 				if _, err := tx.Exec(`REPLACE INTO blobs VALUES (?, coalesce(?, x''))`, blob.Digest, f.Outputs[port]); err != nil {
 					return err
 				}

@@ -2,11 +2,15 @@
 package userfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+
+	"whichnorm/internal/hugepages"
+	"whichnorm/internal/parallel"
 )
 
 // Stdin is the path that stands for standard input.
@@ -25,10 +29,31 @@ func Read(path string) (data []byte, err error) {
 	if path == Stdin {
 		data, err = io.ReadAll(os.Stdin)
 	} else {
-		data, err = os.ReadFile(path)
+		data, err = readFile(path)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("%s: %w", Title(path), failure.Err)
 	}
 	return data, err
+}
+
+// readFile reads a large file on all cores. It does not map it: a file that changed
+// after it was hashed would put a wrong result in the cache.
+func readFile(path string) ([]byte, error) {
+	const piece = 4 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() <= piece {
+		return os.ReadFile(path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := hugepages.Make[byte](int(info.Size()))
+	errs := make([]error, len(data)/piece+1)
+	parallel.Ranges(len(data), piece, func(from, to int) {
+		_, errs[from/piece] = file.ReadAt(data[from:to], int64(from))
+	})
+	return data, cmp.Or(errs...)
 }

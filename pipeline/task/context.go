@@ -24,7 +24,8 @@ type Context struct {
 
 // Result is all that a task produced. It is stored whole or not at all.
 type Result struct {
-	Outputs map[string]any // By port.
+	Outputs map[string]any   // By port.
+	Derived map[string]int64 // The sizes of the outputs that are not to be stored.
 	Rows    []Rows
 	Notes   []string
 }
@@ -43,7 +44,7 @@ type Rows struct {
 
 // NewContext is for implementations of Runtime.
 func NewContext(ctx context.Context, runtime Runtime) *Context {
-	return &Context{Context: ctx, runtime: runtime, result: Result{Outputs: make(map[string]any)}}
+	return &Context{Context: ctx, runtime: runtime, result: Result{Outputs: make(map[string]any), Derived: make(map[string]int64)}}
 }
 
 // Result returns what the spec produced, once it has returned.

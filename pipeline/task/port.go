@@ -25,6 +25,16 @@ func (p Port[T]) Put(ctx *Context, value T) {
 	ctx.result.Outputs[p.name] = value
 }
 
+// Derive is Put for a large value that is quicker to compute again than to hash and
+// store. It is identified by its task's key, so its readers rerun whenever the task
+// does. If they need it while the task is cached, the spec runs once more, unrecorded.
+func (p Port[T]) Derive(ctx *Context, value T, bytes int64) {
+	p.Put(ctx, value)
+	ctx.mutex.Lock()
+	defer ctx.mutex.Unlock()
+	ctx.result.Derived[p.name] = bytes
+}
+
 // Of returns this output of a producer, as an input for another spec.
 func (p Port[T]) Of(producer Producer) Input[T] {
 	return Input[T]{&Source{Producer: producer, Port: p.name}}

@@ -32,12 +32,17 @@ type File struct {
 	Bytes  task.Input[[]byte]
 	Layout table.Options
 	Path   string `json:"-"` // For errors alone, which are never stored.
+	// Unreadable, if set, says why there are no bytes, and is the task's error.
+	Unreadable string `json:"-"`
 }
 
 // Stage names the stage.
 func (File) Stage() string { return "load" }
 
 func (f File) load(ctx *task.Context, prepare func(t *table.Table, bare bool) (*intake.Result, error)) error {
+	if f.Unreadable != "" {
+		return errors.New(f.Unreadable)
+	}
 	data, err := f.Bytes.Load(ctx)
 	if err != nil {
 		return err
@@ -51,8 +56,13 @@ func (f File) load(ctx *task.Context, prepare func(t *table.Table, bare bool) (*
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
-	Features.Put(ctx, r.Features)
-	Unfilled.Put(ctx, r.Unfilled)
+	// A matrix in binary is read again sooner than it is stored, and few read Unfilled.
+	size := int64(8 * len(r.Features.Data))
+	if Unfilled.Derive(ctx, r.Unfilled, size); bare {
+		Features.Derive(ctx, r.Features, size)
+	} else {
+		Features.Put(ctx, r.Features)
+	}
 	Labels.Put(ctx, r.Labels)
 	Names.Put(ctx, r.Names)
 	Groups.Put(ctx, r.Groups)
