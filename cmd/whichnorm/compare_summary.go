@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whichnorm/internal/intake"
+	"whichnorm/internal/query"
+	"whichnorm/internal/render"
+	"whichnorm/internal/score"
+	"whichnorm/internal/verdict"
+	"whichnorm/pipeline/task"
+	verdictstage "whichnorm/stages/verdict"
+)
+
+// A compareSummary puts a finding into words.
+type compareSummary struct {
+	verdictstage.Finding
+	measure score.Measure
+	read    intake.Description
+}
+
+func (c *comparison) summarise(run task.Loader) (compareSummary, error) {
+	findings, findingsErr := verdictstage.Findings.Of(c.judged).From(run)
+	read, readErr := c.known.Description.From(run)
+	if err := errors.Join(findingsErr, readErr); err != nil {
+		return compareSummary{}, err
+	}
+	return compareSummary{findings[0], c.measure, read}, nil
+}
+
+func (c *comparison) printSummary(run task.Loader, s compareSummary) error {
+	if err := c.print(s.leaderTable()); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.stdout, "\n%s\n\n%s\n\n", strings.Join(s.context(), "\n"), s.verdict())
+	if c.fresh != nil {
+		if err := c.printNewRows(run); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprint(c.stdout, scikitLearn(s.Leaders[0].Setting, s.read))
+	return err
+}
+
+func (s compareSummary) measureName() string {
+	return strings.NewReplacer("_f1", " F1", "_", " ").Replace(string(s.measure))
+}
+
+func (s compareSummary) leaderTable() *render.Table {
+	table := render.NewTable("rank", "distance", "scaling", "k", s.measureName(), "95% interval", "")
+	shown := s.Leaders
+	if !slices.Contains(shown, s.Default) {
+		shown = append(slices.Clone(shown), s.Default)
+	}
+	for _, standing := range shown {
+		rank, note := render.Null(), ""
+		if standing.Rank > 0 {
+			rank = render.Int(standing.Rank)
+		}
+		if standing == s.Default {
+			note = "plain default"
+		}
+		table.Add(rank, render.Text(standing.Distance.String()), render.Text(string(standing.Scaling)), render.Int(standing.K),
+			render.Text(asPercent(standing.Score)), render.Text(asPercent(standing.Low)+" to "+asPercent(standing.High)), render.Text(note))
+	}
+	return table
+}
+
+// asPercent never rounds a score with errors up to 100%.
+func asPercent(rate float64) string {
+	if rate < 1 {
+		rate = min(rate, 0.999)
+	}
+	return strconv.FormatFloat(100*rate, 'f', 1, 64) + "%"
+}
+
+// context gives the figures to hold the best score against.
+func (s compareSummary) context() []string {
+	largest := slices.MaxFunc(s.read.Classes, func(a, b intake.Class) int { return a.Rows - b.Rows })
+	share := float64(largest.Rows) / float64(s.read.Rows)
+	lines := []string{fmt.Sprintf("Always guessing the majority class, %s, is right for %s of the rows.", intake.Shown(largest.Name), asPercent(share))}
+	if s.measure != score.Accuracy {
+		lines = append(lines, fmt.Sprintf("Guessing gets a %s of %s at most.", s.measureName(), asPercent(s.OverChance.Baseline)))
+	} else if share >= 0.75 {
+		lines = append(lines, "Accuracy mostly reflects that class; --score balanced_accuracy weighs all alike.")
+	}
+	if len(s.Ranking) > 1 {
+		lines = append(lines, fmt.Sprintf("Corrected for being picked from %d settings, the best %s is about %s.", len(s.Ranking), s.measureName(), asPercent(s.Corrected)))
+	}
+	return lines
+}
+
+// verdict is one sentence.
+func (s compareSummary) verdict() string {
+	best, gain := s.Leaders[0].Setting, s.OverDefault.Gain
+	name, luck := fmt.Sprintf("%s with %s and k = %d", best.Distance, scalingPhrase(best), best.K), "luck"
+	if len(s.Ranking) > 1 {
+		luck = fmt.Sprintf("luck among %d settings", len(s.Ranking))
+	}
+	switch {
+	case s.Significant():
+		return fmt.Sprintf("Verdict: %s beats the plain default by %s, more than %s explains (%s).", name, asPoints(gain), luck, asPValue(s.P()))
+	case s.OverChance.P > verdict.Level:
+		return fmt.Sprintf("Verdict: no setting clearly beats guessing (%s), so these rows give no reason to leave the plain default.", asPValue(s.OverChance.P))
+	case gain > 0:
+		return fmt.Sprintf("Verdict: no clear win; %s leads the plain default by %s, which %s could explain (%s).", name, asPoints(gain), luck, asPValue(s.P()))
+	case gain < 0:
+		return fmt.Sprintf("Verdict: keep the plain default, which scores %s more than %s.", asPoints(-gain), name)
+	case len(s.Ranking) == 1 && best == s.Default.Setting:
+		return "Verdict: the plain default beats guessing, and no other setting was tried."
+	}
+	return "Verdict: keep the plain default; no setting that was tried scores higher."
+}
+
+func scalingPhrase(setting verdict.Setting) string {
+	return strings.Replace(string(setting.Scaling), "none", "no", 1) + " scaling"
+}
+
+func asPoints(gain float64) string {
+	if gain < 0.001 {
+		return "under 0.1 points"
+	}
+	return fmt.Sprintf("%.1f points", 100*gain)
+}
+
+// asPValue says "p-value", since p alone is the exponent here.
+func asPValue(p float64) string {
+	if p < 0.001 {
+		return "p-value below 0.001"
+	}
+	return fmt.Sprintf("p-value %.3f", p)
+}
+
+// printScores prints the run's rows of knn_scores, in the order of the verdict.
+func (c *comparison) printScores(ctx context.Context) error {
+	db, err := query.Open(c.db)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	table, err := db.Query(ctx, `
+		SELECT s.* FROM knn_scores s JOIN rankings r USING (study, dataset, variant, task, scaling, distance, k)
+		WHERE study = :study
+		ORDER BY round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 ELSE balanced_accuracy END, 12) DESC,
+		         s.ties <> r.ties, r.rank`, query.Params{"study": c.name})
+	if err != nil {
+		return err
+	}
+	table.Context = []string{"study", "dataset", "task", "ties", "n"}
+	return c.print(table)
+}
