@@ -18,8 +18,8 @@ const (
 	ExpansionFloor = 256 << 20
 	ExpansionRatio = 100
 
-	// SparseRatio takes ExpansionRatio's place for a sparse table. It admits word
-	// counts with one cell in a thousand filled.
+	// SparseRatio takes ExpansionRatio's place for a table with every cell written
+	// out. It admits word counts with one cell in a thousand filled.
 	SparseRatio = 1000
 )
 
@@ -43,13 +43,16 @@ func Expanded(size int) int { return ExpansionFloor + ExpansionRatio*size }
 var ErrExpansion = fmt.Errorf("it expands past the limit of %d MiB plus %d times its size; if that is its true content, save it as plain CSV",
 	ExpansionFloor>>20, ExpansionRatio)
 
+// Tabulated returns the most bytes that the table from a file of the given size may take.
+func Tabulated(size int) int { return ExpansionFloor + SparseRatio*size }
+
 // CheckSparse refuses a table that a sparse or encoded file of the given size
 // would fill far too much memory with.
 func CheckSparse(rows, columns, size int) error {
 	if err := CheckShape(rows, columns); err != nil {
 		return err
 	}
-	if 8*rows*columns > ExpansionFloor+SparseRatio*size {
+	if 8*rows*columns > Tabulated(size) {
 		return fmt.Errorf("%d rows of %d columns take %d MiB with every cell written out, which is past the limit of %d MiB plus %d times the file's size; use fewer of either",
 			rows, columns, rows*columns>>17, ExpansionFloor>>20, SparseRatio)
 	}

@@ -34,7 +34,7 @@ func isARFF(text []byte) bool {
 }
 
 // readARFF reads Weka's format, with dense or sparse rows.
-func readARFF(text []byte) (*Table, error) {
+func readARFF(text []byte, fileSize int) (*Table, error) {
 	records, err := arffCells.records(text)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func readARFF(text []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.CheckSparse(len(records), len(attributes), len(text)); err != nil {
+	if err := limits.CheckSparse(len(records), len(attributes), fileSize); err != nil {
 		return nil, err
 	}
 	names := make([]string, len(attributes))

@@ -26,6 +26,11 @@ type record struct {
 // those that hold only separators and blanks.
 func (d dialect) records(text []byte) ([]record, error) {
 	var records []record
+	if len(text) > 2*limits.Rows { // Too many rows are refused before they take memory.
+		if err := limits.CheckShape(bytes.Count(text, []byte("\n"))-1, 1); err != nil {
+			return nil, err
+		}
+	}
 	for line := int32(1); len(text) > 0; {
 		end := lineEnd(text, 0)
 		lines := int32(1)
@@ -36,9 +41,6 @@ func (d dialect) records(text []byte) ([]record, error) {
 			lines += int32(bytes.Count(text[:end], []byte("\n")))
 		}
 		if row := bytes.TrimSuffix(text[:end], []byte("\r")); !d.isEmpty(row) {
-			if len(records) > limits.Rows {
-				return nil, limits.CheckShape(len(records)+bytes.Count(text, []byte("\n")), 1)
-			}
 			records = append(records, record{row, line})
 		}
 		text, line = text[min(end+1, len(text)):], line+lines

@@ -57,7 +57,7 @@ func nextField(text []byte) (field, rest []byte) {
 
 // readLIBSVM puts the label in the first column, and index i in the column named
 // "fi". Indices count from 1, or from 0 where one is 0, as scikit-learn writes them.
-func readLIBSVM(text []byte) (*Table, error) {
+func readLIBSVM(text []byte, fileSize int) (*Table, error) {
 	var records []record
 	line := int32(0)
 	for row := range bytes.Lines(text) {
@@ -70,7 +70,7 @@ func readLIBSVM(text []byte) (*Table, error) {
 		return nil, err
 	}
 	width := 1 + highest - lowest + 1
-	if err := limits.CheckSparse(len(records), width, len(text)); err != nil {
+	if err := limits.CheckSparse(len(records), width, fileSize); err != nil {
 		return nil, err
 	}
 	numbers := matrix.New(len(records), width)

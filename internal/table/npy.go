@@ -30,12 +30,12 @@ type npyArray struct {
 }
 
 // readNPY reads NumPy's format. A vector becomes one column.
-func readNPY(data []byte) (*Table, error) {
+func readNPY(data []byte, fileSize int) (*Table, error) {
 	a, err := parseNPY(data)
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.CheckShape(a.rows, a.columns); err != nil {
+	if err := limits.CheckSparse(a.rows, a.columns, fileSize); err != nil {
 		return nil, err
 	}
 	decode := npyDecoder(a.dtype[1:])

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"whichnorm/internal/limits"
 	"whichnorm/internal/table/rdata"
 	"whichnorm/internal/unpack"
 )
@@ -16,7 +17,7 @@ type Options struct {
 	Separator byte // Whitespace, or the one byte between cells.
 	Decimal   byte // '.' or ','.
 	Header    Header
-	Sheet     string // A workbook's sheet or an R file's object, by name or by number from 1.
+	Sheet     string // A workbook's sheet, an R file's object or an archive's file, by name or by number from 1.
 
 	AsWritten bool // Never turn the table, even if it looks like stylo's.
 }
@@ -42,28 +43,48 @@ func Read(data []byte, options Options) (*Table, error) {
 	return withTextsAsRows(t), nil
 }
 
-func readAnyFormat(data []byte, options Options) (*Table, error) {
-	data, err := unpack.Stream(data)
-	switch {
-	case err != nil:
+func readAnyFormat(file []byte, options Options) (*Table, error) {
+	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
+		return readZip(file, options)
+	}
+	data, err := unpack.Stream(file)
+	if err != nil {
 		return nil, err
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(data, options)
+	}
+	return readUnpacked(data, len(file), options)
+}
+
+// readUnpacked holds the table to what a file of the given size may expand to.
+func readUnpacked(data []byte, fileSize int, options Options) (*Table, error) {
+	switch {
 	case bytes.HasPrefix(data, []byte(npyMagic)):
-		return readNPY(data)
+		return readNPY(data, fileSize)
+	case isParquet(data):
+		return readParquet(data, fileSize)
 	case rdata.Is(data):
 		return readR(data, options)
+	case len(data) > fileSize && tableBytes(data) > limits.Tabulated(fileSize):
+		return nil, limits.ErrExpansion
 	}
 	text, err := plainText(data)
 	switch {
 	case err != nil:
 		return nil, err
 	case isARFF(text):
-		return readARFF(text)
+		return readARFF(text, fileSize)
 	case options.Separator == 0 && isLIBSVM(text):
-		return readLIBSVM(text)
+		return readLIBSVM(text, fileSize)
 	}
 	return readDelimited(text, options)
+}
+
+// tableBytes is roughly the memory that reading a text takes, whatever its separator.
+func tableBytes(text []byte) int {
+	size := 128 * max(bytes.Count(text, []byte("\n")), bytes.Count(text, []byte("\r")))
+	for _, separator := range []byte(",;|\t ") {
+		size += 8 * bytes.Count(text, []byte{separator})
+	}
+	return size
 }
 
 // plainText decodes what a byte order mark announces, and ends lines in LF or CRLF.
@@ -76,7 +97,7 @@ func plainText(data []byte) ([]byte, error) {
 		}
 	}
 	if bytes.IndexByte(text[:min(len(text), 4096)], 0) >= 0 {
-		return nil, errors.New("the file is neither text nor a known binary format; save it as CSV in UTF-8")
+		return nil, errors.New("the file is neither text nor a known binary format; save it as xlsx, or as CSV in UTF-8")
 	}
 	if returns := bytes.Count(text, []byte("\r")); returns > 0 && returns != bytes.Count(text, []byte("\r\n")) {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/table/rdata"
@@ -53,6 +54,10 @@ func fromDataFrame(frame *rdata.Value) (*Table, error) {
 		columns[j] = typedColumn{numbers: v.Numbers, texts: v.Strings}
 		if levels := v.Attribute("levels").Strings; levels != nil && v.Numbers != nil {
 			columns[j] = typedColumn{texts: factorTexts(v.Numbers, levels)}
+		} else if classes := v.Attribute("class").Strings; slices.Contains(classes, "Date") && v.Numbers != nil {
+			columns[j] = typedColumn{texts: spell(v.Numbers, func(days float64) string { return formatTime(time.Unix(int64(days)*secondsPerDay, 0)) })}
+		} else if slices.Contains(classes, "POSIXct") && v.Numbers != nil {
+			columns[j] = typedColumn{texts: spell(v.Numbers, func(seconds float64) string { return formatTime(time.UnixMilli(int64(1000 * seconds))) })}
 		}
 	}
 	t, err := typedTable(frame.Attribute("names").Strings, columns, rows)

@@ -2,7 +2,9 @@ package table
 
 import (
 	"math"
+	"strconv"
 	"sync/atomic"
+	"time"
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
@@ -10,7 +12,7 @@ import (
 )
 
 // A typedColumn comes from a binary format that declares its type. It has numbers
-// or texts; one with both is numeric, with more digits than a float64 keeps.
+// or texts; one with both is numeric, and spells truth values or long integers.
 type typedColumn struct {
 	numbers []float64
 	texts   []string
@@ -110,4 +112,29 @@ func allFinite(values []float64) bool {
 		}
 	})
 	return !found.Load()
+}
+
+func truthTexts(numbers []float64) []string {
+	return spell(numbers, func(value float64) string { return strconv.FormatBool(value != 0) })
+}
+
+// spell formats numbers, and leaves the missing ones empty.
+func spell(numbers []float64, format func(float64) string) []string {
+	texts := make([]string, len(numbers))
+	for i, value := range numbers {
+		if !math.IsNaN(value) {
+			texts[i] = format(value)
+		}
+	}
+	return texts
+}
+
+const secondsPerDay = 24 * 60 * 60
+
+// formatTime spells a moment as a CSV would. Dates are text in every format.
+func formatTime(moment time.Time) string {
+	if moment = moment.UTC(); moment.Unix()%secondsPerDay == 0 && moment.Nanosecond() == 0 {
+		return moment.Format(time.DateOnly)
+	}
+	return moment.Format("2006-01-02 15:04:05.999999999")
 }

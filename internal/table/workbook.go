@@ -11,19 +11,15 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"whichnorm/internal/limits"
-	"whichnorm/internal/unpack"
 )
 
 // readWorkbook reads one sheet of an xlsx file: the chosen one, or the first that
-// has cells. Numbers are the stored values, not the rounded ones on display.
+// has a table. Numbers are the stored values, not the rounded ones on display.
 func readWorkbook(data []byte, options Options) (*Table, error) {
-	if _, err := unpack.OpenZip(data); err != nil {
-		return nil, err
-	}
 	room := int64(limits.Expanded(len(data))) // With equal limits, excelize uses no temporary files.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: room, UnzipXMLSizeLimit: room})
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: room, UnzipXMLSizeLimit: room})
 	if err != nil || len(book.GetSheetList()) == 0 {
-		return nil, errors.New("the file is a zip archive but not a readable xlsx workbook; unpack it, or save the sheet as CSV")
+		return nil, errors.New("the file is not a readable xlsx workbook; save the sheet as xlsx or CSV")
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
@@ -34,47 +30,26 @@ func readWorkbook(data []byte, options Options) (*Table, error) {
 		}
 		sheets = sheets[chosen : chosen+1]
 	}
-	for _, sheet := range sheets {
-		rows, err := sheetRows(book, sheet, int(room))
+	var first *sheet
+	for _, name := range sheets {
+		s, err := readSheet(book, name, int(room))
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q: %w", sheet, err)
+			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		}
-		if len(rows.records) > 0 {
-			return rows.table(options)
+		if s.holdsTable() || first == nil || len(first.records) == 0 {
+			first = s
 		}
-	}
-	return nil, errNoRows
-}
-
-func sheetRows(book *excelize.File, sheet string, room int) (rawRows, error) {
-	iterator, err := book.Rows(sheet)
-	if err != nil {
-		return rawRows{}, err
-	}
-	defer iterator.Close()
-	rows := rawRows{pointIsUsual: true}
-	cells := make(map[int32][][]byte)
-	width := 0
-	for line := int32(1); line <= excelize.TotalRows && iterator.Next(); line++ {
-		texts, err := iterator.Columns()
-		if err != nil {
-			return rawRows{}, err
-		}
-		row := make([][]byte, len(texts))
-		for j, text := range texts {
-			row[j] = []byte(strings.TrimSpace(text))
-		}
-		if slices.ContainsFunc(row, func(cell []byte) bool { return len(cell) > 0 }) {
-			cells[line], rows.records, width = row, append(rows.records, record{line: line}), max(width, len(row))
-		}
-		if rows.maxCells = len(cells) * width; 32*rows.maxCells > room { // A slice and a number for each cell.
-			return rawRows{}, limits.ErrExpansion
+		if s.holdsTable() {
+			break
 		}
 	}
-	rows.split = func(r record, buffer [][]byte) [][]byte {
-		return append(append(buffer, cells[r.line]...), make([][]byte, width-len(cells[r.line]))...)
+	t, err := first.table(options)
+	if len(sheets) > 1 && err != nil {
+		return nil, fmt.Errorf("sheet %q: %w", first.name, err)
+	} else if len(sheets) > 1 {
+		t.Notes = slices.Insert(t.Notes, 0, fmt.Sprintf("read the sheet %q; --sheet picks another of the %d", first.name, len(sheets)))
 	}
-	return rows, iterator.Error()
+	return t, err
 }
 
 // choose finds a sheet or an object by its name, or else by its number from 1.
