@@ -1,0 +1,34 @@
+// Command concentration generates the kernels of internal/concentration. Each
+// matches its Go twin bit for bit, so none fuses a multiplication with an addition.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+
+	"whichnorm/tools/internal/vector"
+)
+
+// The shapes of internal/concentration: a run is the pairs of 16 lanes and 4 rows.
+const (
+	lanes   = 16
+	runRows = 4
+	run     = lanes * runRows
+)
+
+func main() {
+	build.ConstraintExpr("amd64,!purego")
+	for _, isa := range vector.ISAs {
+		gapsKernel(isa)
+		for _, term := range []string{"Root", "One", "Two", "Four", "Ten", "Max", "Table"} {
+			termsKernel(isa, term)
+		}
+		boundsKernel(isa)
+		momentsKernel(isa, "Plain", 1, 0)
+		momentsKernel(isa, "SquareRoot", 1, 1)
+		momentsKernel(isa, "FourthRoot", 1, 2)
+		momentsKernel(isa, "Square", 2, 0)
+		momentsKernel(isa, "Tenth", 10, 0)
+		momentsKernel(isa, "Hundredth", 100, 0)
+	}
+	build.Generate()
+}
