@@ -1,0 +1,160 @@
+-- Intrinsic dimension. Every estimator drops constant columns and z-scores the rest.
+
+CREATE TABLE dimension_estimates (
+  task_id   INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  estimator TEXT NOT NULL,
+  value     REAL,  -- NULL where the estimator is undefined on the data
+  note      TEXT,  -- why it is
+  PRIMARY KEY (task_id, estimator)
+) WITHOUT ROWID;
+
+CREATE TABLE dimension_shapes (
+  task_id       INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
+  n             INTEGER NOT NULL,  -- rows
+  d             INTEGER NOT NULL,  -- columns that vary
+  longest_stick REAL               -- the first component's broken-stick share, (1 + 1/2 + ... + 1/d) / d
+);
+
+CREATE TABLE dimension_distinct (
+  task_id INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
+  n       INTEGER NOT NULL  -- rows left once copies are removed
+);
+
+-- The correlation matrix's eigenvalues, without those that are 0.
+CREATE TABLE dimension_eigenvalues (
+  task_id    INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  component  INTEGER NOT NULL,  -- from 1, largest first
+  eigenvalue REAL NOT NULL,
+  PRIMARY KEY (task_id, component)
+) WITHOUT ROWID;
+
+-- The counts that the table would give with more copies of every column.
+CREATE TABLE dimension_copies (
+  task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  copies  INTEGER NOT NULL,
+  pca_k   INTEGER NOT NULL,
+  pca_bs  INTEGER NOT NULL,
+  PRIMARY KEY (task_id, copies)
+) WITHOUT ROWID;
+
+CREATE VIEW dimensions AS
+SELECT t.study, t.dataset, e.estimator, e.value, e.note, t.variant
+FROM current_tasks t JOIN dimension_estimates e USING (task_id);
+
+-- The estimators, in the order of reports. The first six are the norms paper's.
+CREATE VIEW dimension_estimators(position, estimator, meaning) AS VALUES
+  (1, 'attributes', 'columns'),
+  (2, 'pca-k', 'components with more than the mean variance (Kaiser)'),
+  (3, 'pca-bs', 'components that beat a random split of the variance (broken stick)'),
+  (4, 'pca-cn', 'components with a tenth of the first one''s variance'),
+  (5, 'sepd', 'how easily one row is cut off from the rest'),
+  (6, 'fracd', 'growth of the number of occupied boxes'),
+  (7, 'twonn', 'distances to the 2 nearest rows'),
+  (8, 'mle', 'distances to the 20 nearest rows'),
+  (9, 'corrint', 'growth of the number of near pairs'),
+  (10, 'dme', 'distribution-mapping exponent of the 10 nearest rows');
+
+-- The data sets that have estimates. Reports show the study with is_default unless
+-- told another: norms, or else the latest.
+CREATE VIEW dimension_sets AS
+SELECT t.study, t.dataset, t.variant, s.task_id, s.n, s.d, s.longest_stick,
+       (SELECT c.n FROM run_tasks r JOIN dimension_distinct c USING (task_id)
+        WHERE (r.run, r.dataset, r.variant) = (t.run, t.dataset, t.variant)) AS distinct_rows,
+       dense_rank() OVER (ORDER BY t.study = 'norms' DESC, t.run DESC) = 1 AS is_default
+FROM current_tasks t JOIN dimension_shapes s USING (task_id);
+
+-- Each component's share of the variance, beside the shares that pca-k, pca-bs and
+-- pca-cn ask of it.
+CREATE VIEW spectra AS
+SELECT study, dataset, variant, component, eigenvalue, eigenvalue / d AS share, 1.0 / d AS kaiser,
+       longest_stick - (sum(1.0 / component) OVER leading - 1.0 / component) / d AS broken_stick,
+       first_value(eigenvalue) OVER leading / d / 10 AS condition_number
+FROM dimension_sets JOIN dimension_eigenvalues USING (task_id)
+WINDOW leading AS (PARTITION BY study, dataset, variant ORDER BY component);
+
+-- Table 2 of the norms paper, as printed.
+CREATE VIEW dimension_published AS
+WITH printed(dataset, n, figures) AS (VALUES
+  ('blood', 748, '[4, 2, 2, 3, 2.4, 1.6]'),
+  ('banknote', 1372, '[4, 2, 2, 3, 2.6, 1.9]'),
+  ('cryotherapy', 90, '[6, 3, 0, 6, 4.1, 2.5]'),
+  ('vertebral', 310, '[6, 2, 1, 5, 4.4, 2.3]'),
+  ('immunotherapy', 90, '[7, 3, 0, 7, 5.1, 3.2]'),
+  ('htru2', 17898, '[8, 2, 2, 4, 3.06, 2.4]'),
+  ('ilpd', 579, '[10, 4, 0, 7, 4.3, 2.1]'),
+  ('planning-relax', 182, '[10, 4, 0, 6, 6.09, 3.6]'),
+  ('magic', 19020, '[10, 3, 1, 6, 4.6, 2.9]'),
+  ('eeg-eye', 14980, '[14, 4, 4, 5, 2.1, 1.2]'),
+  ('climate', 540, '[18, 10, 0, 18, 16.8, 21.7]'),
+  ('retinopathy', 1151, '[19, 5, 3, 8, 4.3, 2.3]'),
+  ('spect', 267, '[22, 7, 3, 12, 4.9, 11.5]'),
+  ('wdbc', 569, '[30, 6, 3, 5, 4.3, 3.5]'),
+  ('ionosphere', 351, '[34, 8, 4, 9, 3.9, 3.5]'),
+  ('qsar', 1055, '[41, 11, 6, 15, 5.4, 3.1]'),
+  ('spectf', 267, '[44, 10, 3, 6, 5.6, 7]'),
+  ('miniboone', 130064, '[50, 4, 1, 1, 0.5, 2.7]'),
+  ('theorem', 6118, '[51, 13, 7, 9, 3.4, 2.04]'),
+  ('sonar', 208, '[60, 13, 6, 11, 6.1, 5.5]'),
+  ('colposcopy', 287, '[62, 11, 6, 9, 5.6, 4.7]'),
+  ('lfw', 13233, '[128, 51, 55, 57, 13.8, 19.3]'),
+  ('musk1', 476, '[166, 23, 9, 7, 4.1, 4.4]'),
+  ('musk2', 6598, '[166, 25, 13, 6, 4.1, 7.8]'),
+  ('madelon', 2600, '[500, 224, 0, 362, 436.3, 13.5]'),
+  ('gisette', 7000, '[5000, 1465, 133, 25, 10.2, 2.04]')
+)
+SELECT dataset, n, estimator, 1.0 * f.value AS value
+FROM printed, json_each(figures) f JOIN dimension_estimators ON position = f.key + 1;
+
+-- What Tables 2 and 3 and the regressions rest on. The norms study takes the
+-- paper's figures, marked `printed`, for a data set that it did not compute.
+CREATE VIEW dimension_rows AS
+WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '')
+SELECT study, is_default, dataset, n, estimator, value, 0 AS printed
+FROM sets JOIN dimensions USING (study, dataset, variant)
+UNION ALL
+SELECT study, is_default, dataset, n, estimator, value, 1
+FROM (SELECT DISTINCT study, is_default FROM sets WHERE study = 'norms'), dimension_published
+WHERE dataset NOT IN (SELECT dataset FROM sets WHERE study = 'norms');
+
+-- For each ordered pair of estimators, over the data sets where both are defined:
+-- Pearson's correlation, and the least-squares slope through the origin of
+-- `estimator` on `other`. `sample` is 'all', or 'trimmed': without gisette and
+-- madelon, whose two rows decide most of the correlations in the paper.
+CREATE VIEW dimension_relations AS
+WITH defined AS MATERIALIZED (SELECT * FROM dimension_rows WHERE value IS NOT NULL),
+pairs AS (
+  SELECT study, a.is_default, sample, a.estimator, b.estimator AS other, a.printed, a.value AS y, b.value AS x,
+         a.value - avg(a.value) OVER pair AS dy, b.value - avg(b.value) OVER pair AS dx
+  FROM defined a JOIN defined b USING (study, dataset)
+  JOIN (SELECT 'all' AS sample UNION ALL SELECT 'trimmed') ON sample = 'all' OR dataset NOT IN ('gisette', 'madelon')
+  WINDOW pair AS (PARTITION BY study, sample, a.estimator, b.estimator)
+)
+SELECT study, is_default, sample, estimator, other, count(*) AS sets, sum(printed) AS printed_sets,
+       iif(count(*) > 2, sum(dx * dy) / sqrt(sum(dx * dx) * sum(dy * dy)), NULL) AS correlation,
+       sum(x * y) / sum(x * x) AS slope,
+       sum(x * y) * sum(x * y) / sum(x * x) / sum(y * y) AS r_squared  -- uncentred, as befits a line through the origin
+FROM pairs GROUP BY study, sample, estimator, other;
+
+-- The paper's Table 3 (correlations) and equations 17 and 21 (slopes), as printed.
+CREATE VIEW dimension_published_relations(estimator, other, correlation, slope) AS VALUES
+  ('pca-k', 'attributes', 0.998, 0.29), ('pca-bs', 'attributes', 0.923, 0.027), ('pca-cn', 'attributes', 0.098, NULL),
+  ('sepd', 'attributes', 0.065, NULL), ('fracd', 'attributes', -0.081, NULL),
+  ('pca-bs', 'pca-k', 0.917, NULL), ('pca-cn', 'pca-k', 0.154, NULL), ('sepd', 'pca-k', 0.119, NULL), ('fracd', 'pca-k', -0.057, NULL),
+  ('pca-cn', 'pca-bs', 0.018, NULL), ('sepd', 'pca-bs', -0.058, NULL), ('fracd', 'pca-bs', 0.075, NULL),
+  ('sepd', 'pca-cn', 0.992, 1.17), ('fracd', 'pca-cn', 0.405, 0.052), ('fracd', 'sepd', 0.343, NULL);
+
+-- The paper's Table 4, as printed. Its Musk is musk1.
+CREATE VIEW dimension_published_copies(dataset, copies, pca_k, pca_bs) AS VALUES
+  ('musk1', 0, 23, 9), ('gisette', 0, 1456, 131),
+  ('musk1', 1, 34, 16), ('gisette', 1, 2320, 1565),
+  ('musk1', 2, 40, 23), ('gisette', 2, 2721, 1976),
+  ('musk1', 3, 45, 28), ('gisette', 3, 2959, 2217),
+  ('musk1', 4, 49, 32), ('gisette', 4, 3122, 2389),
+  ('musk1', 5, 53, 33), ('gisette', 5, 3242, 2523),
+  ('musk1', 10, 63, 39), ('gisette', 10, 3594, 2909),
+  ('musk1', 50, 94, 62), ('gisette', 50, 4328, 3641),
+  ('musk1', 100, 109, 73), ('gisette', 100, 4567, 3926),
+  ('musk1', 500, 139, 102), ('gisette', 500, 4847, 4491),
+  ('musk1', 1000, 150, 115), ('gisette', 1000, 4863, 4664),
+  ('musk1', 5000, 163, 141), ('gisette', 5000, 4865, 4852),
+  ('musk1', 10000, 166, 151), ('gisette', 10000, 4866, 4863);

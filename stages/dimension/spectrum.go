@@ -1,0 +1,67 @@
+package dimension
+
+import (
+	"whichnorm/internal/dim"
+	"whichnorm/internal/eigen"
+	"whichnorm/internal/matrix"
+	"whichnorm/pipeline/task"
+)
+
+// copyCounts are the numbers of copies of every column in Table 4 of the norms paper.
+var copyCounts = [...]int{0, 1, 2, 3, 4, 5, 10, 50, 100, 500, 1000, 5000, 10000}
+
+// Spectrum computes the eigenvalues of the correlation matrix, and from them
+// pca-k, pca-bs, pca-cn and sepd.
+type Spectrum struct {
+	Features task.Input[*matrix.Dense]
+}
+
+// Stage names the stage.
+func (Spectrum) Stage() string { return "spectrum" }
+
+// Memory covers the standardised table, its Gram matrix, and the eigenvectors and
+// scores that sepd needs if it keeps every component.
+func (s Spectrum) Memory(ctx *task.Context) (int64, error) {
+	features, err := s.Features.Load(ctx)
+	if err != nil {
+		return 0, err
+	}
+	n, side := int64(features.Rows), int64(min(features.Rows, features.Cols))
+	return 8 * (int64(len(features.Data)) + side*side + 4*n*side), nil
+}
+
+// Run inserts the estimates, the eigenvalues and the counts under copying.
+func (s Spectrum) Run(ctx *task.Context) error {
+	features, err := s.Features.Load(ctx)
+	if err != nil {
+		return err
+	}
+	standard := dim.Standardize(features)
+	components, err := eigen.Principal(ctx, standard)
+	if err != nil {
+		return err
+	}
+	squares, d := components.Squares, standard.Cols
+	shape := shapeRow{Rows: features.Rows, Varying: d}
+	if d > 0 {
+		shape.LongestStick = new(dim.StickShare(1, d))
+		for i, square := range squares {
+			if square > 0 {
+				task.Insert(ctx, eigenvalueRow{i + 1, square / float64(features.Rows-1)})
+			}
+		}
+		// Copies multiply every eigenvalue alike, so only the thresholds change.
+		for _, copies := range copyCounts {
+			columns := (copies + 1) * d
+			task.Insert(ctx, copiesRow{copies, dim.Kaiser(squares, columns), dim.BrokenStick(squares, columns)})
+		}
+	}
+	task.Insert(ctx, shape)
+	task.Insert(ctx, estimateRow{Estimator: "attributes", Value: new(float64(features.Cols))})
+	return insertEstimates(ctx, d > 0, []estimator{
+		{"pca-k", func() (float64, error) { return float64(dim.Kaiser(squares, d)), nil }},
+		{"pca-bs", func() (float64, error) { return float64(dim.BrokenStick(squares, d)), nil }},
+		{"pca-cn", func() (float64, error) { return float64(dim.ConditionNumber(squares)), nil }},
+		{"sepd", func() (float64, error) { return dim.SepD(ctx, components) }},
+	})
+}
