@@ -46,9 +46,10 @@ type denseScanner struct {
 	*index
 	values []tile.Values
 	hits   tile.Hits
-	offers offers
-	kernel *tile.Kernel // Nil for products on the grid.
-	wanted func() bool
+	// Offers wait until there are enough to hide the time that their lists take to load.
+	toLanes, toRows [][]tile.Offer
+	kernel          *tile.Kernel // Nil for products on the grid.
+	wanted          func() bool
 
 	// The rows' band has lists only where each tile serves both its blocks.
 	lanes, rows         band
@@ -57,6 +58,7 @@ type denseScanner struct {
 
 func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows band) *denseScanner {
 	d := &denseScanner{index: x, kernel: kernel, lanes: lanes, rows: rows, values: make([]tile.Values, len(lanes.lists))}
+	d.toLanes, d.toRows = make([][]tile.Offer, len(d.values)), make([][]tile.Offer, len(d.values))
 	d.wanted = func() bool {
 		for m := range d.values {
 			if d.laneHits(m, nil) || d.rowHits(m, nil) {
@@ -88,6 +90,10 @@ func (d *denseScanner) scan(lanes, rows Blocks) {
 			d.visit()
 		}
 	}
+	for m := range d.values {
+		d.insert(d.lanes, m, &d.toLanes[m], 1)
+		d.insert(d.rows, m, &d.toRows[m], 1)
+	}
 }
 
 func (d *denseScanner) visit() {
@@ -96,15 +102,26 @@ func (d *denseScanner) visit() {
 	} else if d.kernel.Sum(d.values, d.queries.block(d.laneBlock), d.known.block(d.rowBlock), d.wanted) < d.columns() {
 		return
 	}
+	const batch = 32
 	for m := range d.values {
 		if d.laneHits(m, &d.hits) {
-			d.lanes.lists[m].Insert(d.path, d.offers.collect(&d.values[m], &d.hits, byLane,
-				(d.laneBlock-d.lanes.From)*tile.Side, blockOf(d.queries.groups, d.laneBlock), d.known, d.rowBlock))
+			d.toLanes[m] = d.known.appendOffers(d.toLanes[m], d.rowBlock, &d.values[m], &d.hits, byLane,
+				(d.laneBlock-d.lanes.From)*tile.Side, blockOf(d.queries.groups, d.laneBlock))
+			d.insert(d.lanes, m, &d.toLanes[m], batch)
 		}
 		if d.rowHits(m, &d.hits) {
-			d.rows.lists[m].Insert(d.path, d.offers.collect(&d.values[m], &d.hits, byRow,
-				(d.rowBlock-d.rows.From)*tile.Side, blockOf(d.known.groups, d.rowBlock), d.known, d.laneBlock))
+			d.toRows[m] = d.known.appendOffers(d.toRows[m], d.laneBlock, &d.values[m], &d.hits, byRow,
+				(d.rowBlock-d.rows.From)*tile.Side, blockOf(d.known.groups, d.rowBlock))
+			d.insert(d.rows, m, &d.toRows[m], batch)
 		}
+	}
+}
+
+// insert hands the waiting offers to a member's lists, if there are at least so many.
+func (d *denseScanner) insert(b band, member int, waiting *[]tile.Offer, least int) {
+	if len(*waiting) >= least {
+		b.lists[member].Insert(d.path, *waiting)
+		*waiting = (*waiting)[:0]
 	}
 }
 

@@ -49,17 +49,24 @@ func newFrame(data *matrix.Dense, rows []int32) frame {
 	return f
 }
 
-// cell returns a value of column j in the frame. Clamping widens no gap.
-func (f *frame) cell(value float64, j int) float32 {
-	framed := (value - f.centre[j]) * f.scale
-	if math.Abs(framed) > tile.MaxCell {
-		return f.hugeCell(value, j)
+// place writes part of a row, from column first on, to every tile.Side-th cell,
+// and returns the sum of their squares.
+func (f *frame) place(cells []float32, part []float64, first int) (square float64) {
+	centre := f.centre[first:][:len(part)]
+	for j, v := range part {
+		framed := (v - centre[j]) * f.scale
+		cells[j*tile.Side] = float32(framed)
+		square += float64(framed * framed)
 	}
-	return float32(framed)
-}
-
-func (f *frame) hugeCell(value float64, j int) float32 {
-	// The difference itself may have overflowed, but its half cannot.
-	framed := (value/2 - f.centre[j]/2) * f.scale * 2
-	return float32(min(max(framed, -tile.MaxCell), tile.MaxCell))
+	if square <= tile.MaxCell*tile.MaxCell {
+		return square
+	}
+	// Clamping widens no gap. A difference may have overflowed, but its half cannot.
+	square = 0
+	for j, v := range part {
+		framed := min(max((v/2-centre[j]/2)*f.scale*2, -tile.MaxCell), tile.MaxCell)
+		cells[j*tile.Side] = float32(framed)
+		square += float64(framed * framed)
+	}
+	return square
 }

@@ -22,9 +22,9 @@ type index struct {
 	numberOf, copyStart, copyRows []int32
 
 	// These are worked out on first use.
-	boxes func() boxes
-	grid  func() *tile.Grid
-	span  func() float64
+	root func() *node
+	grid func() *tile.Grid
+	span func() float64
 }
 
 func newIndex(p Problem, path cpupath.Path) *index {
@@ -47,7 +47,7 @@ func newIndex(p Problem, path cpupath.Path) *index {
 		}
 		x.queries = newLayout(p.Queries, rows, func(int32) int32 { return -1 }, &x.frame)
 	}
-	x.boxes = sync.OnceValue(func() boxes { return newBoxes(x.known) })
+	x.root = sync.OnceValue(func() *node { return newTree(x.known) })
 	x.grid = sync.OnceValue(x.newGrid)
 	x.span = sync.OnceValue(func() float64 { return wholeSpan(p.Rows, p.Queries) })
 	return x
@@ -100,9 +100,9 @@ func (x *index) newGrid() *tile.Grid {
 	slices.Sort(sample)
 	radius := min(slices.Max(x.known.lengths), 2*sample[len(sample)*99/100])
 	grid := &tile.Grid{Radius: max(1, float64(radius)), Columns: x.columns()}
-	x.known.round(grid)
+	x.known.round(x.path, grid)
 	if !x.leavesOneOut() {
-		x.queries.round(grid)
+		x.queries.round(x.path, grid)
 	}
 	return grid
 }

@@ -5,37 +5,31 @@ import (
 	"sync"
 
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/packed"
 	"whichnorm/internal/tile"
 )
 
-// split is a node of a k-d tree over blocks. The node of blocks [lo, hi) has the
-// children [lo, mid) and [mid, hi), with mid = (lo+hi)/2, and is stored at mid.
-type split struct {
-	column int32
-	cell   float32
-}
-
-// kdOrder sorts rows so that each run of tile.Side is a leaf of a k-d tree.
-func kdOrder(data *matrix.Dense, rows []int32, f *frame) (ordered []int32, splits []split) {
-	t := &kdBuilder{data: data, frame: f, items: make([]uint64, len(rows)), splits: make([]split, blocksFor(len(rows)))}
+// kdOrder sorts rows so that each run of tile.Side is a leaf of a k-d tree. The
+// node of blocks [lo, hi) has the children [lo, mid) and [mid, hi), with mid = (lo+hi)/2.
+func kdOrder(data *matrix.Dense, rows []int32, f *frame) []int32 {
+	t := &kdBuilder{data: data, frame: f, items: packed.Make[uint64](len(rows))}
 	for i, row := range rows {
 		t.items[i] = uint64(row)
 	}
-	t.divide(0, len(t.splits), make([]float64, 2*data.Cols))
-	ordered = make([]int32, len(rows))
+	t.divide(0, blocksFor(len(rows)), make([]float64, 2*data.Cols))
+	ordered := packed.Make[int32](len(rows) + tile.Side)[:len(rows)]
 	for i, item := range t.items {
 		ordered[i] = int32(item)
 	}
-	return ordered, t.splits
+	return ordered
 }
 
 func blocksFor(rows int) int { return (rows + tile.Side - 1) / tile.Side }
 
 type kdBuilder struct {
-	data   *matrix.Dense
-	frame  *frame
-	items  []uint64 // A sortable cell above a row number, so no two are equal.
-	splits []split
+	data  *matrix.Dense
+	frame *frame
+	items []uint64 // A sortable cell above a row number, so no two are equal.
 }
 
 func (t *kdBuilder) divide(lo, hi int, scratch []float64) {
@@ -51,9 +45,7 @@ func (t *kdBuilder) divide(lo, hi int, scratch []float64) {
 		bits := math.Float32bits(float32((cells[int(int32(item))*stride] - centre) * scale))
 		items[i] = uint64(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | item&math.MaxUint32
 	}
-	first := (mid - lo) * tile.Side
-	selectNth(items, first)
-	t.splits[mid] = split{int32(column), t.frame.cell(t.data.At(int(int32(items[first])), column), column)}
+	selectNth(items, (mid-lo)*tile.Side)
 	var left sync.WaitGroup
 	if len(items)*(stride+8) > 1<<16 {
 		left.Go(func() { t.divide(lo, mid, make([]float64, len(scratch))) })

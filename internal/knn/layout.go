@@ -2,9 +2,12 @@ package knn
 
 import (
 	"math"
+	"slices"
 	"sync"
 
+	"whichnorm/internal/cpupath"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/packed"
 	"whichnorm/internal/parallel"
 	"whichnorm/internal/tile"
 )
@@ -18,39 +21,45 @@ type layout struct {
 	// groups keeps slots with equal numbers apart. A row with no group has its own.
 	groups  []int32
 	cells   []float32
-	sizes   []float32 // Σ|cell| of each slot.
 	lengths []float32 // The Euclidean length of each slot.
-	splits  []split
-	rounded []int32 // The blocks on the index's grid, once it has one.
+	rounded []int32   // The blocks on the index's grid, once it has one.
 }
 
 func newLayout(data *matrix.Dense, rows []int32, groupOf func(row int32) int32, f *frame) *layout {
-	ordered, splits := kdOrder(data, rows, f)
-	slots := len(splits) * tile.Side
-	l := &layout{
-		data: data, blocks: len(splits), splits: splits, rows: make([]int32, slots), groups: make([]int32, slots),
-		cells: make([]float32, slots*data.Cols), sizes: make([]float32, slots), lengths: make([]float32, slots),
-	}
-	parallel.Ranges(slots, l.blocksPerRange()*tile.Side, func(from, to int) {
-		for slot := from; slot < to; slot++ {
-			// Padding repeats the last row, which keeps the last box tight.
-			row := ordered[min(slot, len(ordered)-1)]
-			l.rows[slot], l.groups[slot] = row, groupOf(row)
-			if slot >= len(ordered) {
-				l.rows[slot] = -1
-			}
-			cells := l.block(slot / tile.Side)[slot%tile.Side:]
-			var size, square float64
-			for j, v := range data.Row(int(row)) {
-				cell := f.cell(v, j)
-				cells[j*tile.Side] = cell
-				size += math.Abs(float64(cell))
-				square += float64(cell) * float64(cell)
-			}
-			l.sizes[slot], l.lengths[slot] = float32(size), float32(math.Sqrt(square))
+	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(data, rows, f)}
+	slots, last := l.blocks*tile.Side, l.rows[len(rows)-1]
+	// Padding repeats the last row, which keeps the last box tight.
+	l.rows = append(l.rows, slices.Repeat([]int32{last}, slots-len(rows))...)
+	l.groups, l.cells, l.lengths = packed.Make[int32](slots), packed.Make[float32](slots*data.Cols), packed.Make[float32](slots)
+	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
+		for b := from; b < to; b++ {
+			l.fill(b, groupOf, f)
 		}
 	})
+	for slot := len(rows); slot < slots; slot++ {
+		l.rows[slot] = -1
+	}
 	return l
+}
+
+func (l *layout) fill(b int, groupOf func(row int32) int32, f *frame) {
+	// So many columns of a block stay in the first-level cache while its lanes are written.
+	const step = 128
+	var squares [tile.Side]float64
+	rows, cells := blockOf(l.rows, b), l.block(b)
+	for first := 0; first < l.data.Cols; first += step {
+		for lane, row := range rows {
+			squares[lane] += f.place(cells[first*tile.Side+lane:], l.data.Row(int(row))[first:min(first+step, l.data.Cols)], first)
+		}
+	}
+	for lane, row := range rows {
+		l.groups[b*tile.Side+lane], l.lengths[b*tile.Side+lane] = groupOf(row), float32(math.Sqrt(squares[lane]))
+	}
+}
+
+// blockOf returns the numbers that are kept for the slots of a block.
+func blockOf[T int32 | float32 | tile.Value](perSlot []T, block int) *[tile.Side]T {
+	return (*[tile.Side]T)(perSlot[block*tile.Side:])
 }
 
 // blocksPerRange sizes the pieces of a parallel loop over all cells.
@@ -67,66 +76,16 @@ func (l *layout) roundedBlock(b int) []int32 {
 }
 
 // round puts the blocks on a grid, and raises its Error to cover them.
-func (l *layout) round(grid *tile.Grid) {
-	l.rounded = make([]int32, l.blocks*grid.BlockSize())
+func (l *layout) round(path cpupath.Path, grid *tile.Grid) {
+	l.rounded = packed.Make[int32](l.blocks * grid.BlockSize())
 	var mutex sync.Mutex
 	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
 		worst := 0.0
 		for b := from; b < to; b++ {
-			worst = max(worst, grid.Round(l.roundedBlock(b), l.block(b), l.lengths[b*tile.Side:]))
+			worst = max(worst, grid.Round(path, l.roundedBlock(b), l.block(b), blockOf(l.lengths, b)))
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
 		grid.Error = max(grid.Error, worst)
 	})
-}
-
-// boxes holds the least and greatest cell of each column, for every node of a
-// layout's tree.
-type boxes struct {
-	bounds []float32
-	size   int
-}
-
-// of returns the box of the node of blocks [lo, hi).
-func (b boxes) of(lo, hi int) []float32 {
-	node := 2 * lo
-	if hi-lo > 1 {
-		node = (lo+hi)/2*2 - 1
-	}
-	return b.bounds[node*b.size:][:b.size]
-}
-
-func newBoxes(l *layout) boxes {
-	b := boxes{size: 2 * l.data.Cols, bounds: make([]float32, 4*l.blocks*l.data.Cols)}
-	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
-		for leaf := from; leaf < to; leaf++ {
-			box, cells := b.of(leaf, leaf+1), l.block(leaf)
-			for j := range l.data.Cols {
-				least, greatest := int32(math.MaxInt32), int32(math.MinInt32)
-				for _, cell := range (*[tile.Side]float32)(cells[j*tile.Side:]) {
-					rank := signedOrder(int32(math.Float32bits(cell)))
-					least, greatest = min(least, rank), max(greatest, rank)
-				}
-				box[2*j], box[2*j+1] = math.Float32frombits(uint32(signedOrder(least))), math.Float32frombits(uint32(signedOrder(greatest)))
-			}
-		}
-	})
-	b.enclose(0, l.blocks)
-	return b
-}
-
-// signedOrder maps a float's bits to an integer of the same order, and back.
-// Integer minima need no branch and no care for NaN.
-func signedOrder(bits int32) int32 { return bits ^ int32(uint32(bits>>31)>>1) }
-
-func (b boxes) enclose(lo, hi int) []float32 {
-	box := b.of(lo, hi)
-	if hi-lo > 1 {
-		left, right := b.enclose(lo, (lo+hi)/2), b.enclose((lo+hi)/2, hi)
-		for j := 0; j < len(box); j += 2 {
-			box[j], box[j+1] = min(left[j], right[j]), max(left[j+1], right[j+1])
-		}
-	}
-	return box
 }

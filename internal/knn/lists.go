@@ -40,7 +40,7 @@ func (e edge) within() int   { return int(e & 0xffff) }
 func (e edge) crowded() bool { return e.within() == 0 }
 
 func newLists(d lp.Distance, depth, queries int) *Lists {
-	return &Lists{Distance: d, Depth: depth, nearest: make([]int32, depth*queries)}
+	return &Lists{Distance: d, Depth: depth, nearest: packed.Make[int32](depth * queries)}
 }
 
 // clear leaves every query without neighbours.
@@ -118,7 +118,7 @@ func (l *Lists) appendPublished(dst []int32, query, k int) []int32 {
 
 // MarshalBinary gives equal bytes for equal lists.
 func (l *Lists) MarshalBinary() ([]byte, error) {
-	data := make([]byte, 0, 128+4*(len(l.nearest)+len(l.tieStart)+len(l.ties)))
+	data := packed.Make[byte](128 + 4*(len(l.nearest)+len(l.tieStart)+len(l.ties)))[:0]
 	data = packed.Append(data, []float64{float64(l.Distance.Family), l.Distance.P, float64(l.Depth)})
 	return packed.Append(packed.Append(packed.Append(data, l.nearest), l.tieStart), l.ties), nil
 }

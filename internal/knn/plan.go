@@ -33,9 +33,9 @@ type member struct {
 
 // Rough costs in cycles, beside those of the columns.
 const (
-	tileOverhead = 50
-	boxOverhead  = 25
-	fusedShare   = 0.7 // What a norm costs in a fused kernel, against its own.
+	tileOverhead  = 50
+	stripOverhead = 8
+	fusedShare    = 0.7 // What a norm costs in a fused kernel, against its own.
 )
 
 // plan tries each distance on a few blocks, and from that chooses its strategy
@@ -74,7 +74,7 @@ func plan(x *index, members []*member, o Options) (passes []*pass) {
 	}
 	for _, m := range members {
 		if o.width > 0 {
-			m.shape.Width = wholeWidth(max(o.width, m.shape.Rank))
+			m.shape.Width = wholeWidth(max(o.width, m.shape.Rank+1))
 		}
 	}
 	return passes
@@ -112,25 +112,18 @@ func (x *index) sharedTiles() float64 {
 }
 
 func (m *member) tryTree() {
-	// Rows up to 1% farther than the last place cover the error of a filter that
-	// sums the key's own terms. Others need all the width that they have.
-	slack := float32(math.MaxFloat32)
-	if m.ownPower {
-		slack = float32(math.Pow(1.01, m.degree()))
-	}
 	var scanners [maxTrials]*treeScanner
-	trials, _ := m.try(slack, func(trial, block int, b band) {
+	trials, _ := m.try(func(trial, block int, b band) {
 		scanners[trial] = m.newTreeScanner()
 		scanners[trial].scan(m.sieve, block, b)
 	})
-	var boxes, tiles, columns float64
+	var tiles, columns float64
 	for _, t := range scanners[:trials] {
-		boxes += float64(t.boxesTested) / float64(trials)
+		m.treeCycles += t.cycles / float64(trials)
 		tiles += float64(t.tilesSummed) / float64(trials)
 		columns += float64(t.columnsSummed) / float64(trials)
 	}
 	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
-	m.treeCycles = cost*columns + tileOverhead*tiles + boxes*(width*(4+cost/tile.Side)+boxOverhead)
 	// A tile that the tree skips is likely to be abandoned at the first chance.
 	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, tile.ChunkColumns)) + tileOverhead*blocks)
 }
@@ -146,7 +139,7 @@ func (m *member) tryProduct(otherwise float64, o Options) bool {
 		return false
 	}
 	rounded := &member{sieve: m.onGrid(), answer: m.answer, denseCycles: cycles}
-	_, unproven := rounded.try(math.MaxFloat32, func(_, block int, b band) {
+	_, unproven := rounded.try(func(_, block int, b band) {
 		m.newDenseScanner(nil, b, band{}).scan(b.Blocks, Blocks{0, m.known.blocks})
 	})
 	if o.strategy != product && cycles+unproven*4*m.treeCycles > otherwise {
@@ -161,14 +154,21 @@ const maxTrials = 8
 // try fills wide shortlists for a few blocks by scan, and narrows the member's
 // shape to what they needed. It returns the number of blocks and the share of
 // their queries that even the wide lists left unproven.
-func (m *member) try(slack float32, scan func(trial, block int, b band)) (trials int, unproven float64) {
+func (m *member) try(scan func(trial, block int, b band)) (trials int, unproven float64) {
 	depth := m.answer.lists.Depth
-	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: slack}
+	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: math.MaxFloat32}
+	// Rows up to 1% farther than the last place cover the error of a filter that
+	// sums the key's own terms. For others the trial shows how far to look.
+	leastSlack := float32(math.Pow(1.01, m.degree()))
+	if m.ownPower && m.grid == nil {
+		m.shape.Slack = leastSlack
+	}
 	if m.distance == lp.Cosine {
 		m.shape.Rank++ // A row of zeros looks nearer than it is.
 	}
 	trials = min(max(m.queries.blocks/128, 1), maxTrials)
 	needs, failures := make([]int, trials*tile.Side), make([]int, trials*tile.Side)
+	slacks := make([]float32, trials*tile.Side)
 	parallel.For(trials, func(trial int) {
 		block := (2*trial + 1) * (m.queries.blocks - 1) / (2 * trials)
 		var b band
@@ -179,10 +179,14 @@ func (m *member) try(slack float32, scan func(trial, block int, b band)) (trials
 			if row < 0 {
 				break
 			}
-			if _, _, proven := s.rank(block*tile.Side+lane, b.lists[0].List(lane), b.lists[0].Limits[lane]); !proven {
-				failures[trial*tile.Side+lane] = 1
+			i, slot, entries := trial*tile.Side+lane, block*tile.Side+lane, b.lists[0].List(lane)
+			_, bound, proven := s.rank(slot, entries, b.lists[0].Limits[lane])
+			if needs[i] = len(s.candidates); !proven {
+				failures[i] = 1
 			}
-			needs[trial*tile.Side+lane] = len(s.candidates)
+			if slack := m.reach(bound, slot).Float() / entries[m.shape.Rank-1].Value().Float(); slack > 0 {
+				slacks[i] = slack
+			}
 		}
 	})
 	for _, failed := range failures {
@@ -192,5 +196,6 @@ func (m *member) try(slack float32, scan func(trial, block int, b band)) (trials
 	slices.Sort(needs)
 	need := max(needs[len(needs)-1-trials/2], depth)
 	m.shape.Width = min(m.shape.Width, wholeWidth(need+(need-depth)/2+3))
+	m.shape.Slack = min(m.shape.Slack, max(leastSlack, 3*slices.Max(slacks)-2))
 	return trials, unproven
 }

@@ -66,15 +66,14 @@ type rangeScanner struct {
 	lanes   []float32
 	limits  tile.Limits
 	groups  [tile.Side]int32
-	offers  offers
 	pending [tile.Side][]tile.Entry
 	found   []neighbor
 }
 
 func (s *sieve) newRangeScanner(visitor rangeVisitor) *rangeScanner {
 	r := &rangeScanner{gauge: s.newGauge(), visitor: visitor, lanes: make([]float32, tile.Side*s.columns())}
-	r.walker = s.newWalker(func(block int) {
-		for _, offer := range r.offers.collect(&r.walker.values[0], &r.walker.hits, byLane, 0, &r.groups, s.known, block) {
+	r.walker = s.newWalker(func(offers []tile.Offer) {
+		for _, offer := range offers {
 			if r.pending[offer.List] = append(r.pending[offer.List], offer.Entry); len(r.pending[offer.List]) == 32 {
 				r.flush(offer.List)
 			}
@@ -98,7 +97,7 @@ func (r *rangeScanner) scan(queries []rangeQuery) {
 		}
 	}
 	r.visitor.begin(queries)
-	r.walker.walk(r.kernel(), r.lanes, &r.limits, queries[0].slot)
+	r.walker.walk(r.sieve, queryBlock{r.lanes, &r.limits, &r.groups, 0}, queries[0].slot)
 	for lane := range queries {
 		r.flush(lane)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"whichnorm/internal/lp"
+	"whichnorm/internal/tile"
 )
 
 // A recorder writes ranked rows into Lists. Each goroutine has its own, and
@@ -20,6 +21,14 @@ type recorder struct {
 
 func newRecorder(l *Lists, m *lp.Measure) recorder {
 	return recorder{lists: l, ties: m, apart: lp.Key(1 + 3*lp.TieTolerance*m.Degree)}
+}
+
+// recordUntied stores a query's list from a shortlist that is in its final order.
+func (r *recorder) recordUntied(query int32, entries []tile.Entry) {
+	nearest := r.lists.nearest[int(query)*r.lists.Depth:][:r.lists.Depth]
+	for i, entry := range entries[:len(nearest)] {
+		nearest[i] = entry.Row()
+	}
 }
 
 // record stores a query's list. ranked has every row up to the end of the last

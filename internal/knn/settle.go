@@ -90,7 +90,9 @@ func (s *settler) settleBlock(b band, member, block int) {
 	lists := &b.lists[member]
 	for slot := block * tile.Side; slot < (block+1)*tile.Side && s.queries.rows[slot] >= 0; slot++ {
 		i := slot - b.From*tile.Side
-		if ranked, bound, proven := s.rank(slot, lists.List(i), lists.Limits[i]); proven {
+		if entries := lists.List(i); s.decides(slot, entries, lists.Limits[i], s.lists.Depth) {
+			s.recordUntied(s.queries.rows[slot], entries)
+		} else if ranked, bound, proven := s.rank(slot, entries, lists.Limits[i]); proven {
 			s.answer(slot, ranked)
 		} else {
 			s.unproven = append(s.unproven, rangeQuery{slot, bound})

@@ -2,6 +2,7 @@ package knn
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"whichnorm/internal/lp"
@@ -98,12 +99,31 @@ func (s *sieve) sum(bound lp.Key, slot int) float64 {
 // reach returns the greatest value that a row can have whose key from the query
 // in a slot is at most bound.
 func (s *sieve) reach(bound lp.Key, slot int) tile.Value {
-	sum, size := s.sum(bound, slot), float64(s.queries.sizes[slot])
+	sum, length := s.sum(bound, slot), float64(s.queries.lengths[slot])
 	if s.grid != nil {
-		return s.grid.Reach(sum, size)
+		return s.grid.Reach(sum, length)
 	}
-	return s.filter.Reach(sum, size)
+	return s.filter.Reach(sum, length)
 }
 
 // exactKey returns the key that a value of an exact sieve stands for.
 func (s *sieve) exactKey(v tile.Value) lp.Key { return lp.Key(float64(v.Float()) / s.unit) }
+
+// decides reports whether a shortlist's values alone prove the order of its first
+// rows, down to depth, and that none of them ties.
+func (s *sieve) decides(slot int, entries []tile.Entry, limit tile.Value, depth int) bool {
+	// Values with a clamped cell are too small. Below this size no cell is clamped.
+	const largest = tile.MaxCell / 1024
+	next, length := min(entries[depth].Value(), limit), s.queries.lengths[slot]
+	if s.distance != lp.Norm(s.filter.P) || s.grid != nil || s.numberOf != nil || !(entries[depth-1].Value().Float() < largest && length < largest) {
+		return false
+	}
+	ratio := s.filter.Separation(entries[0].Value(), float64(length))
+	for _, entry := range slices.Backward(entries[:depth]) {
+		if !(entry.Value().Float()*ratio < next.Float()) {
+			return false
+		}
+		next = entry.Value()
+	}
+	return true
+}

@@ -6,122 +6,162 @@ import (
 	"whichnorm/internal/tile"
 )
 
-// A walker takes a block of queries through the k-d tree of the known rows,
-// nearer branches first, and skips every box beyond all their limits.
-type walker struct {
-	*index
-	values [1]tile.Values
-	hits   tile.Hits
-	bounds boxes
-	wanted func() bool
-
-	kernel *tile.Kernel
-	lanes  []float32
-	limits *tile.Limits
-	home   int             // A block of known rows to start at, or -1.
-	visit  func(block int) // Takes the values and hits of a tile; it may lower the limits.
-
-	boxesTested, tilesSummed, columnsSummed int
+// A queryBlock is up to tile.Side queries that walk the tree together.
+type queryBlock struct {
+	lanes     []float32
+	limits    *tile.Limits
+	groups    *[tile.Side]int32
+	firstList int // The number of the first lane's list in offers.
 }
 
-func (x *index) newWalker(visit func(block int)) *walker {
-	w := &walker{index: x, bounds: x.boxes(), visit: visit}
-	w.wanted = func() bool { return tile.LaneHits(x.path, &w.values[0], w.limits, nil) }
+// A walker takes a block of queries through the tree of the known rows, nearer
+// branches first, and skips each box for the queries that it is too far from.
+type walker struct {
+	*index
+	queryBlock
+	values [1]tile.Values
+	strips [tile.Side * tile.Side]tile.Strip
+	hits   tile.Hits
+	offers []tile.Offer
+	levels []*level
+
+	take    func([]tile.Offer) // It may lower the limits.
+	summing *tile.Values
+	wanted  func() bool
+	kernel  *tile.Kernel
+	home    int // A block of known rows to start at, or -1.
+
+	// Estimated cycles for a column of a tile and for a whole strip, and the most
+	// lanes for which strips beat a tile.
+	columnCycles, stripCycles float64
+	fewLanes                  int
+
+	cycles                     float64
+	tilesSummed, columnsSummed int
+}
+
+// level holds the values of the node being visited at one depth, and which are in range.
+type level struct {
+	values [1]tile.Values
+	near   tile.Hits
+}
+
+func (x *index) newWalker(take func([]tile.Offer)) *walker {
+	w := &walker{index: x, take: take}
+	w.wanted = func() bool { return tile.LaneHits(x.path, w.summing, w.limits, nil) }
 	return w
 }
 
-// walk visits the tiles that have hits. slot is that of one of the queries.
-func (w *walker) walk(kernel *tile.Kernel, lanes []float32, limits *tile.Limits, slot int) {
-	w.kernel, w.lanes, w.limits, w.home = kernel, lanes, limits, -1
+// walk offers the known rows within the limits. slot is that of one of the queries.
+func (w *walker) walk(s *sieve, queries queryBlock, slot int) {
+	w.queryBlock, w.kernel, w.home = queries, s.kernel(), -1
 	if w.leavesOneOut() {
 		w.home = slot / tile.Side
 	}
-	w.descend(0, w.known.blocks, true)
+	columns := float64(w.columns())
+	w.columnCycles = s.filter.Cost()
+	w.stripCycles = columns*(1+w.columnCycles/tile.Side) + stripOverhead
+	if w.columns() <= tile.ChunkColumns {
+		w.fewLanes = int((columns*w.columnCycles + tileOverhead) / w.stripCycles)
+	}
+	w.descend(w.root(), 0)
 }
 
-// descend visits the node of blocks [lo, hi). No box on the way to the first leaf is tested.
-func (w *walker) descend(lo, hi int, first bool) {
-	if !first {
-		w.boxesTested++
-		if !w.kernel.Touches(w.lanes, w.bounds.of(lo, hi), w.limits) {
-			return
-		}
+func (w *walker) descend(n *node, depth int) {
+	if depth == len(w.levels) {
+		w.levels = append(w.levels, new(level))
 	}
-	if hi-lo == 1 {
-		summed := w.kernel.Sum(w.values[:], w.lanes, w.known.block(lo), w.wanted)
-		w.tilesSummed++
-		w.columnsSummed += summed
-		if summed == w.columns() && tile.LaneHits(w.path, &w.values[0], w.limits, &w.hits) {
-			w.visit(lo)
-		}
+	l := w.levels[depth]
+	w.summing = &l.values[0]
+	summed := w.kernel.SumBoxes(l.values[:], w.lanes, n.boxes, w.wanted)
+	w.cycles += float64(summed)*(w.columnCycles+tile.Side) + 2*tileOverhead
+	if summed < w.columns() {
 		return
 	}
-	mid := (lo + hi) / 2
-	leftFirst := w.home < mid
-	if !first || w.home < 0 {
-		s := w.known.splits[mid]
-		column := w.lanes[int(s.column)*tile.Side:]
-		leftFirst = column[0]+column[tile.Side-1] < 2*s.cell
-	}
-	if leftFirst {
-		w.descend(lo, mid, first)
-		w.descend(mid, hi, false)
-	} else {
-		w.descend(mid, hi, first)
-		w.descend(lo, mid, false)
-	}
-}
-
-// blockOf returns the numbers that a layout keeps for the slots of a block.
-func blockOf[T int32 | tile.Value](perSlot []T, block int) *[tile.Side]T {
-	return (*[tile.Side]T)(perSlot[block*tile.Side:])
-}
-
-// offers is room for all hits of a tile.
-type offers [tile.Side * tile.Side]tile.Offer
-
-// A tile's value i belongs to lane i>>byLane and row i>>byRow, modulo tile.Side.
-const (
-	byLane = 0
-	byRow  = 4
-)
-
-// collect turns hits into offers to one side of a tile: the lists from firstList
-// on, whose rows have the given groups. The candidates are a block of from.
-func (o *offers) collect(values *tile.Values, hits *tile.Hits, side uint, firstList int, groups *[tile.Side]int32, from *layout, block int) []tile.Offer {
-	rows, rowGroups := blockOf(from.rows, block), blockOf(from.groups, block)
-	count, otherSide := 0, (byRow-side)&7
-	for word, set := range hits {
-		for ; set != 0; set &= set - 1 {
-			i := uint8(word*64 + bits.TrailingZeros64(set))
-			own, other := i>>(side&7)%tile.Side, i>>otherSide%tile.Side
-			if rows[other] >= 0 && rowGroups[other] != groups[own] {
-				o[uint8(count)] = tile.Offer{Entry: tile.NewEntry(values[i], rows[other]), List: firstList + int(own)}
-				count++
-			}
+	left := uint32(1)<<(len(n.starts)-1) - 1
+	for left != 0 && tile.LaneHits(w.path, &l.values[0], w.limits, &l.near) {
+		// Visits lower the limits, so each turn takes the nearest child and tests again.
+		left &= l.near.Rows()
+		child := w.nextChild(n, l, left)
+		if child < 0 {
+			w.visitStrips(n, l, left)
+			return
+		}
+		if left &^= 1 << child; n.children != nil {
+			w.descend(n.children[child], depth+1)
+		} else {
+			w.visitTile(n.starts[child])
 		}
 	}
-	return o[:count]
+}
+
+// nextChild picks among the children that are left the one at home, or else the
+// one that most queries need. It returns -1 where strips will do for all.
+func (w *walker) nextChild(n *node, l *level, left uint32) int {
+	best, most := -1, 0
+	if n.children == nil {
+		most = w.fewLanes
+	}
+	nearest := tile.Infinite
+	for ; left != 0; left &= left - 1 {
+		child := bits.TrailingZeros32(left)
+		if n.starts[child] <= w.home && w.home < n.starts[child+1] {
+			return child
+		}
+		lanes, value := bits.OnesCount16(l.near.Lanes(child)), l.values[0][child*tile.Side]
+		if lanes > most || lanes == most && best >= 0 && value < nearest {
+			best, most, nearest = child, lanes, value
+		}
+	}
+	return best
+}
+
+func (w *walker) visitTile(block int) {
+	w.summing = &w.values[0]
+	summed := w.kernel.Sum(w.values[:], w.lanes, w.known.block(block), w.wanted)
+	w.tilesSummed++
+	w.columnsSummed += summed
+	w.cycles += float64(summed)*w.columnCycles + 2*tileOverhead
+	if summed == w.columns() && tile.LaneHits(w.path, &w.values[0], w.limits, &w.hits) {
+		w.offers = w.known.appendOffers(w.offers[:0], block, &w.values[0], &w.hits, byLane, w.firstList, w.groups)
+		w.take(w.offers)
+	}
+}
+
+// visitStrips visits the blocks that are left in a bottom node, for the queries that need them.
+func (w *walker) visitStrips(n *node, l *level, left uint32) {
+	if left == 0 {
+		return
+	}
+	for done := l.near.Rows() &^ left; done != 0; done &= done - 1 {
+		l.near.ClearRow(bits.TrailingZeros32(done))
+	}
+	for _, word := range l.near {
+		w.cycles += w.stripCycles * float64(bits.OnesCount64(word))
+	}
+	blocks := w.known.cells[n.starts[0]*len(w.lanes) : n.starts[len(n.starts)-1]*len(w.lanes)]
+	if strips := w.kernel.SumStrips(&w.strips, &l.near, w.lanes, blocks, w.limits); len(strips) > 0 {
+		w.offers = w.known.appendStripOffers(w.offers[:0], n.starts[0], strips, w.firstList, w.groups)
+		w.take(w.offers)
+	}
 }
 
 // A treeScanner fills the shortlists of one block of queries at a time.
 type treeScanner struct {
 	*walker
-	offers offers
-	lists  *tile.Shortlists
-	list   int // The first of the block's lists.
-	block  int
+	lists *tile.Shortlists
 }
 
 func (x *index) newTreeScanner() *treeScanner {
 	t := new(treeScanner)
-	t.walker = x.newWalker(func(block int) {
-		t.lists.Insert(x.path, t.offers.collect(&t.values[0], &t.hits, byLane, t.list, blockOf(x.queries.groups, t.block), x.known, block))
-	})
+	t.walker = x.newWalker(func(offers []tile.Offer) { t.lists.Insert(x.path, offers) })
 	return t
 }
 
 func (t *treeScanner) scan(s *sieve, block int, b band) {
-	t.lists, t.list, t.block = &b.lists[0], (block-b.From)*tile.Side, block
-	t.walk(s.kernel(), t.queries.block(block), blockOf(t.lists.Limits, block-b.From), block*tile.Side)
+	t.lists = &b.lists[0]
+	t.walk(s, queryBlock{
+		lanes: t.queries.block(block), limits: blockOf(t.lists.Limits, block-b.From),
+		groups: blockOf(t.queries.groups, block), firstList: (block - b.From) * tile.Side,
+	}, block*tile.Side)
 }

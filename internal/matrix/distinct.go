@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"whichnorm/internal/packed"
 	"whichnorm/internal/parallel"
 )
 
@@ -12,7 +13,7 @@ import (
 // appearance. It returns each row's number and each number's first row. Where
 // groups is not nil, rows of different groups count as different.
 func Distinct(m *Dense, groups []int32) (numberOf, firstRow []int32) {
-	hashes := make([]uint64, m.Rows)
+	hashes := packed.Make[uint64](m.Rows)
 	parallel.Ranges(m.Rows, 1+(1<<16)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
 			var seed uint64
@@ -23,9 +24,9 @@ func Distinct(m *Dense, groups []int32) (numberOf, firstRow []int32) {
 		}
 	})
 	// An open-addressed table of numbers plus one is five times quicker than a map.
-	slots := make([]int32, 1<<bits.Len(uint(2*m.Rows)))
+	slots := packed.Make[int32](1 << bits.Len(uint(2*m.Rows)))
 	mask := uint64(len(slots) - 1)
-	numberOf, firstRow = make([]int32, m.Rows), make([]int32, 0, m.Rows)
+	numberOf, firstRow = packed.Make[int32](m.Rows), packed.Make[int32](m.Rows)[:0]
 	for i, hash := range hashes {
 		slot := hash & mask
 		for ; slots[slot] != 0; slot = (slot + 1) & mask {
@@ -44,11 +45,18 @@ func Distinct(m *Dense, groups []int32) (numberOf, firstRow []int32) {
 }
 
 func hashRow(row []float64, hash uint64) uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	for _, v := range row {
-		// Adding 0 turns -0 into 0, which it equals.
-		high, low := bits.Mul64((hash+golden)^math.Float64bits(v+0), 0xd1342543de82ef95)
-		hash = high ^ low
+	// Adding 0 turns -0 into 0, which it equals. Four cells share one link of the chain.
+	cell := func(j int) uint64 { return math.Float64bits(row[j] + 0) }
+	for ; len(row) >= 4; row = row[4:] {
+		hash = mix(hash, mix(cell(0), cell(1))) ^ mix(cell(2), cell(3))
+	}
+	for j := range row {
+		hash = mix(hash, cell(j))
 	}
 	return hash
+}
+
+func mix(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1342543de82ef95)
+	return high ^ low
 }

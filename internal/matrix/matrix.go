@@ -16,7 +16,7 @@ type Dense struct {
 
 // New returns a matrix of zeros.
 func New(rows, cols int) *Dense {
-	return &Dense{Rows: rows, Cols: cols, Data: make([]float64, rows*cols)}
+	return &Dense{Rows: rows, Cols: cols, Data: packed.Make[float64](rows * cols)}
 }
 
 // FromRows copies rows of equal length into a matrix.
@@ -74,7 +74,7 @@ func SelectColumns(m *Dense, columns []int) *Dense {
 
 // MarshalBinary gives equal bytes for equal matrices.
 func (m *Dense) MarshalBinary() ([]byte, error) {
-	data := packed.Append(make([]byte, 0, 32+8*len(m.Data)), []int64{int64(m.Rows), int64(m.Cols)})
+	data := packed.Append(packed.Make[byte](32 + 8*len(m.Data))[:0], []int64{int64(m.Rows), int64(m.Cols)})
 	return packed.Append(data, m.Data), nil
 }
 

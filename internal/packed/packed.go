@@ -19,6 +19,18 @@ type Number interface {
 // ErrTruncated reports bytes that end before the slice that they announce.
 var ErrTruncated = errors.New("packed: the data ends early")
 
+// Make is make for slices that may be large. It asks for huge pages, which Go does
+// not; first touching a large slice is otherwise slower than filling it.
+func Make[T Number](n int) []T {
+	values := make([]T, n)
+	if memory := Bytes(values); len(memory) >= 2*hugePage {
+		preferHugePages(memory)
+	}
+	return values
+}
+
+const hugePage = 2 << 20
+
 // Bytes returns the memory of values, without copying it.
 func Bytes[T Number](values []T) []byte {
 	var element T
@@ -44,7 +56,7 @@ func Read[T Number](r *Reader) []T {
 		r.Err = ErrTruncated
 		return nil
 	}
-	values := make([]T, binary.LittleEndian.Uint64(r.Data))
+	values := Make[T](int(binary.LittleEndian.Uint64(r.Data)))
 	r.Data = r.Data[8+copy(Bytes(values), r.Data[8:]):]
 	return values
 }

@@ -83,22 +83,37 @@ func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-power) }
 func (f *Filter) blurred() bool { return f.term == root || f.term >= power }
 
 // Reach returns a value that no estimate exceeds for a pair whose true sum is at
-// most sum. size is Σ|cell| of either row of the pair.
-func (f *Filter) Reach(sum, size float64) Value {
+// most sum. length is the Euclidean length of either row of the pair.
+func (f *Filter) Reach(sum, length float64) Value {
 	columns := float64(f.columns)
 	switch {
 	case f.term == root:
 		sum += columns * math.Sqrt(leastGap)
 	case !f.blurred():
 		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
-		sum = f.raise(f.root(sum) + displacement(size, columns))
+		sum = f.raise(f.root(sum) + displacement(length, columns))
 	}
 	return roundUp(sum*f.excess + columns*0x1p-126)
 }
 
 // displacement bounds how far rounding moves a row and its neighbour, apart from
 // a part in proportion to their distance.
-func displacement(size, columns float64) float64 { return 2.1*roundoff*size + columns*0x1p-148 }
+func displacement(length, columns float64) float64 {
+	return 2.1*roundoff*length*math.Sqrt(columns) + columns*0x1p-147
+}
+
+// Separation returns a ratio such that two estimates of at least least that differ
+// by more stand for sums that differ by more than a millionth. It is +Inf where
+// the filter bounds its sums from one side only.
+func (f *Filter) Separation(least Value, length float64) float32 {
+	estimate := float64(least.Float())
+	if f.blurred() || estimate < 0x1p-100 {
+		return float32(math.Inf(1))
+	}
+	// A sum is within reach of its estimate as well, and the ratio falls as they grow.
+	ratio := float64(f.Reach(estimate, length).Float()) / estimate
+	return float32(ratio * ratio * (1 + 2e-6))
+}
 
 func (f *Filter) root(sum float64) float64 {
 	switch f.term {

@@ -8,61 +8,91 @@ package tile
 func sumRootAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxRootAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxRootAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseRootAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumOneAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxOneAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxOneAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseOneAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTwoAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxTwoAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxTwoAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTwoAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumFourAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxFourAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxFourAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseFourAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTenAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxTenAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxTenAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTenAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumMaxAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxMaxAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxMaxAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseMaxAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPowerAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPowerAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPowerAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePowerAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower4AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower4AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower4AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower4AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower8AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower8AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower8AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower8AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower12AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower12AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTwoPowersAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
@@ -80,6 +110,9 @@ func sumFiveWholesAVX2(values *int32, earlier *int32, lanes *float32, rows *floa
 func productAVX2(values *int32, lanes *int32, rows *int32, cells int)
 
 //go:noescape
+func roundAVX2(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
+
+//go:noescape
 func laneHitsAVX2(values *int32, limits *int32, hits *uint64) bool
 
 //go:noescape
@@ -92,61 +125,91 @@ func insertAVX2(offers *uint64, count int, lists *uint64, width int, limits *int
 func sumRootAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxRootAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxRootAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseRootAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumOneAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxOneAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxOneAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseOneAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTwoAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxTwoAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxTwoAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTwoAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumFourAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxFourAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxFourAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseFourAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTenAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxTenAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxTenAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTenAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumMaxAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxMaxAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxMaxAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseMaxAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPowerAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPowerAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPowerAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePowerAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower4AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower4AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower4AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower4AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower8AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower8AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower8AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower8AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumPower12AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
-func boxPower12AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+func boxPower12AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparsePower12AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
 func sumTwoPowersAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
@@ -162,6 +225,9 @@ func sumFiveWholesAVX512(values *int32, earlier *int32, lanes *float32, rows *fl
 
 //go:noescape
 func productAVX512(values *int32, lanes *int32, rows *int32, cells int)
+
+//go:noescape
+func roundAVX512(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 
 //go:noescape
 func laneHitsAVX512(values *int32, limits *int32, hits *uint64) bool

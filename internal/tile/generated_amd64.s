@@ -37,57 +37,57 @@ columns:
 	VMOVUPS      (R10), Y8
 	VANDPS       Y13, Y8, Y12
 	VMULPS       64(DI), Y12, Y12
-	VBROADCASTSS (R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y0
-	VBROADCASTSS 4(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS 8(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y2
-	VBROADCASTSS 12(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS 16(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y4
-	VBROADCASTSS 20(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS 24(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
 	VRSQRTPS     Y9, Y10
 	VFMADD231PS  Y9, Y10, Y6
-	VBROADCASTSS 28(R11), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R11), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y13, Y9, Y9
 	VSUBPS       Y12, Y9, Y9
 	VPMAXSD      Y14, Y9, Y9
@@ -127,62 +127,237 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxRootAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxRootAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·boxRootAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y9
-	VMOVUPS 128(BX), Y10
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+TEXT ·boxRootAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y13
+	VMOVUPS 128(DI), Y14
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VANDPS       Y9, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y9, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y10, Y5, Y5
-	VRSQRTPS     Y5, Y6
-	VFMADD231PS  Y5, Y6, Y0
-	VMOVUPS      32(AX), Y2
-	VANDPS       Y9, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y9, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y10, Y5, Y5
-	VRSQRTPS     Y5, Y6
-	VFMADD231PS  Y5, Y6, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R10), Y8
+	VANDPS       Y13, Y8, Y12
+	VMULPS       64(DI), Y12, Y12
+	VBROADCASTSS (R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y0
+	VBROADCASTSS 4(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS 8(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VBROADCASTSS 12(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS 16(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VBROADCASTSS 20(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS 24(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VBROADCASTSS 28(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPMAXSD      Y14, Y9, Y9
+	VRSQRTPS     Y9, Y10
+	VFMADD231PS  Y9, Y10, Y7
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseRootAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparseRootAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y8
+	VMOVUPS 128(R10), Y9
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y8, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y8, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y9, Y4, Y4
+	VRSQRTPS     Y4, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y8, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y9, Y4, Y4
+	VRSQRTPS     Y4, Y5
+	VFMADD231PS  Y4, Y5, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -216,36 +391,36 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y0, Y0
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y1, Y1
-	VBROADCASTSS 8(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y2, Y2
-	VBROADCASTSS 12(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y3, Y3
-	VBROADCASTSS 16(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y4, Y4
-	VBROADCASTSS 20(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VBROADCASTSS 24(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y6, Y6
-	VBROADCASTSS 28(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VADDPS       Y9, Y7, Y7
 	LEAQ         64(R9), R9
@@ -282,51 +457,201 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxOneAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2
-TEXT ·boxOneAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+// func boxOneAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX
+TEXT ·boxOneAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y12
+	MOVQ    $0x00000002, DI
+
+lanes:
+	MOVQ $0x00000002, R8
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y8, Y5, Y5
-	VADDPS       Y5, Y0, Y0
-	VMOVUPS      32(AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y8, Y5, Y5
-	VADDPS       Y5, Y1, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R9), Y8
+	VBROADCASTSS (R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y0, Y0
+	VBROADCASTSS 4(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VBROADCASTSS 8(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y2, Y2
+	VBROADCASTSS 12(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y3, Y3
+	VBROADCASTSS 16(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y4, Y4
+	VBROADCASTSS 20(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y5, Y5
+	VBROADCASTSS 24(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y6, Y6
+	VBROADCASTSS 28(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y7, Y7
+	LEAQ         64(R9), R9
+	LEAQ         128(R10), R10
+	DECQ         R11
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R8
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         DI
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseOneAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI
+TEXT ·sparseOneAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Y7
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Y3
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Y2
+	VSUBPS       (R12), Y2, Y4
+	VANDPS       Y7, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VSUBPS       32(R12), Y2, Y4
+	VANDPS       Y7, Y4, Y4
+	VADDPS       Y4, Y1, Y1
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
+	JG           columns
+	XORQ         R11, R11
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	ORQ          R12, R11
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -360,29 +685,29 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y0
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y1
-	VBROADCASTSS 8(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y2
-	VBROADCASTSS 12(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y3
-	VBROADCASTSS 16(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y4
-	VBROADCASTSS 20(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y5
-	VBROADCASTSS 24(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y6
-	VBROADCASTSS 28(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VFMADD231PS  Y9, Y9, Y7
 	LEAQ         64(R9), R9
 	LEAQ         64(R10), R10
@@ -418,49 +743,191 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxTwoAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxTwoAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+// func boxTwoAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, FMA3
+TEXT ·boxTwoAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y12
+	MOVQ    $0x00000002, DI
+
+lanes:
+	MOVQ $0x00000002, R8
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VFMADD231PS  Y5, Y5, Y0
-	VMOVUPS      32(AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VFMADD231PS  Y5, Y5, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R9), Y8
+	VBROADCASTSS (R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y0
+	VBROADCASTSS 4(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y1
+	VBROADCASTSS 8(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y2
+	VBROADCASTSS 12(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y3
+	VBROADCASTSS 16(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y4
+	VBROADCASTSS 20(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y5
+	VBROADCASTSS 24(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y6
+	VBROADCASTSS 28(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VFMADD231PS  Y9, Y9, Y7
+	LEAQ         64(R9), R9
+	LEAQ         128(R10), R10
+	DECQ         R11
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R8
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         DI
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseTwoAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparseTwoAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Y7
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Y3
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Y2
+	VSUBPS       (R12), Y2, Y4
+	VFMADD231PS  Y4, Y4, Y0
+	VSUBPS       32(R12), Y2, Y4
+	VFMADD231PS  Y4, Y4, Y1
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
+	JG           columns
+	XORQ         R11, R11
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	ORQ          R12, R11
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -494,36 +961,36 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y0
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y1
-	VBROADCASTSS 8(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y2
-	VBROADCASTSS 12(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y3
-	VBROADCASTSS 16(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y4
-	VBROADCASTSS 20(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y5
-	VBROADCASTSS 24(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y6
-	VBROADCASTSS 28(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VFMADD231PS  Y10, Y10, Y7
 	LEAQ         64(R9), R9
@@ -560,51 +1027,201 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxFourAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxFourAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+// func boxFourAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, FMA3
+TEXT ·boxFourAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y12
+	MOVQ    $0x00000002, DI
+
+lanes:
+	MOVQ $0x00000002, R8
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VMULPS       Y5, Y5, Y6
-	VFMADD231PS  Y6, Y6, Y0
-	VMOVUPS      32(AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VMULPS       Y5, Y5, Y6
-	VFMADD231PS  Y6, Y6, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R9), Y8
+	VBROADCASTSS (R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y0
+	VBROADCASTSS 4(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y1
+	VBROADCASTSS 8(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y2
+	VBROADCASTSS 12(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y3
+	VBROADCASTSS 16(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y4
+	VBROADCASTSS 20(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y5
+	VBROADCASTSS 24(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y6
+	VBROADCASTSS 28(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VFMADD231PS  Y10, Y10, Y7
+	LEAQ         64(R9), R9
+	LEAQ         128(R10), R10
+	DECQ         R11
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R8
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         DI
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseFourAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparseFourAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Y7
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Y3
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Y2
+	VSUBPS       (R12), Y2, Y4
+	VMULPS       Y4, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y0
+	VSUBPS       32(R12), Y2, Y4
+	VMULPS       Y4, Y4, Y5
+	VFMADD231PS  Y5, Y5, Y1
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
+	JG           columns
+	XORQ         R11, R11
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	ORQ          R12, R11
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -638,50 +1255,50 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y0
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y1
-	VBROADCASTSS 8(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y2
-	VBROADCASTSS 12(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y3
-	VBROADCASTSS 16(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y4
-	VBROADCASTSS 20(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y5
-	VBROADCASTSS 24(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y6
-	VBROADCASTSS 28(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VMULPS       Y9, Y9, Y10
 	VMULPS       Y10, Y10, Y11
 	VMULPS       Y9, Y11, Y11
@@ -720,55 +1337,221 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxTenAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxTenAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+// func boxTenAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, FMA3
+TEXT ·boxTenAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y12
+	MOVQ    $0x00000002, DI
+
+lanes:
+	MOVQ $0x00000002, R8
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y7, Y7, Y0
-	VMOVUPS      32(AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y7
-	VMULPS       Y5, Y7, Y7
-	VFMADD231PS  Y7, Y7, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R9), Y8
+	VBROADCASTSS (R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y0
+	VBROADCASTSS 4(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y1
+	VBROADCASTSS 8(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y2
+	VBROADCASTSS 12(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y3
+	VBROADCASTSS 16(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y4
+	VBROADCASTSS 20(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y5
+	VBROADCASTSS 24(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y6
+	VBROADCASTSS 28(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VMULPS       Y9, Y9, Y10
+	VMULPS       Y10, Y10, Y11
+	VMULPS       Y9, Y11, Y11
+	VFMADD231PS  Y11, Y11, Y7
+	LEAQ         64(R9), R9
+	LEAQ         128(R10), R10
+	DECQ         R11
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R8
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         DI
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseTenAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparseTenAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Y7
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Y3
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Y2
+	VSUBPS       (R12), Y2, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y6
+	VMULPS       Y4, Y6, Y6
+	VFMADD231PS  Y6, Y6, Y0
+	VSUBPS       32(R12), Y2, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y6
+	VMULPS       Y4, Y6, Y6
+	VFMADD231PS  Y6, Y6, Y1
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
+	JG           columns
+	XORQ         R11, R11
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	ORQ          R12, R11
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -802,36 +1585,36 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y0, Y0
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y1, Y1
-	VBROADCASTSS 8(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 8(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y2, Y2
-	VBROADCASTSS 12(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 12(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y3, Y3
-	VBROADCASTSS 16(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 16(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y4, Y4
-	VBROADCASTSS 20(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 20(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y5, Y5
-	VBROADCASTSS 24(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 24(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y6, Y6
-	VBROADCASTSS 28(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 28(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VPMAXSD      Y9, Y7, Y7
 	LEAQ         64(R9), R9
@@ -868,51 +1651,201 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxMaxAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxMaxAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX2
-TEXT ·boxMaxAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y8
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
+TEXT ·boxMaxAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y12
+	MOVQ    $0x00000002, DI
+
+lanes:
+	MOVQ $0x00000002, R8
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y8, Y5, Y5
-	VPMAXSD      Y5, Y0, Y0
-	VMOVUPS      32(AX), Y2
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y8, Y5, Y5
-	VPMAXSD      Y5, Y1, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS      (R9), Y8
+	VBROADCASTSS (R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y0, Y0
+	VBROADCASTSS 4(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y1, Y1
+	VBROADCASTSS 8(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y2, Y2
+	VBROADCASTSS 12(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y3, Y3
+	VBROADCASTSS 16(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y4, Y4
+	VBROADCASTSS 20(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y5, Y5
+	VBROADCASTSS 24(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y6, Y6
+	VBROADCASTSS 28(R10), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R10), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y12, Y9, Y9
+	VPMAXSD      Y9, Y7, Y7
+	LEAQ         64(R9), R9
+	LEAQ         128(R10), R10
+	DECQ         R11
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	VPMAXSD      (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VPMAXSD      64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VPMAXSD      128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VPMAXSD      192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VPMAXSD      256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VPMAXSD      320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VPMAXSD      384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VPMAXSD      448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R8
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         DI
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseMaxAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI
+TEXT ·sparseMaxAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Y7
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Y3
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Y2
+	VSUBPS       (R12), Y2, Y4
+	VANDPS       Y7, Y4, Y4
+	VPMAXSD      Y4, Y0, Y0
+	VSUBPS       32(R12), Y2, Y4
+	VANDPS       Y7, Y4, Y4
+	VPMAXSD      Y4, Y1, Y1
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
+	JG           columns
+	XORQ         R11, R11
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	ORQ          R12, R11
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R12
+	SHLQ         $0x08, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -927,11 +1860,11 @@ TEXT ·sumPowerAVX2(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Y9
 	VMOVUPS 128(DI), Y10
-	VMOVUPS 448(DI), Y11
-	VMOVUPS 512(DI), Y12
-	VMOVUPS 576(DI), Y13
-	VMOVUPS 640(DI), Y14
-	VMOVUPS 704(DI), Y15
+	VMOVUPS 384(DI), Y11
+	VMOVUPS 448(DI), Y12
+	VMOVUPS 512(DI), Y13
+	VMOVUPS 576(DI), Y14
+	VMOVUPS 640(DI), Y15
 	MOVQ    $0x00000002, R8
 
 lanes:
@@ -948,8 +1881,8 @@ columns:
 	VMOVUPS      (R10), Y2
 	VANDPS       Y9, Y2, Y6
 	VMULPS       64(DI), Y6, Y6
-	VBROADCASTSS (R11), Y3
-	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS (R11), Y4
+	VSUBPS       Y4, Y2, Y3
 	VANDPS       Y9, Y3, Y3
 	VSUBPS       Y6, Y3, Y3
 	VPMAXSD      Y10, Y3, Y3
@@ -965,8 +1898,8 @@ columns:
 	VFMADD213PS  Y14, Y3, Y5
 	VFMADD213PS  Y13, Y3, Y5
 	VFMADD231PS  Y4, Y5, Y0
-	VBROADCASTSS 4(R11), Y3
-	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS 4(R11), Y4
+	VSUBPS       Y4, Y2, Y3
 	VANDPS       Y9, Y3, Y3
 	VSUBPS       Y6, Y3, Y3
 	VPMAXSD      Y10, Y3, Y3
@@ -1004,655 +1937,9 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxPowerAVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxPowerAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·boxPowerAVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y11
-	VMOVUPS 128(BX), Y12
-	VMOVUPS 448(BX), Y13
-	VMOVUPS 512(BX), Y14
-	VMOVUPS 576(BX), Y15
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
-
-columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VANDPS       Y11, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y11, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y12, Y5, Y5
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y13, Y9, Y6
-	VPERMPS      Y14, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  Y15, Y5, Y7
-	VFMADD231PS  Y6, Y7, Y0
-	VMOVUPS      32(AX), Y2
-	VANDPS       Y11, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y11, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y12, Y5, Y5
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y13, Y9, Y6
-	VPERMPS      Y14, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  Y15, Y5, Y7
-	VFMADD231PS  Y6, Y7, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
-	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func sumPower4AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·sumPower4AVX2(SB), NOSPLIT, $0-48
-	MOVQ    values+0(FP), AX
-	MOVQ    earlier+8(FP), CX
-	MOVQ    columns+32(FP), DX
-	MOVQ    lanes+16(FP), BX
-	MOVQ    rows+24(FP), SI
-	MOVQ    constants+40(FP), DI
-	VMOVUPS (DI), Y10
-	VMOVUPS 128(DI), Y11
-	VMOVUPS 448(DI), Y12
-	VMOVUPS 512(DI), Y13
-	VMOVUPS 576(DI), Y14
-	VMOVUPS 640(DI), Y15
-	MOVQ    $0x00000002, R8
-
-lanes:
-	MOVQ $0x00000008, R9
-
-rows:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   BX, R10
-	MOVQ   SI, R11
-	MOVQ   DX, R12
-
-columns:
-	VMOVUPS      (R10), Y2
-	VANDPS       Y10, Y2, Y6
-	VMULPS       64(DI), Y6, Y6
-	VBROADCASTSS (R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y0
-	VBROADCASTSS 4(R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y1
-	LEAQ         64(R10), R10
-	LEAQ         64(R11), R11
-	DECQ         R12
-	JG           columns
-	VADDPS       (CX), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VADDPS       64(CX), Y1, Y1
-	VMOVUPS      Y1, 64(AX)
-	LEAQ         8(SI), SI
-	LEAQ         128(AX), AX
-	LEAQ         128(CX), CX
-	DECQ         R9
-	JG           rows
-	LEAQ         -64(SI), SI
-	LEAQ         32(BX), BX
-	LEAQ         -992(AX), AX
-	LEAQ         -992(CX), CX
-	DECQ         R8
-	JG           lanes
-	VZEROUPPER
-	RET
-
-// func boxPower4AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxPower4AVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y12
-	VMOVUPS 128(BX), Y13
-	VMOVUPS 448(BX), Y14
-	VMOVUPS 512(BX), Y15
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
-
-columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y0
-	VMOVUPS      32(AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
-	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func sumPower8AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·sumPower8AVX2(SB), NOSPLIT, $0-48
-	MOVQ    values+0(FP), AX
-	MOVQ    earlier+8(FP), CX
-	MOVQ    columns+32(FP), DX
-	MOVQ    lanes+16(FP), BX
-	MOVQ    rows+24(FP), SI
-	MOVQ    constants+40(FP), DI
-	VMOVUPS (DI), Y10
-	VMOVUPS 128(DI), Y11
-	VMOVUPS 448(DI), Y12
-	VMOVUPS 512(DI), Y13
-	VMOVUPS 576(DI), Y14
-	VMOVUPS 640(DI), Y15
-	MOVQ    $0x00000002, R8
-
-lanes:
-	MOVQ $0x00000008, R9
-
-rows:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   BX, R10
-	MOVQ   SI, R11
-	MOVQ   DX, R12
-
-columns:
-	VMOVUPS      (R10), Y2
-	VANDPS       Y10, Y2, Y6
-	VMULPS       64(DI), Y6, Y6
-	VBROADCASTSS (R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VMULPS       Y4, Y9, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y0
-	VBROADCASTSS 4(R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VMULPS       Y4, Y9, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y1
-	LEAQ         64(R10), R10
-	LEAQ         64(R11), R11
-	DECQ         R12
-	JG           columns
-	VADDPS       (CX), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VADDPS       64(CX), Y1, Y1
-	VMOVUPS      Y1, 64(AX)
-	LEAQ         8(SI), SI
-	LEAQ         128(AX), AX
-	LEAQ         128(CX), CX
-	DECQ         R9
-	JG           rows
-	LEAQ         -64(SI), SI
-	LEAQ         32(BX), BX
-	LEAQ         -992(AX), AX
-	LEAQ         -992(CX), CX
-	DECQ         R8
-	JG           lanes
-	VZEROUPPER
-	RET
-
-// func boxPower8AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxPower8AVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y12
-	VMOVUPS 128(BX), Y13
-	VMOVUPS 448(BX), Y14
-	VMOVUPS 512(BX), Y15
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
-
-columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VMULPS       Y6, Y11, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y0
-	VMOVUPS      32(AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VMULPS       Y6, Y11, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
-	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func sumPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·sumPower12AVX2(SB), NOSPLIT, $0-48
-	MOVQ    values+0(FP), AX
-	MOVQ    earlier+8(FP), CX
-	MOVQ    columns+32(FP), DX
-	MOVQ    lanes+16(FP), BX
-	MOVQ    rows+24(FP), SI
-	MOVQ    constants+40(FP), DI
-	VMOVUPS (DI), Y10
-	VMOVUPS 128(DI), Y11
-	VMOVUPS 448(DI), Y12
-	VMOVUPS 512(DI), Y13
-	VMOVUPS 576(DI), Y14
-	VMOVUPS 640(DI), Y15
-	MOVQ    $0x00000002, R8
-
-lanes:
-	MOVQ $0x00000008, R9
-
-rows:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   BX, R10
-	MOVQ   SI, R11
-	MOVQ   DX, R12
-
-columns:
-	VMOVUPS      (R10), Y2
-	VANDPS       Y10, Y2, Y6
-	VMULPS       64(DI), Y6, Y6
-	VBROADCASTSS (R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VMULPS       Y4, Y9, Y9
-	VMULPS       Y4, Y9, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y0
-	VBROADCASTSS 4(R11), Y3
-	VSUBPS       Y3, Y2, Y3
-	VANDPS       Y10, Y3, Y3
-	VSUBPS       Y6, Y3, Y3
-	VPMAXSD      Y11, Y3, Y3
-	VMULPS       Y3, Y3, Y4
-	VMULPS       Y4, Y4, Y4
-	VMOVAPS      Y4, Y9
-	VMULPS       Y4, Y9, Y9
-	VMULPS       Y4, Y9, Y9
-	VPMINSD      192(DI), Y3, Y3
-	VPSRLD       $0x1a, Y3, Y7
-	VPSRLD       $0x17, Y3, Y8
-	VANDPS       256(DI), Y3, Y3
-	VORPS        320(DI), Y3, Y3
-	VPERMPS      Y12, Y7, Y4
-	VPERMPS      Y13, Y8, Y5
-	VMULPS       Y5, Y4, Y4
-	VADDPS       704(DI), Y3, Y5
-	VFMADD213PS  Y15, Y3, Y5
-	VFMADD213PS  Y14, Y3, Y5
-	VMULPS       Y5, Y4, Y4
-	VFMADD231PS  Y4, Y9, Y1
-	LEAQ         64(R10), R10
-	LEAQ         64(R11), R11
-	DECQ         R12
-	JG           columns
-	VADDPS       (CX), Y0, Y0
-	VMOVUPS      Y0, (AX)
-	VADDPS       64(CX), Y1, Y1
-	VMOVUPS      Y1, 64(AX)
-	LEAQ         8(SI), SI
-	LEAQ         128(AX), AX
-	LEAQ         128(CX), CX
-	DECQ         R9
-	JG           rows
-	LEAQ         -64(SI), SI
-	LEAQ         32(BX), BX
-	LEAQ         -992(AX), AX
-	LEAQ         -992(CX), CX
-	DECQ         R8
-	JG           lanes
-	VZEROUPPER
-	RET
-
-// func boxPower12AVX2(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
-// Requires: AVX, AVX2, FMA3
-TEXT ·boxPower12AVX2(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Y12
-	VMOVUPS 128(BX), Y13
-	VMOVUPS 448(BX), Y14
-	VMOVUPS 512(BX), Y15
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	MOVQ    columns+16(FP), SI
-
-columns:
-	VBROADCASTSS (CX), Y3
-	VBROADCASTSS 4(CX), Y4
-	VMOVUPS      (AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VMULPS       Y6, Y11, Y11
-	VMULPS       Y6, Y11, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y0
-	VMOVUPS      32(AX), Y2
-	VANDPS       Y12, Y2, Y8
-	VMULPS       64(BX), Y8, Y8
-	VMAXPS       Y3, Y2, Y5
-	VMINPS       Y4, Y5, Y5
-	VSUBPS       Y5, Y2, Y5
-	VANDPS       Y12, Y5, Y5
-	VSUBPS       Y8, Y5, Y5
-	VPMAXSD      Y13, Y5, Y5
-	VMULPS       Y5, Y5, Y6
-	VMULPS       Y6, Y6, Y6
-	VMOVAPS      Y6, Y11
-	VMULPS       Y6, Y11, Y11
-	VMULPS       Y6, Y11, Y11
-	VPMINSD      192(BX), Y5, Y5
-	VPSRLD       $0x1a, Y5, Y9
-	VPSRLD       $0x17, Y5, Y10
-	VANDPS       256(BX), Y5, Y5
-	VORPS        320(BX), Y5, Y5
-	VPERMPS      Y14, Y9, Y6
-	VPERMPS      Y15, Y10, Y7
-	VMULPS       Y7, Y6, Y6
-	VADDPS       704(BX), Y5, Y7
-	VFMADD213PS  640(BX), Y5, Y7
-	VFMADD213PS  576(BX), Y5, Y7
-	VMULPS       Y7, Y6, Y6
-	VFMADD231PS  Y6, Y11, Y1
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
-	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      (DX), Y2
-	VPCMPGTD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, CX
-	ORQ          CX, AX
-	VMULPS       384(BX), Y1, Y1
-	VMOVUPS      32(DX), Y2
-	VPCMPGTD     Y2, Y1, Y1
-	VMOVMSKPS    Y1, CX
-	SHLQ         $0x08, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
-	VZEROUPPER
-	RET
-
-// func sumTwoPowersAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·sumTwoPowersAVX2(SB), NOSPLIT, $0-48
+TEXT ·boxPowerAVX2(SB), NOSPLIT, $0-48
 	MOVQ    values+0(FP), AX
 	MOVQ    earlier+8(FP), CX
 	MOVQ    columns+32(FP), DX
@@ -1661,15 +1948,15 @@ TEXT ·sumTwoPowersAVX2(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Y9
 	VMOVUPS 128(DI), Y10
-	VMOVUPS 448(DI), Y11
-	VMOVUPS 512(DI), Y12
-	VMOVUPS 576(DI), Y13
-	VMOVUPS 640(DI), Y14
-	VMOVUPS 704(DI), Y15
+	VMOVUPS 384(DI), Y11
+	VMOVUPS 448(DI), Y12
+	VMOVUPS 512(DI), Y13
+	VMOVUPS 576(DI), Y14
+	VMOVUPS 640(DI), Y15
 	MOVQ    $0x00000002, R8
 
 lanes:
-	MOVQ $0x00000010, R9
+	MOVQ $0x00000008, R9
 
 rows:
 	VXORPS Y0, Y0, Y0
@@ -1682,7 +1969,10 @@ columns:
 	VMOVUPS      (R10), Y2
 	VANDPS       Y9, Y2, Y6
 	VMULPS       64(DI), Y6, Y6
-	VBROADCASTSS (R11), Y3
+	VBROADCASTSS (R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 64(R11), Y4
+	VMINPS       Y4, Y3, Y3
 	VSUBPS       Y3, Y2, Y3
 	VANDPS       Y9, Y3, Y3
 	VSUBPS       Y6, Y3, Y3
@@ -1699,12 +1989,1174 @@ columns:
 	VFMADD213PS  Y14, Y3, Y5
 	VFMADD213PS  Y13, Y3, Y5
 	VFMADD231PS  Y4, Y5, Y0
-	VPERMPS      768(DI), Y7, Y4
-	VPERMPS      832(DI), Y8, Y5
+	VBROADCASTSS 4(R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 68(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y9, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y11, Y7, Y4
+	VPERMPS      Y12, Y8, Y5
 	VMULPS       Y5, Y4, Y4
-	VADDPS       1024(DI), Y3, Y5
-	VFMADD213PS  960(DI), Y3, Y5
+	VADDPS       Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VFMADD213PS  Y13, Y3, Y5
+	VFMADD231PS  Y4, Y5, Y1
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparsePowerAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparsePowerAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y10
+	VMOVUPS 128(R10), Y11
+	VMOVUPS 384(R10), Y12
+	VMOVUPS 448(R10), Y13
+	VMOVUPS 512(R10), Y14
+	VMOVUPS 576(R10), Y15
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y10, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y10, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y12, Y8, Y5
+	VPERMPS      Y13, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VFMADD213PS  Y14, Y4, Y6
+	VFMADD231PS  Y5, Y6, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y10, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y11, Y4, Y4
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y12, Y8, Y5
+	VPERMPS      Y13, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VFMADD213PS  Y14, Y4, Y6
+	VFMADD231PS  Y5, Y6, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumPower4AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumPower4AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func boxPower4AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·boxPower4AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 64(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 68(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower4AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparsePower4AVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y11
+	VMOVUPS 128(R10), Y12
+	VMOVUPS 384(R10), Y13
+	VMOVUPS 448(R10), Y14
+	VMOVUPS 512(R10), Y15
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y11, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumPower8AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumPower8AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func boxPower8AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·boxPower8AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 64(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 68(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower8AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparsePower8AVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y11
+	VMOVUPS 128(R10), Y12
+	VMOVUPS 384(R10), Y13
+	VMOVUPS 448(R10), Y14
+	VMOVUPS 512(R10), Y15
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y11, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VMULPS       Y5, Y10, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VMULPS       Y5, Y10, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumPower12AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func boxPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·boxPower12AVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y10
+	VMOVUPS 128(DI), Y11
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y10, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 64(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y0
+	VBROADCASTSS 4(R11), Y4
+	VMAXPS       Y4, Y2, Y3
+	VBROADCASTSS 68(R11), Y4
+	VMINPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y3
+	VANDPS       Y10, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y11, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       Y4, Y4, Y4
+	VMOVAPS      Y4, Y9
+	VMULPS       Y4, Y9, Y9
+	VMULPS       Y4, Y9, Y9
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y12, Y7, Y4
+	VPERMPS      Y13, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       640(DI), Y3, Y5
+	VFMADD213PS  Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VMULPS       Y5, Y4, Y4
+	VFMADD231PS  Y4, Y9, Y1
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
+	JG           columns
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower12AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·sparsePower12AVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y11
+	VMOVUPS 128(R10), Y12
+	VMOVUPS 384(R10), Y13
+	VMOVUPS 448(R10), Y14
+	VMOVUPS 512(R10), Y15
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y11, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VMULPS       Y5, Y10, Y10
+	VMULPS       Y5, Y10, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y11, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPMAXSD      Y12, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y5, Y5, Y5
+	VMOVAPS      Y5, Y10
+	VMULPS       Y5, Y10, Y10
+	VMULPS       Y5, Y10, Y10
+	VPMINSD      192(R10), Y4, Y4
+	VPSRLD       $0x1a, Y4, Y8
+	VPSRLD       $0x17, Y4, Y9
+	VANDPS       256(R10), Y4, Y4
+	VORPS        320(R10), Y4, Y4
+	VPERMPS      Y13, Y8, Y5
+	VPERMPS      Y14, Y9, Y6
+	VMULPS       Y6, Y5, Y5
+	VADDPS       640(R10), Y4, Y6
+	VFMADD213PS  576(R10), Y4, Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VMULPS       Y6, Y5, Y5
+	VFMADD231PS  Y5, Y10, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumTwoPowersAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumTwoPowersAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y9
+	VMOVUPS 128(DI), Y10
+	VMOVUPS 384(DI), Y11
+	VMOVUPS 448(DI), Y12
+	VMOVUPS 512(DI), Y13
+	VMOVUPS 576(DI), Y14
+	VMOVUPS 640(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000010, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y2
+	VANDPS       Y9, Y2, Y6
+	VMULPS       64(DI), Y6, Y6
+	VBROADCASTSS (R11), Y4
+	VSUBPS       Y4, Y2, Y3
+	VANDPS       Y9, Y3, Y3
+	VSUBPS       Y6, Y3, Y3
+	VPMAXSD      Y10, Y3, Y3
+	VPMINSD      192(DI), Y3, Y3
+	VPSRLD       $0x1a, Y3, Y7
+	VPSRLD       $0x17, Y3, Y8
+	VANDPS       256(DI), Y3, Y3
+	VORPS        320(DI), Y3, Y3
+	VPERMPS      Y11, Y7, Y4
+	VPERMPS      Y12, Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       Y15, Y3, Y5
+	VFMADD213PS  Y14, Y3, Y5
+	VFMADD213PS  Y13, Y3, Y5
+	VFMADD231PS  Y4, Y5, Y0
+	VPERMPS      704(DI), Y7, Y4
+	VPERMPS      768(DI), Y8, Y5
+	VMULPS       Y5, Y4, Y4
+	VADDPS       960(DI), Y3, Y5
 	VFMADD213PS  896(DI), Y3, Y5
+	VFMADD213PS  832(DI), Y3, Y5
 	VFMADD231PS  Y4, Y5, Y1
 	LEAQ         64(R10), R10
 	LEAQ         64(R11), R11
@@ -1739,10 +3191,10 @@ TEXT ·sumFractionsAVX2(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Y10
 	VMOVUPS 128(DI), Y11
-	VMOVUPS 448(DI), Y12
-	VMOVUPS 512(DI), Y13
-	VMOVUPS 576(DI), Y14
-	VMOVUPS 640(DI), Y15
+	VMOVUPS 384(DI), Y12
+	VMOVUPS 448(DI), Y13
+	VMOVUPS 512(DI), Y14
+	VMOVUPS 576(DI), Y15
 	MOVQ    $0x00000002, R8
 
 lanes:
@@ -1760,8 +3212,8 @@ columns:
 	VMOVUPS      (R10), Y3
 	VANDPS       Y10, Y3, Y7
 	VMULPS       64(DI), Y7, Y7
-	VBROADCASTSS (R11), Y4
-	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS (R11), Y5
+	VSUBPS       Y5, Y3, Y4
 	VANDPS       Y10, Y4, Y4
 	VSUBPS       Y7, Y4, Y4
 	VPMAXSD      Y11, Y4, Y4
@@ -1775,16 +3227,16 @@ columns:
 	VPERMPS      Y12, Y8, Y5
 	VPERMPS      Y13, Y9, Y6
 	VMULPS       Y6, Y5, Y5
-	VADDPS       704(DI), Y4, Y6
+	VADDPS       640(DI), Y4, Y6
 	VFMADD213PS  Y15, Y4, Y6
 	VFMADD213PS  Y14, Y4, Y6
 	VFMADD231PS  Y5, Y6, Y1
-	VPERMPS      768(DI), Y8, Y5
-	VPERMPS      832(DI), Y9, Y6
+	VPERMPS      704(DI), Y8, Y5
+	VPERMPS      768(DI), Y9, Y6
 	VMULPS       Y6, Y5, Y5
-	VADDPS       1024(DI), Y4, Y6
-	VFMADD213PS  960(DI), Y4, Y6
+	VADDPS       960(DI), Y4, Y6
 	VFMADD213PS  896(DI), Y4, Y6
+	VFMADD213PS  832(DI), Y4, Y6
 	VFMADD231PS  Y5, Y6, Y2
 	LEAQ         64(R10), R10
 	LEAQ         64(R11), R11
@@ -1840,8 +3292,8 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y8
-	VBROADCASTSS (R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS (R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VMULPS       Y9, Y9, Y10
 	VADDPS       Y9, Y0, Y0
@@ -1850,8 +3302,8 @@ columns:
 	VMULPS       Y9, Y11, Y11
 	VFMADD231PS  Y11, Y11, Y2
 	VPMAXSD      Y9, Y3, Y3
-	VBROADCASTSS 4(R10), Y9
-	VSUBPS       Y9, Y8, Y9
+	VBROADCASTSS 4(R10), Y10
+	VSUBPS       Y10, Y8, Y9
 	VANDPS       Y12, Y9, Y9
 	VMULPS       Y9, Y9, Y10
 	VADDPS       Y9, Y4, Y4
@@ -1926,8 +3378,8 @@ rows:
 
 columns:
 	VMOVUPS      (R9), Y10
-	VBROADCASTSS (R10), Y11
-	VSUBPS       Y11, Y10, Y11
+	VBROADCASTSS (R10), Y12
+	VSUBPS       Y12, Y10, Y11
 	VANDPS       Y14, Y11, Y11
 	VMULPS       Y11, Y11, Y12
 	VADDPS       Y11, Y0, Y0
@@ -1937,8 +3389,8 @@ columns:
 	VMULPS       Y11, Y13, Y13
 	VFMADD231PS  Y13, Y13, Y3
 	VPMAXSD      Y11, Y4, Y4
-	VBROADCASTSS 4(R10), Y11
-	VSUBPS       Y11, Y10, Y11
+	VBROADCASTSS 4(R10), Y12
+	VSUBPS       Y12, Y10, Y11
 	VANDPS       Y14, Y11, Y11
 	VMULPS       Y11, Y11, Y12
 	VADDPS       Y11, Y5, Y5
@@ -2099,6 +3551,59 @@ columns:
 	LEAQ         -992(AX), AX
 	DECQ         SI
 	JG           lanes
+	VZEROUPPER
+	RET
+
+// func roundAVX2(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·roundAVX2(SB), NOSPLIT, $0-48
+	MOVQ rounded+0(FP), AX
+	MOVQ block+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ factors+24(FP), BX
+	MOVQ squares+32(FP), SI
+	MOVQ moved+40(FP), DI
+	MOVQ $0x00000002, R8
+
+lanes:
+	VMOVUPS (BX), Y0
+	VMOVUPS (SI), Y1
+	VMOVUPS (DI), Y2
+	MOVQ    AX, R9
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+
+columns:
+	VMULPS      (R10), Y0, Y3
+	VCVTPS2DQ   Y3, Y5
+	VCVTDQ2PS   Y5, Y4
+	VSUBPS      Y4, Y3, Y4
+	VFMADD231PS Y4, Y4, Y2
+	VPSLLD      $0x10, Y5, Y5
+	VMULPS      64(R10), Y0, Y3
+	VCVTPS2DQ   Y3, Y6
+	VCVTDQ2PS   Y6, Y4
+	VSUBPS      Y4, Y3, Y4
+	VFMADD231PS Y4, Y4, Y2
+	VPSLLD      $0x10, Y6, Y6
+	VPSRLD      $0x10, Y5, Y4
+	VORPS       Y6, Y4, Y4
+	VMOVUPS     Y4, (R9)
+	VPMADDWD    Y4, Y4, Y4
+	VPADDD      Y4, Y1, Y1
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VMOVUPS     Y1, (SI)
+	VMOVUPS     Y2, (DI)
+	LEAQ        32(AX), AX
+	LEAQ        32(CX), CX
+	LEAQ        32(BX), BX
+	LEAQ        32(SI), SI
+	LEAQ        32(DI), DI
+	DECQ        R8
+	JG          lanes
 	VZEROUPPER
 	RET
 
@@ -2659,6 +4164,9 @@ offers:
 	MOVQ         R8, R9
 	IMULQ        SI, R9
 	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	CMPQ         R10, -8(R9)(SI*1)
+	JGE          next
 	VBROADCASTSD (AX), Y0
 	VXORPS       Y2, Y2, Y2
 	XORQ         R10, R10
@@ -2683,9 +4191,11 @@ entries:
 	CMPL       R9, R11
 	CMOVLLT    R9, R11
 	MOVL       R11, (DX)(R8*4)
-	LEAQ       16(AX), AX
-	DECQ       DI
-	JG         offers
+
+next:
+	LEAQ 16(AX), AX
+	DECQ DI
+	JG   offers
 	VZEROUPPER
 	RET
 
@@ -2876,44 +4386,297 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxRootAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxRootAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxRootAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z8
-	VMOVUPS 128(BX), Z9
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxRootAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z21
+	VMOVUPS 128(DI), Z22
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000001, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VANDPS       Z8, Z1, Z7
-	VMULPS       64(BX), Z7, Z7
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z8, Z4, Z4
-	VSUBPS       Z7, Z4, Z4
-	VPMAXSD      Z9, Z4, Z4
-	VRSQRT14PS   Z4, Z5
-	VFMADD231PS  Z4, Z5, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS     (R10), Z16
+	VANDPS      Z21, Z16, Z20
+	VMULPS      64(DI), Z20, Z20
+	VMAXPS.BCST (R11), Z16, Z17
+	VMINPS.BCST 64(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z0
+	VMAXPS.BCST 4(R11), Z16, Z17
+	VMINPS.BCST 68(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z1
+	VMAXPS.BCST 8(R11), Z16, Z17
+	VMINPS.BCST 72(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z2
+	VMAXPS.BCST 12(R11), Z16, Z17
+	VMINPS.BCST 76(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z3
+	VMAXPS.BCST 16(R11), Z16, Z17
+	VMINPS.BCST 80(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z4
+	VMAXPS.BCST 20(R11), Z16, Z17
+	VMINPS.BCST 84(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z5
+	VMAXPS.BCST 24(R11), Z16, Z17
+	VMINPS.BCST 88(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z6
+	VMAXPS.BCST 28(R11), Z16, Z17
+	VMINPS.BCST 92(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z7
+	VMAXPS.BCST 32(R11), Z16, Z17
+	VMINPS.BCST 96(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z8
+	VMAXPS.BCST 36(R11), Z16, Z17
+	VMINPS.BCST 100(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z9
+	VMAXPS.BCST 40(R11), Z16, Z17
+	VMINPS.BCST 104(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z10
+	VMAXPS.BCST 44(R11), Z16, Z17
+	VMINPS.BCST 108(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z11
+	VMAXPS.BCST 48(R11), Z16, Z17
+	VMINPS.BCST 112(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z12
+	VMAXPS.BCST 52(R11), Z16, Z17
+	VMINPS.BCST 116(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z13
+	VMAXPS.BCST 56(R11), Z16, Z17
+	VMINPS.BCST 120(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z14
+	VMAXPS.BCST 60(R11), Z16, Z17
+	VMINPS.BCST 124(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPMAXSD     Z22, Z17, Z17
+	VRSQRT14PS  Z17, Z18
+	VFMADD231PS Z17, Z18, Z15
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseRootAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseRootAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z7
+	VMOVUPS 128(R10), Z8
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z7, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z7, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPMAXSD      Z8, Z3, Z3
+	VRSQRT14PS   Z3, Z4
+	VFMADD231PS  Z3, Z4, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R12, R12
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3053,38 +4816,240 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxOneAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxOneAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxOneAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z7
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxOneAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z20
+	MOVQ    $0x00000001, DI
+
+lanes:
+	MOVQ $0x00000001, R8
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z7, Z4, Z4
-	VADDPS       Z4, Z0, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS     (R9), Z16
+	VMAXPS.BCST (R10), Z16, Z17
+	VMINPS.BCST 64(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z0, Z0
+	VMAXPS.BCST 4(R10), Z16, Z17
+	VMINPS.BCST 68(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z1, Z1
+	VMAXPS.BCST 8(R10), Z16, Z17
+	VMINPS.BCST 72(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z2, Z2
+	VMAXPS.BCST 12(R10), Z16, Z17
+	VMINPS.BCST 76(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z3, Z3
+	VMAXPS.BCST 16(R10), Z16, Z17
+	VMINPS.BCST 80(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z4, Z4
+	VMAXPS.BCST 20(R10), Z16, Z17
+	VMINPS.BCST 84(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z5, Z5
+	VMAXPS.BCST 24(R10), Z16, Z17
+	VMINPS.BCST 88(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z6, Z6
+	VMAXPS.BCST 28(R10), Z16, Z17
+	VMINPS.BCST 92(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z7, Z7
+	VMAXPS.BCST 32(R10), Z16, Z17
+	VMINPS.BCST 96(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z8, Z8
+	VMAXPS.BCST 36(R10), Z16, Z17
+	VMINPS.BCST 100(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z9, Z9
+	VMAXPS.BCST 40(R10), Z16, Z17
+	VMINPS.BCST 104(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z10, Z10
+	VMAXPS.BCST 44(R10), Z16, Z17
+	VMINPS.BCST 108(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z11, Z11
+	VMAXPS.BCST 48(R10), Z16, Z17
+	VMINPS.BCST 112(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z12, Z12
+	VMAXPS.BCST 52(R10), Z16, Z17
+	VMINPS.BCST 116(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z13, Z13
+	VMAXPS.BCST 56(R10), Z16, Z17
+	VMINPS.BCST 120(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z14, Z14
+	VMAXPS.BCST 60(R10), Z16, Z17
+	VMINPS.BCST 124(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VADDPS      Z17, Z15, Z15
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R8
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        DI
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseOneAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseOneAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Z6
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Z2
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Z1
+	VSUBPS       (R12), Z1, Z3
+	VANDPS       Z6, Z3, Z3
+	VADDPS       Z3, Z0, Z0
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R11, R11
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3208,37 +5173,223 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxTwoAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxTwoAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxTwoAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z7
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxTwoAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z20
+	MOVQ    $0x00000001, DI
+
+lanes:
+	MOVQ $0x00000001, R8
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VFMADD231PS  Z4, Z4, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS     (R9), Z16
+	VMAXPS.BCST (R10), Z16, Z17
+	VMINPS.BCST 64(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z0
+	VMAXPS.BCST 4(R10), Z16, Z17
+	VMINPS.BCST 68(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z1
+	VMAXPS.BCST 8(R10), Z16, Z17
+	VMINPS.BCST 72(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z2
+	VMAXPS.BCST 12(R10), Z16, Z17
+	VMINPS.BCST 76(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z3
+	VMAXPS.BCST 16(R10), Z16, Z17
+	VMINPS.BCST 80(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z4
+	VMAXPS.BCST 20(R10), Z16, Z17
+	VMINPS.BCST 84(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z5
+	VMAXPS.BCST 24(R10), Z16, Z17
+	VMINPS.BCST 88(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z6
+	VMAXPS.BCST 28(R10), Z16, Z17
+	VMINPS.BCST 92(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z7
+	VMAXPS.BCST 32(R10), Z16, Z17
+	VMINPS.BCST 96(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z8
+	VMAXPS.BCST 36(R10), Z16, Z17
+	VMINPS.BCST 100(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z9
+	VMAXPS.BCST 40(R10), Z16, Z17
+	VMINPS.BCST 104(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z10
+	VMAXPS.BCST 44(R10), Z16, Z17
+	VMINPS.BCST 108(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z11
+	VMAXPS.BCST 48(R10), Z16, Z17
+	VMINPS.BCST 112(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z12
+	VMAXPS.BCST 52(R10), Z16, Z17
+	VMINPS.BCST 116(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z13
+	VMAXPS.BCST 56(R10), Z16, Z17
+	VMINPS.BCST 120(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z14
+	VMAXPS.BCST 60(R10), Z16, Z17
+	VMINPS.BCST 124(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VFMADD231PS Z17, Z17, Z15
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R8
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        DI
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseTwoAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseTwoAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Z6
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Z2
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Z1
+	VSUBPS       (R12), Z1, Z3
+	VFMADD231PS  Z3, Z3, Z0
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R11, R11
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3378,38 +5529,240 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxFourAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxFourAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxFourAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z7
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxFourAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z20
+	MOVQ    $0x00000001, DI
+
+lanes:
+	MOVQ $0x00000001, R8
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VMULPS       Z4, Z4, Z5
-	VFMADD231PS  Z5, Z5, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS     (R9), Z16
+	VMAXPS.BCST (R10), Z16, Z17
+	VMINPS.BCST 64(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z0
+	VMAXPS.BCST 4(R10), Z16, Z17
+	VMINPS.BCST 68(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z1
+	VMAXPS.BCST 8(R10), Z16, Z17
+	VMINPS.BCST 72(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z2
+	VMAXPS.BCST 12(R10), Z16, Z17
+	VMINPS.BCST 76(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z3
+	VMAXPS.BCST 16(R10), Z16, Z17
+	VMINPS.BCST 80(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z4
+	VMAXPS.BCST 20(R10), Z16, Z17
+	VMINPS.BCST 84(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z5
+	VMAXPS.BCST 24(R10), Z16, Z17
+	VMINPS.BCST 88(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z6
+	VMAXPS.BCST 28(R10), Z16, Z17
+	VMINPS.BCST 92(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z7
+	VMAXPS.BCST 32(R10), Z16, Z17
+	VMINPS.BCST 96(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z8
+	VMAXPS.BCST 36(R10), Z16, Z17
+	VMINPS.BCST 100(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z9
+	VMAXPS.BCST 40(R10), Z16, Z17
+	VMINPS.BCST 104(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z10
+	VMAXPS.BCST 44(R10), Z16, Z17
+	VMINPS.BCST 108(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z11
+	VMAXPS.BCST 48(R10), Z16, Z17
+	VMINPS.BCST 112(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z12
+	VMAXPS.BCST 52(R10), Z16, Z17
+	VMINPS.BCST 116(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z13
+	VMAXPS.BCST 56(R10), Z16, Z17
+	VMINPS.BCST 120(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z14
+	VMAXPS.BCST 60(R10), Z16, Z17
+	VMINPS.BCST 124(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VFMADD231PS Z18, Z18, Z15
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R8
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        DI
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseFourAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseFourAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Z6
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Z2
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Z1
+	VSUBPS       (R12), Z1, Z3
+	VMULPS       Z3, Z3, Z4
+	VFMADD231PS  Z4, Z4, Z0
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R11, R11
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3581,40 +5934,274 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxTenAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxTenAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxTenAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z7
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxTenAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z20
+	MOVQ    $0x00000001, DI
+
+lanes:
+	MOVQ $0x00000001, R8
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
+	VMOVUPS     (R9), Z16
+	VMAXPS.BCST (R10), Z16, Z17
+	VMINPS.BCST 64(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z0
+	VMAXPS.BCST 4(R10), Z16, Z17
+	VMINPS.BCST 68(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z1
+	VMAXPS.BCST 8(R10), Z16, Z17
+	VMINPS.BCST 72(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z2
+	VMAXPS.BCST 12(R10), Z16, Z17
+	VMINPS.BCST 76(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z3
+	VMAXPS.BCST 16(R10), Z16, Z17
+	VMINPS.BCST 80(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z4
+	VMAXPS.BCST 20(R10), Z16, Z17
+	VMINPS.BCST 84(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z5
+	VMAXPS.BCST 24(R10), Z16, Z17
+	VMINPS.BCST 88(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z6
+	VMAXPS.BCST 28(R10), Z16, Z17
+	VMINPS.BCST 92(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z7
+	VMAXPS.BCST 32(R10), Z16, Z17
+	VMINPS.BCST 96(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z8
+	VMAXPS.BCST 36(R10), Z16, Z17
+	VMINPS.BCST 100(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z9
+	VMAXPS.BCST 40(R10), Z16, Z17
+	VMINPS.BCST 104(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z10
+	VMAXPS.BCST 44(R10), Z16, Z17
+	VMINPS.BCST 108(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z11
+	VMAXPS.BCST 48(R10), Z16, Z17
+	VMINPS.BCST 112(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z12
+	VMAXPS.BCST 52(R10), Z16, Z17
+	VMINPS.BCST 116(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z13
+	VMAXPS.BCST 56(R10), Z16, Z17
+	VMINPS.BCST 120(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z14
+	VMAXPS.BCST 60(R10), Z16, Z17
+	VMINPS.BCST 124(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VMULPS      Z17, Z17, Z18
+	VMULPS      Z18, Z18, Z19
+	VMULPS      Z17, Z19, Z19
+	VFMADD231PS Z19, Z19, Z15
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R8
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        DI
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseTenAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseTenAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Z6
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Z2
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Z1
+	VSUBPS       (R12), Z1, Z3
+	VMULPS       Z3, Z3, Z4
 	VMULPS       Z4, Z4, Z5
-	VMULPS       Z5, Z5, Z6
-	VMULPS       Z4, Z6, Z6
-	VFMADD231PS  Z6, Z6, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMULPS       Z3, Z5, Z5
+	VFMADD231PS  Z5, Z5, Z0
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R11, R11
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3754,38 +6341,240 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxMaxAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxMaxAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxMaxAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z7
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxMaxAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z20
+	MOVQ    $0x00000001, DI
+
+lanes:
+	MOVQ $0x00000001, R8
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R9
+	MOVQ   SI, R10
+	MOVQ   DX, R11
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z7, Z4, Z4
-	VPMAXSD      Z4, Z0, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMOVUPS     (R9), Z16
+	VMAXPS.BCST (R10), Z16, Z17
+	VMINPS.BCST 64(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z0, Z0
+	VMAXPS.BCST 4(R10), Z16, Z17
+	VMINPS.BCST 68(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z1, Z1
+	VMAXPS.BCST 8(R10), Z16, Z17
+	VMINPS.BCST 72(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z2, Z2
+	VMAXPS.BCST 12(R10), Z16, Z17
+	VMINPS.BCST 76(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z3, Z3
+	VMAXPS.BCST 16(R10), Z16, Z17
+	VMINPS.BCST 80(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z4, Z4
+	VMAXPS.BCST 20(R10), Z16, Z17
+	VMINPS.BCST 84(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z5, Z5
+	VMAXPS.BCST 24(R10), Z16, Z17
+	VMINPS.BCST 88(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z6, Z6
+	VMAXPS.BCST 28(R10), Z16, Z17
+	VMINPS.BCST 92(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z7, Z7
+	VMAXPS.BCST 32(R10), Z16, Z17
+	VMINPS.BCST 96(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z8, Z8
+	VMAXPS.BCST 36(R10), Z16, Z17
+	VMINPS.BCST 100(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z9, Z9
+	VMAXPS.BCST 40(R10), Z16, Z17
+	VMINPS.BCST 104(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z10, Z10
+	VMAXPS.BCST 44(R10), Z16, Z17
+	VMINPS.BCST 108(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z11, Z11
+	VMAXPS.BCST 48(R10), Z16, Z17
+	VMINPS.BCST 112(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z12, Z12
+	VMAXPS.BCST 52(R10), Z16, Z17
+	VMINPS.BCST 116(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z13, Z13
+	VMAXPS.BCST 56(R10), Z16, Z17
+	VMINPS.BCST 120(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z14, Z14
+	VMAXPS.BCST 60(R10), Z16, Z17
+	VMINPS.BCST 124(R10), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z20, Z17, Z17
+	VPMAXSD     Z17, Z15, Z15
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VPMAXSD     (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VPMAXSD     64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VPMAXSD     128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VPMAXSD     192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VPMAXSD     256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VPMAXSD     320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VPMAXSD     384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VPMAXSD     448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VPMAXSD     512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VPMAXSD     576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VPMAXSD     640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VPMAXSD     704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VPMAXSD     768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VPMAXSD     832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VPMAXSD     896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VPMAXSD     960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R8
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        DI
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseMaxAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseMaxAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R8
+	VMOVUPS (R8), Z6
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R10
+	TESTQ R10, R10
+	JE    next
+
+pairs:
+	TZCNTQ       R10, R12
+	ADDQ         R9, R12
+	MOVL         R12, 64(AX)
+	MOVQ         R12, R11
+	ANDQ         $0x0f, R11
+	SUBQ         R11, R12
+	IMULQ        SI, R12
+	LEAQ         (BX)(R12*4), R12
+	VPBROADCASTD (DI)(R11*4), Z2
+	LEAQ         (DX)(R11*4), R11
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R11, R11
+	MOVQ         SI, R13
+
+columns:
+	VBROADCASTSS (R11), Z1
+	VSUBPS       (R12), Z1, Z3
+	VANDPS       Z6, Z3, Z3
+	VPMAXSD      Z3, Z0, Z0
+	LEAQ         64(R12), R12
+	LEAQ         64(R11), R11
+	DECQ         R13
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R11, R11
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R12
+	ORQ          R12, R11
+	XORQ         $0x0000ffff, R11
+	MOVL         R11, 68(AX)
+	NEGQ         R11
+	MOVQ         $0x00000000, R11
+	SBBQ         $0x00, R11
+	SUBQ         R11, R8
+	ANDQ         $0x48, R11
+	ADDQ         R11, AX
+	LEAQ         -1(R10), R11
+	ANDQ         R11, R10
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -3800,11 +6589,11 @@ TEXT ·sumPowerAVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z15
 	VMOVUPS 128(DI), Z16
-	VMOVUPS 448(DI), Z17
-	VMOVUPS 512(DI), Z18
-	VMOVUPS 576(DI), Z19
-	VMOVUPS 640(DI), Z20
-	VMOVUPS 704(DI), Z21
+	VMOVUPS 384(DI), Z17
+	VMOVUPS 448(DI), Z18
+	VMOVUPS 512(DI), Z19
+	VMOVUPS 576(DI), Z20
+	VMOVUPS 640(DI), Z21
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -3973,57 +6762,291 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxPowerAVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxPowerAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxPowerAVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z10
-	VMOVUPS 128(BX), Z11
-	VMOVUPS 448(BX), Z12
-	VMOVUPS 512(BX), Z13
-	VMOVUPS 576(BX), Z14
-	VMOVUPS 640(BX), Z15
-	VMOVUPS 704(BX), Z16
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxPowerAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z15
+	VMOVUPS 128(DI), Z16
+	VMOVUPS 384(DI), Z17
+	VMOVUPS 448(DI), Z18
+	VMOVUPS 512(DI), Z19
+	VMOVUPS 576(DI), Z20
+	VMOVUPS 640(DI), Z21
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VANDPS       Z10, Z1, Z7
-	VMULPS       64(BX), Z7, Z7
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z10, Z4, Z4
-	VSUBPS       Z7, Z4, Z4
-	VPMAXSD      Z11, Z4, Z4
-	VPSRLD       $0x1b, Z4, Z8
-	VPSRLD       $0x17, Z4, Z9
-	VGETMANTPS   $0x00, Z4, Z4
+	VMOVUPS     (R10), Z8
+	VANDPS      Z15, Z8, Z12
+	VMULPS      64(DI), Z12, Z12
+	VMAXPS.BCST (R11), Z8, Z9
+	VMINPS.BCST 64(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z0
+	VMAXPS.BCST 4(R11), Z8, Z9
+	VMINPS.BCST 68(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z1
+	VMAXPS.BCST 8(R11), Z8, Z9
+	VMINPS.BCST 72(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z2
+	VMAXPS.BCST 12(R11), Z8, Z9
+	VMINPS.BCST 76(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z3
+	VMAXPS.BCST 16(R11), Z8, Z9
+	VMINPS.BCST 80(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z4
+	VMAXPS.BCST 20(R11), Z8, Z9
+	VMINPS.BCST 84(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z5
+	VMAXPS.BCST 24(R11), Z8, Z9
+	VMINPS.BCST 88(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z6
+	VMAXPS.BCST 28(R11), Z8, Z9
+	VMINPS.BCST 92(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z15, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z16, Z9, Z9
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z17, Z13, Z10
+	VPERMPS     Z18, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VFMADD213PS Z19, Z9, Z11
+	VFMADD231PS Z10, Z11, Z7
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	LEAQ        32(SI), SI
+	LEAQ        512(AX), AX
+	LEAQ        512(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparsePowerAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparsePowerAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z9
+	VMOVUPS 128(R10), Z10
+	VMOVUPS 384(R10), Z11
+	VMOVUPS 448(R10), Z12
+	VMOVUPS 512(R10), Z13
+	VMOVUPS 576(R10), Z14
+	VMOVUPS 640(R10), Z15
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z9, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z9, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPMAXSD      Z10, Z3, Z3
+	VPSRLD       $0x1b, Z3, Z7
+	VPSRLD       $0x17, Z3, Z8
+	VGETMANTPS   $0x00, Z3, Z3
+	VPERMPS      Z11, Z7, Z4
 	VPERMPS      Z12, Z8, Z5
-	VPERMPS      Z13, Z9, Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z16, Z4, Z6
-	VFMADD213PS  Z15, Z4, Z6
-	VFMADD213PS  Z14, Z4, Z6
-	VFMADD231PS  Z5, Z6, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMULPS       Z5, Z4, Z4
+	VADDPS       Z15, Z3, Z5
+	VFMADD213PS  Z14, Z3, Z5
+	VFMADD213PS  Z13, Z3, Z5
+	VFMADD231PS  Z4, Z5, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R12, R12
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4038,11 +7061,11 @@ TEXT ·sumPower4AVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z16
 	VMOVUPS 128(DI), Z17
-	VMOVUPS 448(DI), Z18
-	VMOVUPS 512(DI), Z19
-	VMOVUPS 576(DI), Z20
-	VMOVUPS 640(DI), Z21
-	VMOVUPS 704(DI), Z22
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -4243,61 +7266,327 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxPower4AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxPower4AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxPower4AVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z11
-	VMOVUPS 128(BX), Z12
-	VMOVUPS 448(BX), Z13
-	VMOVUPS 512(BX), Z14
-	VMOVUPS 576(BX), Z15
-	VMOVUPS 640(BX), Z16
-	VMOVUPS 704(BX), Z17
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxPower4AVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z16
+	VMOVUPS 128(DI), Z17
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VANDPS       Z11, Z1, Z7
-	VMULPS       64(BX), Z7, Z7
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z11, Z4, Z4
-	VSUBPS       Z7, Z4, Z4
-	VPMAXSD      Z12, Z4, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z5, Z5, Z5
-	VMOVAPS      Z5, Z10
-	VPSRLD       $0x1b, Z4, Z8
-	VPSRLD       $0x17, Z4, Z9
-	VGETMANTPS   $0x00, Z4, Z4
+	VMOVUPS     (R10), Z8
+	VANDPS      Z16, Z8, Z12
+	VMULPS      64(DI), Z12, Z12
+	VMAXPS.BCST (R11), Z8, Z9
+	VMINPS.BCST 64(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z0
+	VMAXPS.BCST 4(R11), Z8, Z9
+	VMINPS.BCST 68(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z1
+	VMAXPS.BCST 8(R11), Z8, Z9
+	VMINPS.BCST 72(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z2
+	VMAXPS.BCST 12(R11), Z8, Z9
+	VMINPS.BCST 76(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z3
+	VMAXPS.BCST 16(R11), Z8, Z9
+	VMINPS.BCST 80(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z4
+	VMAXPS.BCST 20(R11), Z8, Z9
+	VMINPS.BCST 84(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z5
+	VMAXPS.BCST 24(R11), Z8, Z9
+	VMINPS.BCST 88(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z6
+	VMAXPS.BCST 28(R11), Z8, Z9
+	VMINPS.BCST 92(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z7
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	LEAQ        32(SI), SI
+	LEAQ        512(AX), AX
+	LEAQ        512(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower4AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparsePower4AVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 128(R10), Z11
+	VMOVUPS 384(R10), Z12
+	VMOVUPS 448(R10), Z13
+	VMOVUPS 512(R10), Z14
+	VMOVUPS 576(R10), Z15
+	VMOVUPS 640(R10), Z16
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z10, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z10, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPMAXSD      Z11, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z4, Z4, Z4
+	VMOVAPS      Z4, Z9
+	VPSRLD       $0x1b, Z3, Z7
+	VPSRLD       $0x17, Z3, Z8
+	VGETMANTPS   $0x00, Z3, Z3
+	VPERMPS      Z12, Z7, Z4
 	VPERMPS      Z13, Z8, Z5
-	VPERMPS      Z14, Z9, Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z17, Z4, Z6
-	VFMADD213PS  Z16, Z4, Z6
-	VFMADD213PS  Z15, Z4, Z6
-	VMULPS       Z6, Z5, Z5
-	VFMADD231PS  Z5, Z10, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMULPS       Z5, Z4, Z4
+	VADDPS       Z16, Z3, Z5
+	VFMADD213PS  Z15, Z3, Z5
+	VFMADD213PS  Z14, Z3, Z5
+	VMULPS       Z5, Z4, Z4
+	VFMADD231PS  Z4, Z9, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R12, R12
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4312,11 +7601,11 @@ TEXT ·sumPower8AVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z16
 	VMOVUPS 128(DI), Z17
-	VMOVUPS 448(DI), Z18
-	VMOVUPS 512(DI), Z19
-	VMOVUPS 576(DI), Z20
-	VMOVUPS 640(DI), Z21
-	VMOVUPS 704(DI), Z22
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -4525,62 +7814,336 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxPower8AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxPower8AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxPower8AVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z11
-	VMOVUPS 128(BX), Z12
-	VMOVUPS 448(BX), Z13
-	VMOVUPS 512(BX), Z14
-	VMOVUPS 576(BX), Z15
-	VMOVUPS 640(BX), Z16
-	VMOVUPS 704(BX), Z17
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxPower8AVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z16
+	VMOVUPS 128(DI), Z17
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VANDPS       Z11, Z1, Z7
-	VMULPS       64(BX), Z7, Z7
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z11, Z4, Z4
-	VSUBPS       Z7, Z4, Z4
-	VPMAXSD      Z12, Z4, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z5, Z5, Z5
-	VMOVAPS      Z5, Z10
-	VMULPS       Z5, Z10, Z10
-	VPSRLD       $0x1b, Z4, Z8
-	VPSRLD       $0x17, Z4, Z9
-	VGETMANTPS   $0x00, Z4, Z4
+	VMOVUPS     (R10), Z8
+	VANDPS      Z16, Z8, Z12
+	VMULPS      64(DI), Z12, Z12
+	VMAXPS.BCST (R11), Z8, Z9
+	VMINPS.BCST 64(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z0
+	VMAXPS.BCST 4(R11), Z8, Z9
+	VMINPS.BCST 68(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z1
+	VMAXPS.BCST 8(R11), Z8, Z9
+	VMINPS.BCST 72(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z2
+	VMAXPS.BCST 12(R11), Z8, Z9
+	VMINPS.BCST 76(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z3
+	VMAXPS.BCST 16(R11), Z8, Z9
+	VMINPS.BCST 80(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z4
+	VMAXPS.BCST 20(R11), Z8, Z9
+	VMINPS.BCST 84(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z5
+	VMAXPS.BCST 24(R11), Z8, Z9
+	VMINPS.BCST 88(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z6
+	VMAXPS.BCST 28(R11), Z8, Z9
+	VMINPS.BCST 92(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z7
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	LEAQ        32(SI), SI
+	LEAQ        512(AX), AX
+	LEAQ        512(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower8AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparsePower8AVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 128(R10), Z11
+	VMOVUPS 384(R10), Z12
+	VMOVUPS 448(R10), Z13
+	VMOVUPS 512(R10), Z14
+	VMOVUPS 576(R10), Z15
+	VMOVUPS 640(R10), Z16
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z10, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z10, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPMAXSD      Z11, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z4, Z4, Z4
+	VMOVAPS      Z4, Z9
+	VMULPS       Z4, Z9, Z9
+	VPSRLD       $0x1b, Z3, Z7
+	VPSRLD       $0x17, Z3, Z8
+	VGETMANTPS   $0x00, Z3, Z3
+	VPERMPS      Z12, Z7, Z4
 	VPERMPS      Z13, Z8, Z5
-	VPERMPS      Z14, Z9, Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z17, Z4, Z6
-	VFMADD213PS  Z16, Z4, Z6
-	VFMADD213PS  Z15, Z4, Z6
-	VMULPS       Z6, Z5, Z5
-	VFMADD231PS  Z5, Z10, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMULPS       Z5, Z4, Z4
+	VADDPS       Z16, Z3, Z5
+	VFMADD213PS  Z15, Z3, Z5
+	VFMADD213PS  Z14, Z3, Z5
+	VMULPS       Z5, Z4, Z4
+	VFMADD231PS  Z4, Z9, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R12, R12
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4595,11 +8158,11 @@ TEXT ·sumPower12AVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z16
 	VMOVUPS 128(DI), Z17
-	VMOVUPS 448(DI), Z18
-	VMOVUPS 512(DI), Z19
-	VMOVUPS 576(DI), Z20
-	VMOVUPS 640(DI), Z21
-	VMOVUPS 704(DI), Z22
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -4816,63 +8379,345 @@ columns:
 	VZEROUPPER
 	RET
 
-// func boxPower12AVX512(lanes *float32, box *float32, columns int, limits *int32, constants *float32) uint32
+// func boxPower12AVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·boxPower12AVX512(SB), NOSPLIT, $0-44
-	MOVQ    lanes+0(FP), AX
-	MOVQ    box+8(FP), CX
-	MOVQ    limits+24(FP), DX
-	MOVQ    constants+32(FP), BX
-	VMOVUPS (BX), Z11
-	VMOVUPS 128(BX), Z12
-	VMOVUPS 448(BX), Z13
-	VMOVUPS 512(BX), Z14
-	VMOVUPS 576(BX), Z15
-	VMOVUPS 640(BX), Z16
-	VMOVUPS 704(BX), Z17
-	VXORPS  Z0, Z0, Z0
-	MOVQ    columns+16(FP), SI
+TEXT ·boxPower12AVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z16
+	VMOVUPS 128(DI), Z17
+	VMOVUPS 384(DI), Z18
+	VMOVUPS 448(DI), Z19
+	VMOVUPS 512(DI), Z20
+	VMOVUPS 576(DI), Z21
+	VMOVUPS 640(DI), Z22
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
 
 columns:
-	VBROADCASTSS (CX), Z2
-	VBROADCASTSS 4(CX), Z3
-	VMOVUPS      (AX), Z1
-	VANDPS       Z11, Z1, Z7
-	VMULPS       64(BX), Z7, Z7
-	VMAXPS       Z2, Z1, Z4
-	VMINPS       Z3, Z4, Z4
-	VSUBPS       Z4, Z1, Z4
-	VANDPS       Z11, Z4, Z4
-	VSUBPS       Z7, Z4, Z4
-	VPMAXSD      Z12, Z4, Z4
-	VMULPS       Z4, Z4, Z5
-	VMULPS       Z5, Z5, Z5
-	VMOVAPS      Z5, Z10
-	VMULPS       Z5, Z10, Z10
-	VMULPS       Z5, Z10, Z10
-	VPSRLD       $0x1b, Z4, Z8
-	VPSRLD       $0x17, Z4, Z9
-	VGETMANTPS   $0x00, Z4, Z4
+	VMOVUPS     (R10), Z8
+	VANDPS      Z16, Z8, Z12
+	VMULPS      64(DI), Z12, Z12
+	VMAXPS.BCST (R11), Z8, Z9
+	VMINPS.BCST 64(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z0
+	VMAXPS.BCST 4(R11), Z8, Z9
+	VMINPS.BCST 68(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z1
+	VMAXPS.BCST 8(R11), Z8, Z9
+	VMINPS.BCST 72(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z2
+	VMAXPS.BCST 12(R11), Z8, Z9
+	VMINPS.BCST 76(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z3
+	VMAXPS.BCST 16(R11), Z8, Z9
+	VMINPS.BCST 80(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z4
+	VMAXPS.BCST 20(R11), Z8, Z9
+	VMINPS.BCST 84(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z5
+	VMAXPS.BCST 24(R11), Z8, Z9
+	VMINPS.BCST 88(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z6
+	VMAXPS.BCST 28(R11), Z8, Z9
+	VMINPS.BCST 92(R11), Z9, Z9
+	VSUBPS      Z9, Z8, Z9
+	VANDPS      Z16, Z9, Z9
+	VSUBPS      Z12, Z9, Z9
+	VPMAXSD     Z17, Z9, Z9
+	VMULPS      Z9, Z9, Z10
+	VMULPS      Z10, Z10, Z10
+	VMOVAPS     Z10, Z15
+	VMULPS      Z10, Z15, Z15
+	VMULPS      Z10, Z15, Z15
+	VPSRLD      $0x1b, Z9, Z13
+	VPSRLD      $0x17, Z9, Z14
+	VGETMANTPS  $0x00, Z9, Z9
+	VPERMPS     Z18, Z13, Z10
+	VPERMPS     Z19, Z14, Z11
+	VMULPS      Z11, Z10, Z10
+	VADDPS      Z22, Z9, Z11
+	VFMADD213PS Z21, Z9, Z11
+	VFMADD213PS Z20, Z9, Z11
+	VMULPS      Z11, Z10, Z10
+	VFMADD231PS Z10, Z15, Z7
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	LEAQ        32(SI), SI
+	LEAQ        512(AX), AX
+	LEAQ        512(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparsePower12AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparsePower12AVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z10
+	VMOVUPS 128(R10), Z11
+	VMOVUPS 384(R10), Z12
+	VMOVUPS 448(R10), Z13
+	VMOVUPS 512(R10), Z14
+	VMOVUPS 576(R10), Z15
+	VMOVUPS 640(R10), Z16
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z10, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z10, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPMAXSD      Z11, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z4, Z4, Z4
+	VMOVAPS      Z4, Z9
+	VMULPS       Z4, Z9, Z9
+	VMULPS       Z4, Z9, Z9
+	VPSRLD       $0x1b, Z3, Z7
+	VPSRLD       $0x17, Z3, Z8
+	VGETMANTPS   $0x00, Z3, Z3
+	VPERMPS      Z12, Z7, Z4
 	VPERMPS      Z13, Z8, Z5
-	VPERMPS      Z14, Z9, Z6
-	VMULPS       Z6, Z5, Z5
-	VADDPS       Z17, Z4, Z6
-	VFMADD213PS  Z16, Z4, Z6
-	VFMADD213PS  Z15, Z4, Z6
-	VMULPS       Z6, Z5, Z5
-	VFMADD231PS  Z5, Z10, Z0
-	LEAQ         64(AX), AX
-	LEAQ         8(CX), CX
-	DECQ         SI
+	VMULPS       Z5, Z4, Z4
+	VADDPS       Z16, Z3, Z5
+	VFMADD213PS  Z15, Z3, Z5
+	VFMADD213PS  Z14, Z3, Z5
+	VMULPS       Z5, Z4, Z4
+	VFMADD231PS  Z4, Z9, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
 	JG           columns
-	XORQ         AX, AX
-	VMULPS       384(BX), Z0, Z0
-	VMOVUPS      (DX), Z1
-	VPCMPGTD     Z1, Z0, K1
-	KMOVW        K1, CX
-	ORQ          CX, AX
-	XORQ         $0x0000ffff, AX
-	MOVL         AX, ret+40(FP)
+	XORQ         R12, R12
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
@@ -4887,16 +8732,16 @@ TEXT ·sumTwoPowersAVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z15
 	VMOVUPS 128(DI), Z16
-	VMOVUPS 448(DI), Z17
-	VMOVUPS 512(DI), Z18
-	VMOVUPS 576(DI), Z19
-	VMOVUPS 640(DI), Z20
-	VMOVUPS 704(DI), Z21
-	VMOVUPS 768(DI), Z22
-	VMOVUPS 832(DI), Z23
-	VMOVUPS 896(DI), Z24
-	VMOVUPS 960(DI), Z25
-	VMOVUPS 1024(DI), Z26
+	VMOVUPS 384(DI), Z17
+	VMOVUPS 448(DI), Z18
+	VMOVUPS 512(DI), Z19
+	VMOVUPS 576(DI), Z20
+	VMOVUPS 640(DI), Z21
+	VMOVUPS 704(DI), Z22
+	VMOVUPS 768(DI), Z23
+	VMOVUPS 832(DI), Z24
+	VMOVUPS 896(DI), Z25
+	VMOVUPS 960(DI), Z26
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -5048,16 +8893,16 @@ TEXT ·sumFractionsAVX512(SB), NOSPLIT, $0-48
 	MOVQ    constants+40(FP), DI
 	VMOVUPS (DI), Z19
 	VMOVUPS 128(DI), Z20
-	VMOVUPS 448(DI), Z21
-	VMOVUPS 512(DI), Z22
-	VMOVUPS 576(DI), Z23
-	VMOVUPS 640(DI), Z24
-	VMOVUPS 704(DI), Z25
-	VMOVUPS 768(DI), Z26
-	VMOVUPS 832(DI), Z27
-	VMOVUPS 896(DI), Z28
-	VMOVUPS 960(DI), Z29
-	VMOVUPS 1024(DI), Z30
+	VMOVUPS 384(DI), Z21
+	VMOVUPS 448(DI), Z22
+	VMOVUPS 512(DI), Z23
+	VMOVUPS 576(DI), Z24
+	VMOVUPS 640(DI), Z25
+	VMOVUPS 704(DI), Z26
+	VMOVUPS 768(DI), Z27
+	VMOVUPS 832(DI), Z28
+	VMOVUPS 896(DI), Z29
+	VMOVUPS 960(DI), Z30
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -5646,6 +9491,59 @@ columns:
 	VZEROUPPER
 	RET
 
+// func roundAVX512(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·roundAVX512(SB), NOSPLIT, $0-48
+	MOVQ rounded+0(FP), AX
+	MOVQ block+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ factors+24(FP), BX
+	MOVQ squares+32(FP), SI
+	MOVQ moved+40(FP), DI
+	MOVQ $0x00000001, R8
+
+lanes:
+	VMOVUPS (BX), Z0
+	VMOVUPS (SI), Z1
+	VMOVUPS (DI), Z2
+	MOVQ    AX, R9
+	MOVQ    CX, R10
+	MOVQ    DX, R11
+
+columns:
+	VMULPS      (R10), Z0, Z3
+	VCVTPS2DQ   Z3, Z5
+	VCVTDQ2PS   Z5, Z4
+	VSUBPS      Z4, Z3, Z4
+	VFMADD231PS Z4, Z4, Z2
+	VPSLLD      $0x10, Z5, Z5
+	VMULPS      64(R10), Z0, Z3
+	VCVTPS2DQ   Z3, Z6
+	VCVTDQ2PS   Z6, Z4
+	VSUBPS      Z4, Z3, Z4
+	VFMADD231PS Z4, Z4, Z2
+	VPSLLD      $0x10, Z6, Z6
+	VPSRLD      $0x10, Z5, Z4
+	VORPS       Z6, Z4, Z4
+	VMOVUPS     Z4, (R9)
+	VPMADDWD    Z4, Z4, Z4
+	VPADDD      Z4, Z1, Z1
+	LEAQ        64(R9), R9
+	LEAQ        128(R10), R10
+	DECQ        R11
+	JG          columns
+	VMOVUPS     Z1, (SI)
+	VMOVUPS     Z2, (DI)
+	LEAQ        64(AX), AX
+	LEAQ        64(CX), CX
+	LEAQ        64(BX), BX
+	LEAQ        64(SI), SI
+	LEAQ        64(DI), DI
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
 // func laneHitsAVX512(values *int32, limits *int32, hits *uint64) bool
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·laneHitsAVX512(SB), NOSPLIT, $0-25
@@ -5978,6 +9876,9 @@ offers:
 	MOVQ         R8, R9
 	IMULQ        SI, R9
 	ADDQ         CX, R9
+	MOVQ         (AX), R10
+	CMPQ         R10, -8(R9)(SI*1)
+	JGE          next
 	VBROADCASTSD (AX), Z0
 	VXORPS       Z2, Z2, Z2
 	XORQ         R10, R10
@@ -6001,8 +9902,10 @@ entries:
 	CMPL    R9, R11
 	CMOVLLT R9, R11
 	MOVL    R11, (DX)(R8*4)
-	LEAQ    16(AX), AX
-	DECQ    DI
-	JG      offers
+
+next:
+	LEAQ 16(AX), AX
+	DECQ DI
+	JG   offers
 	VZEROUPPER
 	RET

@@ -18,16 +18,18 @@ var fusions = [...][]term{
 }
 
 type (
-	sumKernel func(values, earlier *int32, lanes, rows *float32, columns int, constants *float32)
-	boxKernel func(lanes, box *float32, columns int, limits *int32, constants *float32) uint32
-	hitKernel func(values, limits *int32, hits *uint64) bool
+	sumKernel    func(values, earlier *int32, lanes, rows *float32, columns int, constants *float32)
+	sparseKernel func(strips *int32, marks *uint64, lanes, blocks *float32, columns int, limits *int32, constants *float32) int
+	hitKernel    func(values, limits *int32, hits *uint64) bool
 )
 
 // assembly holds one path's kernels. Where one is nil, its Go twin runs.
 type assembly struct {
 	single            [power12 + 1]sumKernel
 	fused             [len(fusions)]sumKernel
-	box               [power12 + 1]boxKernel
+	box               [power12 + 1]sumKernel
+	sparse            [power12 + 1]sparseKernel
+	round             func(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 	product           func(values, lanes, rows *int32, cells int)
 	laneHits, rowHits hitKernel
 	insert            func(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
@@ -68,8 +70,8 @@ func Fuse(filters []*Filter) (sets [][]int) {
 // A Kernel computes the tiles of one filter, or of a set from Fuse.
 type Kernel struct {
 	filters   []*Filter
-	sum       sumKernel
-	box       boxKernel
+	sum, box  sumKernel
+	sparse    sparseKernel
 	constants *constants
 	lookups   []*powerLookup
 }
@@ -78,7 +80,8 @@ type Kernel struct {
 func NewKernel(path cpupath.Path, filters ...*Filter) *Kernel {
 	k, asm := &Kernel{filters: filters, constants: newConstants(path, filters)}, &assemblies[path]
 	if len(filters) == 1 {
-		k.sum, k.box = asm.single[filters[0].term], asm.box[filters[0].term]
+		t := filters[0].term
+		k.sum, k.box, k.sparse = asm.single[t], asm.box[t], asm.sparse[t]
 	} else {
 		k.sum = asm.fused[slices.IndexFunc(fusions[:], func(terms []term) bool {
 			return slices.EqualFunc(terms, filters, func(t term, f *Filter) bool { return t == f.term })
@@ -101,18 +104,29 @@ var noValues [5]Values
 // columns it asks wanted whether the values so far could still matter. It
 // returns the number of columns that it summed.
 func (k *Kernel) Sum(values []Values, lanes, rows []float32, wanted func() bool) int {
+	return k.sumInChunks(k.sum, sumGo, values, lanes, rows, Side, wanted)
+}
+
+// SumBoxes is Sum to the nearest points of sixteen boxes, for a kernel of one
+// filter. Each column has the boxes' least cells, then their greatest. Unlike the
+// triangle inequality, this bound on the rows in a box holds for p < 1 too.
+func (k *Kernel) SumBoxes(values []Values, lanes, boxes []float32, wanted func() bool) int {
+	return k.sumInChunks(k.box, sumBoxesGo, values, lanes, boxes, 2*Side, wanted)
+}
+
+func (k *Kernel) sumInChunks(kernel sumKernel, twin sumTwin, values []Values, lanes, rows []float32, stride int, wanted func() bool) int {
 	columns := k.filters[0].columns
-	if len(values) != len(k.filters) || len(lanes) != Side*columns || len(rows) != Side*columns {
-		panic("tile: the arguments of Sum differ in size") // The assembly checks no bounds.
+	if len(values) != len(k.filters) || len(lanes) != Side*columns || len(rows) != stride*columns {
+		panic("tile: the blocks and the kernel differ in size") // The assembly checks no bounds.
 	}
 	earlier := noValues[:]
 	for from := 0; ; from += ChunkColumns {
 		to := min(from+ChunkColumns, columns)
-		if k.sum != nil {
-			k.sum((*int32)(&values[0][0]), (*int32)(&earlier[0][0]), &lanes[Side*from], &rows[Side*from], to-from, &k.constants.abs[0])
+		if kernel != nil {
+			kernel((*int32)(&values[0][0]), (*int32)(&earlier[0][0]), &lanes[Side*from], &rows[stride*from], to-from, &k.constants.abs[0])
 		} else {
 			for i, f := range k.filters {
-				sumGo(f.term, k.lookups[i], &values[i], &earlier[i], lanes[Side*from:Side*to], rows[Side*from:Side*to])
+				twin(f.term, k.lookups[i], &values[i], &earlier[i], lanes[Side*from:Side*to], rows[stride*from:stride*to])
 			}
 		}
 		if to == columns || !wanted() {
@@ -122,15 +136,23 @@ func (k *Kernel) Sum(values []Values, lanes, rows []float32, wanted func() bool)
 	}
 }
 
-// Touches reports whether a box may hold a row within the limit of any lane. The
-// box has each column's least and greatest cell. Unlike the triangle inequality,
-// this bound holds for p < 1 too. The kernel must have one filter.
-func (k *Kernel) Touches(lanes, box []float32, limits *Limits) bool {
-	if len(lanes) != Side/2*len(box) {
-		panic("tile: the block and the box differ in size")
+// A Strip holds the values between one lane and the rows of one block.
+type Strip struct {
+	Values [Side]Value
+	Mark   uint32 // Side*block + lane.
+	Within uint32 // Has a bit for each value within the lane's limit.
+}
+
+// SumStrips is for blocks that few lanes need. It takes each marked pair of a
+// lane and one of up to sixteen blocks, and returns the strips with any value
+// within the limit. The kernel must have one filter, of at most ChunkColumns.
+func (k *Kernel) SumStrips(room *[Side * Side]Strip, marks *Hits, lanes, blocks []float32, limits *Limits) []Strip {
+	f := k.filters[0]
+	if count := len(blocks) / len(lanes); f.columns > ChunkColumns || len(lanes) != Side*f.columns || marks.Rows()>>count != 0 {
+		panic("tile: the blocks and the kernel differ in size")
 	}
-	if k.box == nil {
-		return touchesGo(k.filters[0].term, k.lookups[0], lanes, box, limits, k.constants.shrink[0])
+	if k.sparse == nil {
+		return sumStripsGo(f.term, k.lookups[0], room[:0], marks, lanes, blocks, limits)
 	}
-	return k.box(&lanes[0], &box[0], len(box)/2, (*int32)(&limits[0]), &k.constants.abs[0]) != 0
+	return room[:k.sparse((*int32)(&room[0].Values[0]), &marks[0], &lanes[0], &blocks[0], f.columns, (*int32)(&limits[0]), &k.constants.abs[0])]
 }

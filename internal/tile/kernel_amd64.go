@@ -17,11 +17,15 @@ func init() {
 		fused: [...]sumKernel{
 			sumFiveWholesAVX2, sumFourWholesAVX2, sumFractionsAVX2, sumTwoPowersAVX2,
 		},
-		box: [...]boxKernel{
+		box: [...]sumKernel{
 			boxRootAVX2, boxOneAVX2, boxTwoAVX2, boxFourAVX2, boxTenAVX2,
 			boxMaxAVX2, boxPowerAVX2, boxPower4AVX2, boxPower8AVX2, boxPower12AVX2,
 		},
-		product: productAVX2, laneHits: laneHitsAVX2, rowHits: rowHitsAVX2, insert: insertAVX2,
+		sparse: [...]sparseKernel{
+			sparseRootAVX2, sparseOneAVX2, sparseTwoAVX2, sparseFourAVX2, sparseTenAVX2,
+			sparseMaxAVX2, sparsePowerAVX2, sparsePower4AVX2, sparsePower8AVX2, sparsePower12AVX2,
+		},
+		round: roundAVX2, product: productAVX2, laneHits: laneHitsAVX2, rowHits: rowHitsAVX2, insert: insertAVX2,
 	}
 	assemblies[cpupath.AVX512] = assembly{
 		single: [...]sumKernel{
@@ -31,11 +35,15 @@ func init() {
 		fused: [...]sumKernel{
 			sumFiveWholesAVX512, sumFourWholesAVX512, sumFractionsAVX512, sumTwoPowersAVX512,
 		},
-		box: [...]boxKernel{
+		box: [...]sumKernel{
 			boxRootAVX512, boxOneAVX512, boxTwoAVX512, boxFourAVX512, boxTenAVX512,
 			boxMaxAVX512, boxPowerAVX512, boxPower4AVX512, boxPower8AVX512, boxPower12AVX512,
 		},
-		product: productAVX512, laneHits: laneHitsAVX512, rowHits: rowHitsAVX512, insert: insertAVX512,
+		sparse: [...]sparseKernel{
+			sparseRootAVX512, sparseOneAVX512, sparseTwoAVX512, sparseFourAVX512, sparseTenAVX512,
+			sparseMaxAVX512, sparsePowerAVX512, sparsePower4AVX512, sparsePower8AVX512, sparsePower12AVX512,
+		},
+		round: roundAVX512, product: productAVX512, laneHits: laneHitsAVX512, rowHits: rowHitsAVX512, insert: insertAVX512,
 	}
 	if !cpu.X86.HasAVX512VNNI {
 		assemblies[cpupath.AVX512].product = productAVX2

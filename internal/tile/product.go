@@ -2,6 +2,7 @@ package tile
 
 import (
 	"math"
+	"slices"
 
 	"whichnorm/internal/cpupath"
 )
@@ -31,38 +32,30 @@ func (g *Grid) steps() float64 {
 // columns of a row, and the last ones hold the rows' squared lengths.
 func (g *Grid) BlockSize() int { return Side * ((g.Columns+1)/2 + 1) }
 
-// Round fills rounded from a block whose rows have the given Euclidean lengths,
-// and returns what Error must be at least.
-func (g *Grid) Round(rounded []int32, block []float32, lengths []float32) float64 {
-	const rounder = 0x1.8p23 // Adding it leaves the nearest integer in the low bits.
-	worst := float32(0)
-	for lane, length := range lengths[:Side] {
-		factor := float32(g.steps() * min(1, g.Radius/float64(length)))
-		var square, pair int32
-		var moved float32
-		for j := range g.Columns {
-			exact := float32(block[Side*j+lane] * factor)
-			shifted := exact + rounder
-			whole, rest := int32(int16(math.Float32bits(shifted))), exact-(shifted-rounder)
-			square += whole * whole
-			moved += rest * rest
-			if j%2 == 0 {
-				pair = whole & 0xffff
-			} else {
-				pair |= whole << 16
-			}
-			rounded[Side*(j/2)+lane] = pair
-		}
-		rounded[len(rounded)-Side+lane] = square
-		worst = max(worst, moved)
+// Round fills rounded, which holds zeros, from a block whose rows have the given
+// Euclidean lengths. It returns what Error must be at least.
+func (g *Grid) Round(path cpupath.Path, rounded []int32, block []float32, lengths *[Side]float32) float64 {
+	if len(rounded) != g.BlockSize() || len(block) != Side*g.Columns {
+		panic("tile: the blocks and the grid differ in size")
 	}
+	var factors, moved vector
+	for lane, length := range lengths {
+		factors[lane] = float32(g.steps() * min(1, g.Radius/float64(length)))
+	}
+	squares, done := (*[Side]int32)(rounded[len(rounded)-Side:]), 0
+	if kernel := assemblies[path].round; kernel != nil && g.Columns > 1 {
+		done = g.Columns / 2
+		kernel(&rounded[0], &block[0], done, &factors[0], &squares[0], &moved[0])
+	}
+	roundGo(rounded[Side*done:], block[2*Side*done:], &factors, squares, &moved)
+	worst := slices.Max(moved[:])
 	// The margins cover the float32 arithmetic above.
 	return math.Sqrt(float64(worst)*(1+2*roundoff*float64(g.Columns+2))) + 8*roundoff*longestRow
 }
 
 // Reach is Filter.Reach for the values of Product.
-func (g *Grid) Reach(sum, size float64) Value {
-	distance := (math.Sqrt(sum)+displacement(size, float64(g.Columns)))*g.steps() + 2*g.Error
+func (g *Grid) Reach(sum, length float64) Value {
+	distance := (math.Sqrt(sum)+displacement(length, float64(g.Columns)))*g.steps() + 2*g.Error
 	return roundUp(distance * distance * (1 + 8*roundoff))
 }
 

@@ -1,6 +1,9 @@
 package tile
 
-import "whichnorm/internal/cpupath"
+import (
+	"whichnorm/internal/cpupath"
+	"whichnorm/internal/packed"
+)
 
 // LaneHits reports whether any value is within its lane's limit. If so, and hits
 // is not nil, it marks them there.
@@ -74,7 +77,7 @@ func (s *Shortlists) Reset(shape Shape, n int) {
 
 func filled[T Entry | Value](s []T, n int, v T) []T {
 	if cap(s) < n {
-		s = make([]T, n)
+		s = packed.Make[T](n)
 	}
 	s = s[:n]
 	for i := range min(n, WidthStep) {

@@ -49,8 +49,8 @@ type vector = [Side]float32
 
 // constants is what the kernels read, in the order that their generator expects.
 type constants struct {
-	abs, blur, floor, ceiling, mantissa, one, shrink vector
-	powers                                           [2]powerTables
+	abs, blur, floor, ceiling, mantissa, one vector
+	powers                                   [2]powerTables
 }
 
 // powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
@@ -71,8 +71,6 @@ func newConstants(path cpupath.Path, filters []*Filter) *constants {
 		abs: splat(math.Float32frombits(1<<31 - 1)), blur: splat(blur), floor: splat(leastGap),
 		ceiling:  splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
 		mantissa: splat(math.Float32frombits(1<<23 - 1)), one: splat(1),
-		// A box's columns are summed without chunks; this takes off the larger error.
-		shrink: splat(float32(max(0, 1-2*roundoff*float64(filters[0].columns+2)))),
 	}
 	entries := 16
 	if path == cpupath.AVX2 {

@@ -37,3 +37,19 @@ type Limits = [Side]Value
 
 // Hits has one bit for each of a tile's values.
 type Hits [Side * Side / 64]uint64
+
+// Lanes returns the bits of one row.
+func (h *Hits) Lanes(row int) uint16 { return uint16(h[row/4%len(h)] >> (row % 4 * Side)) }
+
+// ClearRow clears the bits of one row.
+func (h *Hits) ClearRow(row int) { h[row/4%len(h)] &^= (1<<Side - 1) << (row % 4 * Side) }
+
+// Rows returns a bit for each row that has any.
+func (h *Hits) Rows() (rows uint32) {
+	const low, top, gather = 0x7fff7fff7fff7fff, 0x8000800080008000, 1<<45 | 1<<30 | 1<<15 | 1
+	for i, word := range h {
+		// The sum carries into the top bit of each non-zero row, and the product lines these up.
+		rows |= uint32((word&low+low|word)&top*gather>>60) << (4 * i)
+	}
+	return rows
+}

@@ -15,19 +15,17 @@ import (
 type testBlock struct {
 	rows    [Side][]float64
 	cells   []float32
-	lengths []float32
+	lengths [Side]float32
 }
 
 func newTestBlock(r *rand.Rand, columns int, cell func(*rand.Rand) float64) testBlock {
-	b := testBlock{cells: make([]float32, Side*columns), lengths: make([]float32, Side)}
+	b := testBlock{cells: make([]float32, Side*columns)}
 	for i := range b.rows {
-		length := 0.0
 		for j := range columns {
 			b.rows[i] = append(b.rows[i], cell(r))
 			b.cells[Side*j+i] = float32(b.rows[i][j])
-			length = math.Hypot(length, b.rows[i][j])
 		}
-		b.lengths[i] = float32(length)
+		b.lengths[i] = float32(length(b.rows[i]))
 	}
 	return b
 }
@@ -43,7 +41,7 @@ func exactSum(p float64, a, b []float64) (sum float64) {
 	return sum
 }
 
-func size(row []float64) float64 { return exactSum(1, row, make([]float64, len(row))) }
+func length(row []float64) float64 { return math.Sqrt(exactSum(2, row, make([]float64, len(row)))) }
 
 func usualCell(r *rand.Rand) float64 { return 20 * r.NormFloat64() }
 
@@ -77,7 +75,7 @@ func TestEstimatesStayWithinReachAndNearTheTruth(t *testing.T) {
 				for m, f := range set {
 					for i := r.IntN(5); i < len(values[m]); i += 5 {
 						v, sum := values[m][i], exactSum(f.P, lanes.rows[i%Side], rows.rows[i/Side])
-						if v < 0 || v > f.Reach(sum, size(lanes.rows[i%Side])) || v > f.Reach(sum, size(rows.rows[i/Side])) {
+						if v < 0 || v > f.Reach(sum, length(lanes.rows[i%Side])) || v > f.Reach(sum, length(rows.rows[i/Side])) {
 							t.Fatalf("%v, p = %v: the estimate %v is beyond the reach of %v", path, f.P, v.Float(), sum)
 						}
 						if kind == 0 && columns > 4 && !math.IsInf(f.P, 1) && float64(v.Float()) < sum*math.Pow(0.995, f.P) {
@@ -90,24 +88,37 @@ func TestEstimatesStayWithinReachAndNearTheTruth(t *testing.T) {
 	})
 }
 
-func TestBoxesAreTouchedByTheirRowsOnly(t *testing.T) {
+func TestBoxesAndStripsAgreeWithTiles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		columns, lane := 5+r.IntN(100), r.IntN(Side)
+		columns, lane := 1+r.IntN(100), r.IntN(Side)
 		f := NewFilter([]float64{0.01, 0.5, 1, 2, 3, 4, 7, 10, 11, 14, math.Inf(1)}[r.IntN(11)], columns)
-		lanes, box, nearest := newTestBlock(r, columns, usualCell), make([]float32, 2*columns), make([]float64, columns)
-		for j := range columns {
-			box[2*j] = float32(usualCell(r))
-			box[2*j+1] = box[2*j] + r.Float32()
-			nearest[j] = min(max(lanes.rows[lane][j], float64(box[2*j])), float64(box[2*j+1]))
+		lanes, boxes, nearest := newTestBlock(r, columns, usualCell), make([]float32, 2*Side*columns), make([]float32, Side*columns)
+		for i := range nearest {
+			least := float32(usualCell(r))
+			greatest := least + 20*r.Float32()
+			boxes[i+i/Side*Side], boxes[i+i/Side*Side+Side] = least, greatest
+			nearest[i] = min(max(lanes.cells[i/Side*Side+lane], least), greatest)
 		}
-		sum := exactSum(f.P, lanes.rows[lane], nearest)
+		always := func() bool { return true }
 		for _, path := range cpupath.Available() {
-			for share, want := range map[float64]bool{1: true, 0.9: false} {
-				limits := Limits(slices.Repeat([]Value{Closed}, Side))
-				limits[lane] = f.Reach(share*sum, size(lanes.rows[lane]))
-				if got := NewKernel(path, f).Touches(lanes.cells, box, &limits); got != want {
-					t.Fatalf("%v, p = %v: a box touches %v of its distance: %v", path, f.P, share, got)
+			k, got, want := NewKernel(path, f), make([]Values, 1), make([]Values, 1)
+			k.SumBoxes(got, lanes.cells, boxes, always)
+			k.Sum(want, lanes.cells, nearest, always)
+			strip := Strip{Mark: uint32(5*Side + lane)}
+			limits := Limits(slices.Repeat([]Value{want[0][lane]}, Side))
+			for row := range Side {
+				if strip.Values[row] = want[0][Side*row+lane]; got[0][Side*row+lane] != strip.Values[row] {
+					t.Fatalf("%v, p = %v: box %d is not as near as its nearest point", path, f.P, row)
+				}
+				if strip.Values[row] <= limits[lane] {
+					strip.Within |= 1 << row
+				}
+			}
+			if columns <= ChunkColumns {
+				marks, blocks := Hits{1 << lane, 1 << (Side + lane)}, append(slices.Repeat([]float32{1e20}, 5*len(nearest)), nearest...)
+				if got := k.SumStrips(new([Side * Side]Strip), &marks, lanes.cells, blocks, &limits); !slices.Equal(got, []Strip{strip}) {
+					t.Fatalf("%v, p = %v: the strips are %v, want %v", path, f.P, got, strip)
 				}
 			}
 		}
@@ -121,11 +132,11 @@ func TestProductsMatchTheTwinAndStayWithinReach(t *testing.T) {
 		lanes, rows := newTestBlock(r, columns, cell), newTestBlock(r, columns, cell)
 		grid := Grid{Radius: max(1, float64(lanes.lengths[0])), Columns: columns}
 		a, b := make([]int32, grid.BlockSize()), make([]int32, grid.BlockSize())
-		grid.Error = max(grid.Round(a, lanes.cells, lanes.lengths), grid.Round(b, rows.cells, rows.lengths))
+		grid.Error = max(grid.Round(cpupath.Best, a, lanes.cells, &lanes.lengths), grid.Round(cpupath.Portable, b, rows.cells, &rows.lengths))
 		var got, want Values
 		Product(cpupath.Portable, &want, a, b)
 		for i, v := range want {
-			if sum := exactSum(2, lanes.rows[i%Side], rows.rows[i/Side]); v < 0 || v > grid.Reach(sum, size(lanes.rows[i%Side])) {
+			if sum := exactSum(2, lanes.rows[i%Side], rows.rows[i/Side]); v < 0 || v > grid.Reach(sum, length(lanes.rows[i%Side])) {
 				t.Fatalf("the product %v is beyond the reach of %v", v.Float(), sum)
 			}
 		}

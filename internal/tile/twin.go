@@ -47,6 +47,8 @@ func addColumn(t term, lookup *powerLookup, sums, lanes, others *vector) {
 	}
 }
 
+type sumTwin func(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []float32)
+
 func sumGo(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []float32) {
 	// Each turn pairs lane i with row i+turn, so that both sides are vectors.
 	var sums [Side]vector
@@ -59,30 +61,67 @@ func sumGo(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []f
 	}
 	for i := range values {
 		row, lane := i/Side, i%Side
-		sum := sums[(row-lane)&(Side-1)][lane]
-		if t == maximum {
-			values[i] = max(earlier[i], valueOf(sum))
-		} else {
-			values[i] = valueOf(earlier[i].Float() + sum)
+		values[i] = extend(t, earlier[i], sums[(row-lane)&(Side-1)][lane])
+	}
+}
+
+// extend adds a chunk's sum to the value of the earlier chunks.
+func extend(t term, earlier Value, sum float32) Value {
+	if t == maximum {
+		return max(earlier, valueOf(sum))
+	}
+	return valueOf(earlier.Float() + sum)
+}
+
+func sumBoxesGo(t term, lookup *powerLookup, values, earlier *Values, lanes, boxes []float32) {
+	for box := range Side {
+		var sums, nearest vector
+		for j := 0; j < len(lanes); j += Side {
+			column, least, greatest := (*vector)(lanes[j:]), boxes[2*j+box], boxes[2*j+Side+box]
+			for i, lane := range column {
+				nearest[i] = min(max(lane, least), greatest)
+			}
+			addColumn(t, lookup, &sums, column, &nearest)
+		}
+		for lane, sum := range sums {
+			values[Side*box+lane] = extend(t, earlier[Side*box+lane], sum)
 		}
 	}
 }
 
-func touchesGo(t term, lookup *powerLookup, lanes, box []float32, limits *Limits, shrink float32) bool {
-	var sums, nearest vector
-	for j := range len(box) / 2 {
-		column := (*vector)(lanes[Side*j:])
-		for i, lane := range column {
-			nearest[i] = min(max(lane, box[2*j]), box[2*j+1])
+func sumStripsGo(t term, lookup *powerLookup, strips []Strip, marks *Hits, lanes, blocks []float32, limits *Limits) []Strip {
+	for mark := range Side * Side {
+		if marks[mark/64]>>(mark%64)&1 == 0 {
+			continue
 		}
-		addColumn(t, lookup, &sums, column, &nearest)
-	}
-	for i, sum := range sums {
-		if valueOf(sum*shrink) <= limits[i] {
-			return true
+		var sums vector
+		for j, block := 0, blocks[mark/Side*len(lanes):]; j < len(lanes); j += Side {
+			lane := splat(lanes[j+mark%Side])
+			addColumn(t, lookup, &sums, &lane, (*vector)(block[j:]))
+		}
+		strip := Strip{Mark: uint32(mark)}
+		for i, sum := range sums {
+			if strip.Values[i] = valueOf(sum); strip.Values[i] <= limits[mark%Side] {
+				strip.Within |= 1 << i
+			}
+		}
+		if strip.Within != 0 {
+			strips = append(strips, strip)
 		}
 	}
-	return false
+	return strips
+}
+
+// roundGo also takes an odd number of columns.
+func roundGo(rounded []int32, block []float32, factors *vector, squares *[Side]int32, moved *vector) {
+	for i, cell := range block {
+		lane, column := i%Side, i/Side
+		exact := float32(cell * factors[lane])
+		whole := int32(math.RoundToEven(float64(exact)))
+		squares[lane] += whole * whole
+		moved[lane] += (exact - float32(whole)) * (exact - float32(whole))
+		rounded[column/2*Side+lane] |= whole & 0xffff << (column % 2 * 16)
+	}
 }
 
 func productGo(values *Values, lanes, rows []int32) {

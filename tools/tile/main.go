@@ -42,12 +42,14 @@ func main() {
 	build.ConstraintExpr("amd64,!purego")
 	for i, isa := range vector.ISAs {
 		for _, k := range kernels {
-			sumKernel(isa, k, k.rows[i])
+			sumKernel(isa, k, k.rows[i], false)
 			if len(k.terms) == 1 {
-				boxKernel(isa, k)
+				sumKernel(isa, k, k.rows[i], true)
+				sparseKernel(isa, k)
 			}
 		}
 		productKernel(isa)
+		roundKernel(isa)
 		hitKernel(isa, "laneHits", false)
 		hitKernel(isa, "rowHits", true)
 		insertKernel(isa)

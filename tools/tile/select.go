@@ -88,7 +88,7 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 	f.End()
 }
 
-// insertKernel puts entries into sorted lists without a branch, by
+// insertKernel puts entries into sorted lists without a search, by
 // list[i] = min(list[i], max(list[i-1], entry)), and lowers the lists' limits.
 // An offer is an entry and its list's number. Entries order as float64s do.
 func insertKernel(isa vector.ISA) {
@@ -103,6 +103,9 @@ func insertKernel(isa vector.ISA) {
 		list, offset := vector.Copy(number), build.GP64()
 		build.IMULQ(listBytes, list)
 		build.ADDQ(lists, list)
+		// Where ties abound, nearly every offer loses to the last entry by its row.
+		build.CMPQ(vector.Copy(vector.At(offers, 0)), operand.Mem{Base: list, Index: listBytes, Scale: 1, Disp: -8})
+		build.JGE(operand.LabelRef("next"))
 		build.VBROADCASTSD(vector.At(offers, 0), entry)
 		build.VXORPS(before, before, before)
 		build.XORQ(offset, offset)
@@ -132,6 +135,7 @@ func insertKernel(isa vector.ISA) {
 			build.CMOVLLT(last, lowest)
 		}
 		build.MOVL(lowest, stored)
+		build.Label("next")
 		vector.Advance(offers, 16)
 	})
 	f.End()

@@ -29,14 +29,25 @@ func eachPatch(f *vector.Function, rowsAtOnce int, lanes, rows reg.Register, til
 
 // eachColumn runs body with pointers to each column of two blocks, and returns
 // them as they stand after the last.
-func eachColumn(lanes, rows, columns reg.Register, body func(lanes, rows reg.Register)) (reg.Register, reg.Register) {
+func eachColumn(lanes, rows, columns reg.Register, rowBytes int, body func(lanes, rows reg.Register)) (reg.Register, reg.Register) {
 	lanes, rows = vector.Copy(lanes), vector.Copy(rows)
 	vector.Repeat("columns", columns, func() {
 		body(lanes, rows)
 		vector.Advance(lanes, columnBytes)
-		vector.Advance(rows, columnBytes)
+		vector.Advance(rows, rowBytes)
 	})
 	return lanes, rows
+}
+
+// withCell emits an operation between each lane and one cell in memory. Only
+// AVX-512 has the operation's form that broadcasts.
+func withCell(a *arithmetic, broadcasting, plain func(...operand.Op), cell operand.Mem, lanes reg.VecPhysical) {
+	if a.Wide() {
+		broadcasting(cell, lanes, a.gap)
+		return
+	}
+	build.VBROADCASTSS(cell, a.t)
+	plain(a.t, lanes, a.gap)
 }
 
 func zero(vectors []reg.VecPhysical) {
@@ -45,9 +56,14 @@ func zero(vectors []reg.VecPhysical) {
 	}
 }
 
-// sumKernel sets values to earlier plus the terms of some columns.
-func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int) {
-	f := vector.Begin(isa, "sum"+k.name, "func(values, earlier *int32, lanes, rows *float32, columns int, constants *float32)")
+// sumKernel sets values to earlier plus the terms of some columns. With boxes
+// set, each row is a box, and a lane's gaps are those to its nearest point.
+func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
+	name, rowBytes := "sum", columnBytes
+	if boxes {
+		name, rowBytes = "box", 2*columnBytes
+	}
+	f := vector.Begin(isa, name+k.name, "func(values, earlier *int32, lanes, rows *float32, columns int, constants *float32)")
 	values, earlier, columns := vector.Param("values"), vector.Param("earlier"), vector.Param("columns")
 	lanes, rows := vector.Param("lanes"), vector.Param("rows")
 	n := len(k.terms)
@@ -55,15 +71,16 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int) {
 	a := newArithmetic(f, k.terms, vector.Param("constants"))
 	eachPatch(f, rowsAtOnce, lanes, rows, []reg.Register{values, earlier}, func() {
 		zero(sums)
-		eachColumn(lanes, rows, columns, func(lanes, rows reg.Register) {
+		eachColumn(lanes, rows, columns, rowBytes, func(lanes, rows reg.Register) {
 			build.VMOVUPS(vector.At(lanes, 0), column)
 			a.beginColumn(column)
 			for row := range rowsAtOnce {
-				if f.Wide() {
-					build.VSUBPS_BCST(vector.At(rows, 4*row), column, a.gap)
-				} else {
-					build.VBROADCASTSS(vector.At(rows, 4*row), a.gap)
+				if cell := vector.At(rows, 4*row); boxes {
+					withCell(a, build.VMAXPS_BCST, build.VMAXPS, cell, column)
+					withCell(a, build.VMINPS_BCST, build.VMINPS, cell.Offset(columnBytes), a.gap)
 					build.VSUBPS(a.gap, column, a.gap)
+				} else {
+					withCell(a, build.VSUBPS_BCST, build.VSUBPS, cell, column)
 				}
 				a.add(sums[row*n:][:n])
 			}
@@ -81,69 +98,66 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int) {
 	f.End()
 }
 
-// boxKernel returns the lanes whose value to the nearest point of a box is
-// within their limit. The box holds each column's least and greatest value.
-func boxKernel(isa vector.ISA, k kernel) {
-	f := vector.Begin(isa, "box"+k.name, "func(lanes, box *float32, columns int, limits *int32, constants *float32) uint32")
-	lanes, box, limits, constants := vector.Param("lanes"), vector.Param("box"), vector.Param("limits"), vector.Param("constants")
-	sums, column, least, greatest := f.Vectors(columnBytes/f.Bytes), f.Vector(), f.Vector(), f.Vector()
-	a := newArithmetic(f, k.terms, constants)
+// sparseKernel takes each marked pair of a lane and one of sixteen blocks, and
+// finds the lane's values with that block. It keeps those with any within the
+// lane's limit, as internal/tile's Strip, and returns their number.
+func sparseKernel(isa vector.ISA, k kernel) {
+	const stripBytes = columnBytes + 8
+	f := vector.Begin(isa, "sparse"+k.name, "func(strips *int32, marks *uint64, lanes, blocks *float32, columns int, limits *int32, constants *float32) int")
+	strips, marks, lanes, blocks := vector.Param("strips"), vector.Param("marks"), vector.Param("lanes"), vector.Param("blocks")
+	columns, limits, kept, first := vector.Param("columns"), vector.Param("limits"), build.GP64(), build.GP64()
+	sums, column, limit := f.Vectors(columnBytes/f.Bytes), f.Vector(), f.Vector()
+	a := newArithmetic(f, k.terms, vector.Param("constants"))
+	build.XORQ(kept, kept)
+	build.XORQ(first, first)
+
+	build.Label("words")
+	word := vector.Copy(vector.At(marks, 0))
+	build.TESTQ(word, word)
+	build.JE(operand.LabelRef("next"))
+	build.Label("pairs")
+	lane, block := build.GP64(), build.GP64()
+	build.TZCNTQ(word, block)
+	build.ADDQ(first, block)
+	build.MOVL(block.As32(), vector.At(strips, columnBytes))
+	build.MOVQ(block, lane)
+	build.ANDQ(operand.U8(side-1), lane)
+	build.SUBQ(lane, block)
+	build.IMULQ(columns, block)
+	build.LEAQ(operand.Mem{Base: blocks, Index: block, Scale: 4}, block)
+	build.VPBROADCASTD(operand.Mem{Base: limits, Index: lane, Scale: 4}, limit)
+	build.LEAQ(operand.Mem{Base: lanes, Index: lane, Scale: 4}, lane)
 	zero(sums)
-	vector.Repeat("columns", vector.Param("columns"), func() {
-		build.VBROADCASTSS(vector.At(box, 0), least)
-		build.VBROADCASTSS(vector.At(box, 4), greatest)
+	eachColumn(block, lane, columns, columnBytes, func(block, lane reg.Register) {
+		build.VBROADCASTSS(vector.At(lane, 0), column)
+		a.beginColumn(column)
 		for i := range sums {
-			build.VMOVUPS(vector.At(lanes, i*f.Bytes), column)
-			a.beginColumn(column)
-			build.VMAXPS(least, column, a.gap)
-			build.VMINPS(greatest, a.gap, a.gap)
-			build.VSUBPS(a.gap, column, a.gap)
+			build.VSUBPS(vector.At(block, i*f.Bytes), column, a.gap)
 			a.add(sums[i : i+1])
 		}
-		vector.Advance(lanes, columnBytes)
-		vector.Advance(box, 8)
 	})
-	beyond := build.GP64()
-	build.XORQ(beyond, beyond)
+	within, step := build.GP64(), build.GP64()
+	build.XORQ(within, within)
 	for i, sum := range sums {
-		build.VMULPS(vector.At(constants, shrinkAt), sum, sum)
-		build.VMOVUPS(vector.At(limits, i*f.Bytes), column)
-		markBeyond(f, sum, column, sum, beyond, i*f.Bytes/4)
+		build.VMOVUPS(sum, vector.At(strips, i*f.Bytes))
+		markBeyond(f, sum, limit, sum, within, i*f.Bytes/4)
 	}
-	build.XORQ(operand.U32(1<<side-1), beyond)
-	build.Store(beyond.As32(), build.ReturnIndex(0))
-	f.End()
-}
-
-// productKernel gives the squared distances between two blocks of int16 rows, as
-// |a|² + |b|² - 2 a·b. A cell holds two columns, and a last one holds |a|².
-func productKernel(isa vector.ISA) {
-	f := vector.Begin(isa, "product", "func(values, lanes, rows *int32, cells int)")
-	values, lanes, rows, cells := vector.Param("values"), vector.Param("lanes"), vector.Param("rows"), vector.Param("cells")
-	sums, column, t := f.Vectors(f.Registers/2), f.Vector(), f.Vector()
-	eachPatch(f, len(sums), lanes, rows, []reg.Register{values}, func() {
-		zero(sums)
-		laneSquares, rowSquares := eachColumn(lanes, rows, cells, func(lanes, rows reg.Register) {
-			build.VMOVUPS(vector.At(lanes, 0), column)
-			for row, sum := range sums {
-				if f.Wide() {
-					build.VPDPWSSD_BCST(vector.At(rows, 4*row), column, sum)
-				} else {
-					build.VPBROADCASTD(vector.At(rows, 4*row), t)
-					build.VPMADDWD(column, t, t)
-					build.VPADDD(t, sum, sum)
-				}
-			}
-		})
-		build.VMOVUPS(vector.At(laneSquares, 0), column)
-		for row, sum := range sums {
-			build.VPBROADCASTD(vector.At(rowSquares, 4*row), t)
-			build.VPADDD(column, t, t)
-			build.VPADDD(sum, sum, sum)
-			build.VPSUBD(sum, t, t)
-			build.VCVTDQ2PS(t, t)
-			build.VMOVUPS(t, vector.At(values, row*columnBytes))
-		}
-	})
+	build.XORQ(operand.U32(1<<side-1), within)
+	build.MOVL(within.As32(), vector.At(strips, columnBytes+4))
+	build.NEGQ(within) // Sets the carry unless it is 0.
+	build.MOVQ(operand.U32(0), step)
+	build.SBBQ(operand.U8(0), step)
+	build.SUBQ(step, kept)
+	build.ANDQ(operand.U8(stripBytes), step)
+	build.ADDQ(step, strips)
+	build.LEAQ(vector.At(word, -1), step)
+	build.ANDQ(step, word)
+	build.JNE(operand.LabelRef("pairs"))
+	build.Label("next")
+	vector.Advance(marks, 8)
+	vector.Advance(first, 64)
+	build.CMPQ(first, operand.U32(side*side))
+	build.JL(operand.LabelRef("words"))
+	build.Store(kept, build.ReturnIndex(0))
 	f.End()
 }

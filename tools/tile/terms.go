@@ -34,7 +34,6 @@ const (
 	ceilingAt
 	mantissaAt
 	oneAt
-	shrinkAt
 	powersAt
 )
 
