@@ -1,0 +1,31 @@
+package study
+
+import (
+	"whichnorm/internal/scoresheet"
+	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+	"whichnorm/stages/rank"
+)
+
+// Ranking says where the scores are in a table of results, and how to judge them.
+type Ranking struct {
+	Method, Dataset []Column
+	Score           Column
+	LowerIsBetter   bool
+	Alpha           float64
+}
+
+// Rank adds the comparison of the methods in a file.
+func (b *Builder) Rank(file File, r Ranking) (task.Input[[]rank.Row], error) {
+	source, err := file.source()
+	if err != nil {
+		return task.Input[[]rank.Row]{}, err
+	}
+	columns := scoresheet.Options{Score: r.Score.text, Dataset: columnSet(r.Dataset), Drop: columnSet(file.Drop), Keep: columnSet(file.Keep)}
+	for _, column := range r.Method { // Their order spells the methods' names.
+		columns.Method = append(columns.Method, column.text)
+	}
+	return rank.Methods.Of(b.Share(rank.Spec{
+		Bytes: source.Bytes, Layout: source.Layout, Path: source.Path, Columns: columns, LowerIsBetter: r.LowerIsBetter, Alpha: r.Alpha,
+	}, pipeline.Labels{Dataset: file.DatasetName()})), nil
+}
