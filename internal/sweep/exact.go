@@ -1,0 +1,45 @@
+package sweep
+
+import (
+	"slices"
+
+	"whichnorm/internal/cpupath"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/score/vote"
+)
+
+// A Judge finds the nearest class in float64. Each goroutine needs its own.
+type Judge struct {
+	measure *lp.Measure
+	truth   dataset.Label
+	keys    []lp.Key
+	votes   []knn.Vote
+}
+
+// NewJudge returns a judge among rows of the given classes.
+func NewJudge(distance lp.Distance, truth dataset.Label) *Judge {
+	return &Judge{
+		measure: lp.NewMeasure(distance, cpupath.Best), truth: truth,
+		keys: make([]lp.Key, len(truth.ClassOf)), votes: make([]knn.Vote, len(truth.Classes)),
+	}
+}
+
+// Winners returns the classes that win a query's one vote, which the voters that
+// tie for nearest share. The query and the rows are prepared for the distance.
+func (j *Judge) Winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
+	keys := j.keys[:len(voters)]
+	j.measure.Keys(keys, query, rows, voters)
+	_, edge := j.measure.TieRange(slices.Min(keys))
+	for class := range j.votes {
+		j.votes[class] = knn.Vote{Class: int32(class)}
+	}
+	for i, key := range keys {
+		if key <= edge {
+			j.votes[j.truth.ClassOf[voters[i]]].Weight++
+		}
+	}
+	return vote.Winners(nil, j.votes)
+}

@@ -1,0 +1,55 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"whichnorm/internal/lp"
+	"whichnorm/internal/scale"
+	"whichnorm/stages/sweep"
+)
+
+func init() { register[sweepSection]("feature_bootstrap") }
+
+// sweepSection scores distances on random shares of each table's leading columns.
+type sweepSection struct {
+	P        []Exponent     `toml:"p"`
+	Named    []lp.Distance  `toml:"distance"`
+	Scalings []scale.Method `toml:"scaling"`
+	Features []int          `toml:"features"`
+	Shares   []float64      `toml:"share"`
+	Draws    *int           `toml:"draws"`
+}
+
+const maxFeatureDraws = 10_000
+
+func (s sweepSection) Plan(b *Builder) (Steps, error) {
+	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: lp.Eight(), Scalings: []scale.Method{scale.ZScore}})
+	spec := sweep.Spec{
+		Distances: grid.Distances(),
+		Counts:    slices.Compact(slices.Sorted(slices.Values(s.Features))),
+		Shares:    slices.Compact(slices.Sorted(slices.Values(given(s.Shares, []float64{0.5, 1})))),
+		Draws:     *cmp.Or(s.Draws, new(100)),
+		Seed:      b.Seed,
+	}
+	slices.SortFunc(spec.Distances, func(a, b lp.Distance) int { return cmp.Compare(a.String(), b.String()) })
+	switch {
+	case len(spec.Distances) == 0 || len(spec.Shares) == 0 || len(grid.Scalings) == 0:
+		return Steps{}, errors.New("an empty list leaves nothing to score; fill it, or remove its key to get the default")
+	case len(spec.Counts) > 0 && spec.Counts[0] < 1:
+		return Steps{}, fmt.Errorf("features = %d leaves no column; use counts from 1", spec.Counts[0])
+	case !(spec.Shares[0] > 0 && slices.Max(spec.Shares) <= 1):
+		return Steps{}, fmt.Errorf("share = %v: each must be above 0 and at most 1", spec.Shares)
+	case spec.Draws < 1 || spec.Draws > maxFeatureDraws:
+		return Steps{}, fmt.Errorf("draws = %d: use a number from 1 to %d", spec.Draws, maxFeatureDraws)
+	}
+	return Steps{EachSet: func(set *Set) {
+		for _, scaling := range distinct(grid.Scalings) {
+			scaled := b.Scale(set, scaling)
+			spec.Matrix, spec.Labels, spec.Groups = scaled.Matrix, set.Labels, set.Groups
+			b.Share(spec, scaled.NodeLabels())
+		}
+	}}, nil
+}
