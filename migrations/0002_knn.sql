@@ -30,12 +30,16 @@ CREATE TABLE knn_intervals (
   PRIMARY KEY (task_id, task, ties, k)
 ) WITHOUT ROWID;
 
--- The interval is NULL where a study runs no bootstrap.
+-- The interval is NULL where a study runs no bootstrap. A task whose variant ends
+-- in " as NAME" scored a named distance, such as delta, that is a transform and then
+-- a plain distance. It appears under that name, with no p.
 CREATE VIEW knn_scores AS
-SELECT c.study, c.dataset, s.task, c.scaling, s.ties, s.k, s.distance, s.p, s.n,
+SELECT c.study, c.dataset, s.task, c.scaling, s.ties, s.k,
+       iif(c.named, substr(c.variant, c.named + 4), s.distance) AS distance, iif(c.named, NULL, s.p) AS p, s.n,
        s.tnnsc, s.accuracy, i.ci_low, i.ci_high, s.sensitivity, s.specificity,
-       s.balanced_accuracy, s.macro_f1, s.tied_rows, c.variant
-FROM current_tasks c
+       s.balanced_accuracy, s.macro_f1, s.tied_rows,
+       iif(c.named, substr(c.variant, 1, c.named - 1), c.variant) AS variant
+FROM (SELECT *, instr(variant, ' as ') AS named FROM current_tasks) c
 JOIN knn_results s ON s.task_id = c.task_id
 LEFT JOIN (
   SELECT b.run, b.dataset, b.scaling, b.variant, i.*

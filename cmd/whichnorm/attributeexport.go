@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whichnorm/internal/corpus"
+	"whichnorm/internal/render"
+	"whichnorm/pipeline"
+	"whichnorm/stages/attribute"
+	corpusstage "whichnorm/stages/corpus"
+	"whichnorm/study"
+)
+
+// writeTextTables writes the frequencies of the leading words, and the distances,
+// to those of the two files that are named.
+func writeTextTables(result *pipeline.Result, tasks study.Attribution, frequencies, distances string, words int) error {
+	if frequencies == "" && distances == "" {
+		return nil
+	}
+	c, err := corpusstage.Corpus.Of(tasks.Corpus).From(result)
+	if err == nil && frequencies != "" {
+		wordByText := func(word, row int) float64 { return c.Known.Rows.At(row, word) }
+		err = namedTable{c.Words[:min(words, len(c.Words))], sliceNames(c.Known), wordByText}.write(frequencies)
+	}
+	if err != nil || distances == "" {
+		return err
+	}
+	table, err := attribute.Table.Of(tasks.Distances).From(result)
+	if err != nil {
+		return err
+	}
+	names := textNames(slices.Concat(c.Known.Titles, c.Unknown.Titles))
+	return namedTable{names, names, table.At}.write(distances)
+}
+
+// sliceNames numbers the slices of a text that has several, as stylo does.
+func sliceNames(shelf corpus.Shelf) (names []string) {
+	for text, title := range shelf.Titles {
+		rows := shelf.RowsOf(text)
+		for i := range rows {
+			if names = append(names, title.Name); len(rows) > 1 {
+				names[len(names)-1] += "_" + strconv.Itoa(i+1)
+			}
+		}
+	}
+	return names
+}
+
+type namedTable struct {
+	rows, columns []string
+	at            func(row, column int) float64
+}
+
+// write uses CSV for a name that ends in .csv, and otherwise the layout of R's
+// write.table: quoted names, spaces between cells, and a header one field short.
+func (t namedTable) write(path string) error {
+	var out bytes.Buffer
+	if strings.EqualFold(filepath.Ext(path), ".csv") {
+		if err := render.Stream(&out, render.CSV, append([]string{""}, t.columns...), t.cells); err != nil {
+			return err
+		}
+		return os.WriteFile(path, out.Bytes(), 0o666)
+	}
+	escape := strings.NewReplacer(`"`, `\"`, "\n", " ", "\r", " ")
+	for j, name := range t.columns {
+		if j > 0 {
+			out.WriteByte(' ')
+		}
+		fmt.Fprintf(&out, `"%s"`, escape.Replace(name))
+	}
+	for i, name := range t.rows {
+		fmt.Fprintf(&out, "\n\"%s\"", escape.Replace(name))
+		for j := range t.columns {
+			out.Write(strconv.AppendFloat(append(out.AvailableBuffer(), ' '), t.at(i, j), 'g', -1, 64))
+		}
+	}
+	out.WriteByte('\n')
+	return os.WriteFile(path, out.Bytes(), 0o666)
+}
+
+func (t namedTable) cells(yield func([]render.Cell) bool) {
+	row := make([]render.Cell, 1+len(t.columns))
+	for i, name := range t.rows {
+		row[0] = render.Text(name)
+		for j := range t.columns {
+			row[1+j] = render.Real(t.at(i, j))
+		}
+		if !yield(row) {
+			return
+		}
+	}
+}

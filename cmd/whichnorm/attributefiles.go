@@ -1,0 +1,248 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"whichnorm/internal/corpus"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/table"
+	"whichnorm/internal/tokens"
+	"whichnorm/study"
+)
+
+// A library is the texts that attribute was pointed at.
+type library struct {
+	study.Library
+	read    []fs.FileInfo     // Every file that was read.
+	skipped []string          // The files that are no texts.
+	spelt   map[string]string // Each author's first spelling, by its lower case.
+}
+
+// readLibrary reads a folder or a table of known texts, and the unknown ones.
+func (a *app) readLibrary(source string, unknown []string) (*library, error) {
+	absolute, err := filepath.Abs(source)
+	if err != nil {
+		return nil, err
+	}
+	l := &library{Library: study.Library{Name: filepath.Base(absolute)}, spelt: make(map[string]string)}
+	info, err := os.Stat(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a folder of texts, or a table of frequencies", source, errors.Unwrap(err))
+	}
+	var unknownPaths, knownPaths []string
+	if info.IsDir() {
+		knownPaths, err = l.findTexts(source)
+	} else {
+		err = l.addTable(source, info)
+	}
+	for _, path := range unknown {
+		if err == nil {
+			unknownPaths, err = l.findUnknown(unknownPaths, path)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range unknownPaths {
+		if err := l.addUnknown(path); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range knownPaths {
+		// The same file by another path, or a copy of it, is held out by its words.
+		if slices.Contains(unknownPaths, path) {
+			a.notef("%s is one of the unknown texts, so it is held out of the known ones", path)
+		} else if err := l.addFile(path, l.titleOf(source, path)); err != nil {
+			return nil, err
+		}
+	}
+	if len(l.skipped) > 0 {
+		a.notef("left out, as no .txt file of an author: %s", corpus.Some(slices.Compact(slices.Sorted(slices.Values(l.skipped)))))
+	}
+	return l, nil
+}
+
+// notTexts are the names of .txt files that people and stylo leave beside texts.
+var notTexts = []string{"readme", "license", "licence", "wordlist", "table_with_frequencies", "stylo_config", "classify_config"}
+
+// findTexts returns the .txt files under a folder, and refuses one without any.
+func (l *library) findTexts(dir string) ([]string, error) {
+	paths, err := l.walk(dir, nil)
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s holds no .txt file; save each text as plain text, in a file named Author_Title.txt", dir)
+	}
+	return paths, err
+}
+
+// walk follows links, except those that lead back to a folder above.
+func (l *library) walk(path string, above []fs.FileInfo) (paths []string, err error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		name := strings.ToLower(filepath.Base(path))
+		if stem, isText := strings.CutSuffix(name, ".txt"); !isText || slices.Contains(notTexts, stem) || err == nil && !info.Mode().IsRegular() {
+			l.skipped = append(l.skipped, path)
+			return nil, nil
+		}
+		return []string{path}, err
+	}
+	if slices.ContainsFunc(above, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }) {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if name := entry.Name(); err == nil && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$") {
+			var found []string
+			found, err = l.walk(filepath.Join(path, name), append(above, info))
+			paths = append(paths, found...)
+		}
+	}
+	return paths, err
+}
+
+// findUnknown adds the files that one --unknown names, or marks a text of the table.
+func (l *library) findUnknown(paths []string, name string) ([]string, error) {
+	found := []string{filepath.Clean(name)}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && l.holdOut(norm.NFC.String(name)):
+		return paths, nil
+	case err != nil && l.Table != nil:
+		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(textNames(l.Titles)))
+	case err != nil:
+		return nil, fmt.Errorf("--unknown %s: %w; name a text, or a folder of texts", name, errors.Unwrap(err))
+	case info.IsDir():
+		found, err = l.findTexts(name)
+	}
+	return append(paths, slices.DeleteFunc(found, func(path string) bool { return slices.Contains(paths, path) })...), err
+}
+
+// holdOut makes the table's text of that name unknown, and reports whether there is one.
+func (l *library) holdOut(name string) bool {
+	i := slices.IndexFunc(l.Titles, func(title corpus.Title) bool { return title.Name == name })
+	if l.Table == nil || i < 0 || i >= l.Table.Rows {
+		return false
+	}
+	l.Titles[i].Author = ""
+	return true
+}
+
+// addUnknown takes a text from the table where it has one of that name, since that
+// row was counted as the known ones were.
+func (l *library) addUnknown(path string) error {
+	name := textName(filepath.Base(path))
+	if l.holdOut(name) {
+		return nil
+	}
+	if err := l.addFile(path, corpus.Title{Name: name}); err != nil || l.Table == nil {
+		return err
+	}
+	if t, err := table.Read(l.Files[len(l.Files)-1].Bytes, table.Options{}); err == nil && t.ClassInRowNames {
+		return fmt.Errorf("--unknown %s is a table, and not a text; put all texts in one table, and name the unknown ones", path)
+	}
+	return nil
+}
+
+func textName(file string) string {
+	return norm.NFC.String(strings.TrimSuffix(file, filepath.Ext(file)))
+}
+
+func textNames(titles []corpus.Title) []string {
+	names := make([]string, len(titles))
+	for i, title := range titles {
+		names[i] = title.Name
+	}
+	return names
+}
+
+// titleOf takes the author from the text's top folder under dir or else from its
+// name. The text's name starts with its author either way, as stylo needs.
+func (l *library) titleOf(dir, path string) corpus.Title {
+	relative, _ := filepath.Rel(dir, path) // The path was made from dir.
+	folder, name, inFolder := strings.Cut(textName(filepath.ToSlash(relative)), "/")
+	if !inFolder {
+		return l.named(folder)
+	}
+	if prefix := strings.ReplaceAll(folder, "_", "-") + "_"; !strings.HasPrefix(name, prefix) {
+		name = prefix + name
+	}
+	return corpus.Title{Name: name, Author: l.author(folder)}
+}
+
+func (l *library) named(name string) corpus.Title {
+	return corpus.Title{Name: name, Author: l.author(cmp.Or(strings.TrimSpace(table.ClassesOfNames([]string{name})[0]), name))}
+}
+
+// author makes one author of names that differ only in letter case.
+func (l *library) author(name string) string {
+	lower := strings.ToLower(name)
+	l.spelt[lower] = cmp.Or(l.spelt[lower], name)
+	return l.spelt[lower]
+}
+
+func (l *library) addFile(path string, title corpus.Title) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if info.Size() > tokens.MaxBytes {
+		return fmt.Errorf("%s is past the limit of %d MiB for one text; use a part of it", path, tokens.MaxBytes>>20)
+	}
+	data, err := os.ReadFile(path)
+	l.read, l.Titles, l.Files = append(l.read, info), append(l.Titles, title), append(l.Files, study.TextFile{Path: path, Bytes: data})
+	return err
+}
+
+func (l *library) addTable(path string, info fs.FileInfo) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	t, err := table.Read(data, table.Options{})
+	const advice = "name a folder of texts, or a table such as stylo's table_with_frequencies.txt, whose texts are named Author_Title"
+	if err != nil {
+		return fmt.Errorf("%s: %w; %s", path, err, advice)
+	}
+	if l.Table, err = frequenciesOf(t); err != nil {
+		return fmt.Errorf("%s: %w; %s", path, err, advice)
+	}
+	for _, column := range t.Columns {
+		l.Words = append(l.Words, norm.NFC.String(column.Name))
+	}
+	for _, name := range t.RowNames {
+		l.Titles = append(l.Titles, l.named(norm.NFC.String(name)))
+	}
+	l.read = append(l.read, info)
+	return nil
+}
+
+// frequenciesOf refuses a table whose rows are not known to be texts, since words
+// taken for texts would give an answer that looks like any other.
+func frequenciesOf(t *table.Table) (*matrix.Dense, error) {
+	for i, value := range t.Numbers.Data {
+		if row, column := i/t.Numbers.Cols, i%t.Numbers.Cols; !(value >= 0) && t.RowNames != nil {
+			return nil, fmt.Errorf("%s, %s: the cell is not a frequency from 0 up", t.RowNames[row], t.Columns[column].Name)
+		}
+	}
+	if !t.ClassInRowNames {
+		return nil, errors.New("this is no table of frequencies for the texts of several authors")
+	}
+	return t.Numbers, nil
+}
+
+// checkOutput refuses to write over a file that was read.
+func (l *library) checkOutput(path string) error {
+	target, err := os.Stat(path)
+	if err == nil && slices.ContainsFunc(l.read, func(info fs.FileInfo) bool { return os.SameFile(info, target) }) {
+		return usageErrorf("%s was read as input; write the table to another file, outside the folder of texts", path)
+	}
+	return nil
+}

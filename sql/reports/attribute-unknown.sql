@@ -1,0 +1,10 @@
+-- attribute-unknown: the candidate authors of each unknown text, nearest first
+-- `share` is that of the draws of half the features which chose the author. `outside`
+-- is 1 where even the nearest lies beyond `reach`, the distance within which known
+-- texts lie from their own authors.
+--
+-- :study  the run, such as 'attribute novels' (default the latest)
+SELECT text, rank, author, distance, share, outside, reach, study
+FROM attributions
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'attribute' ORDER BY run DESC LIMIT 1))
+ORDER BY number, rank;

@@ -1,0 +1,133 @@
+package attribute
+
+import (
+	"errors"
+	"slices"
+
+	"whichnorm/internal/attribution"
+	"whichnorm/internal/bootstrap"
+	"whichnorm/internal/corpus"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/score"
+	"whichnorm/internal/score/vote"
+	"whichnorm/internal/verdict"
+	"whichnorm/pipeline/task"
+)
+
+var (
+	// Chosen holds the best setting.
+	Chosen = task.NewPort[attribution.Setting]("chosen")
+	// Choice says how sure that choice is.
+	Choice = task.NewPort[Verdict]("choice")
+)
+
+// Choose ranks the settings by accuracy, and tests the best against attribution.Usual.
+type Choose struct {
+	Corpus task.Input[*corpus.Corpus]
+	Groups task.Input[dataset.Groups]
+	Units  task.Input[*bootstrap.Units]
+	Tried  []Trial // Of two that score alike, the earlier wins.
+	// The usual setting is scored here, so that it shows in no view unless it was asked for.
+	UsualMatrix task.Input[*matrix.Dense]
+	UsualLists  task.Input[*knn.Lists]
+	Seed        uint64
+}
+
+// Trial is one setting's search and outcomes.
+type Trial struct {
+	attribution.Setting
+	Lists   task.Input[*knn.Lists]
+	Results task.Input[score.Results]
+}
+
+// Verdict is the row that says how sure the choice is.
+type Verdict struct {
+	Texts         int     `db:"texts"`
+	Authors       int     `db:"authors"`
+	Settings      int     `db:"settings"`
+	Tied          int     `db:"tied"`
+	Accuracy      float64 `db:"accuracy"`
+	Corrected     float64 `db:"corrected_accuracy"`
+	UsualFeatures int     `db:"usual_features"`
+	Usual         float64 `db:"usual_accuracy"`
+	UsualP        float64 `db:"usual_p"`
+	Chance        float64 `db:"chance_accuracy"`
+	ChanceP       float64 `db:"chance_p"`
+}
+
+// Table names the row's table.
+func (Verdict) Table() string { return "attribution_choices" }
+
+type rankRow struct {
+	Rank     int    `db:"rank"`
+	Distance string `db:"distance"`
+	Asked    int    `db:"asked"`
+	Features int    `db:"features"`
+}
+
+func (rankRow) Table() string { return "attribution_ranks" }
+
+// Stage names the stage.
+func (Choose) Stage() string { return "choose" }
+
+// Run holds the contest.
+func (s Choose) Run(ctx *task.Context) error {
+	c, corpusErr := s.Corpus.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	units, unitsErr := s.Units.Load(ctx)
+	usualRows, rowsErr := s.UsualMatrix.Load(ctx)
+	usualLists, listsErr := s.UsualLists.Load(ctx)
+	if err := errors.Join(corpusErr, groupsErr, unitsErr, rowsErr, listsErr); err != nil {
+		return err
+	}
+	authors := c.Authors()
+	_, usual, err := vote.LeaveOneOut(ctx, usualLists, knn.Problem{Rows: usualRows, Groups: groups}, []knn.TieRule{knn.Shared}, []int{1}, dataset.Labels{authors})
+	if err != nil {
+		return err
+	}
+	contest := verdict.Contest{Measure: score.Accuracy, Truth: authors, Default: candidate(ctx, usual, s.UsualLists)}
+	var settings []attribution.Setting
+	var asked []int
+	for _, trial := range s.Tried {
+		// Counts beyond the corpus's features are all one setting.
+		setting := attribution.Setting{Method: trial.Method, Features: min(trial.Features, len(c.Words))}
+		if slices.Contains(settings, setting) {
+			continue
+		}
+		results, err := trial.Results.Load(ctx)
+		if err != nil {
+			return err
+		}
+		settings, asked = append(settings, setting), append(asked, trial.Features)
+		contest.Candidates = append(contest.Candidates, candidate(ctx, results, trial.Lists))
+	}
+	v, err := contest.Judge(ctx, bootstrap.Draw(units, s.Seed))
+	if err != nil {
+		return err
+	}
+	choice := Verdict{
+		Texts: len(c.Known.Titles), Authors: len(authors.Classes), Settings: len(settings), Accuracy: v.Scores[v.Ranking[0]], Corrected: v.Corrected,
+		UsualFeatures: usualRows.Cols, Usual: v.OverDefault.Baseline, UsualP: v.OverDefault.P, Chance: v.OverChance.Baseline, ChanceP: v.OverChance.P,
+	}
+	ranks := make([]rankRow, len(settings))
+	for place, i := range v.Ranking {
+		ranks[place] = rankRow{place + 1, settings[i].Name, asked[i], settings[i].Features}
+		if v.Scores[i] > choice.Accuracy-1e-12 {
+			choice.Tied++
+		}
+	}
+	task.Insert(ctx, choice)
+	task.Insert(ctx, ranks...)
+	Chosen.Put(ctx, settings[v.Ranking[0]])
+	Choice.Put(ctx, choice)
+	return nil
+}
+
+func candidate(ctx *task.Context, results score.Results, search task.Input[*knn.Lists]) verdict.Candidate {
+	return verdict.Candidate{Outcomes: results[0].Outcomes, Voters: func() (bootstrap.Voters, error) {
+		lists, err := search.Load(ctx)
+		return func(dst []int32, row int) []int32 { return lists.Voters(dst, row, 1) }, err
+	}}
+}

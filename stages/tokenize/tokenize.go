@@ -1,0 +1,36 @@
+// Package tokenize is the stage that cuts one text into words. It has no
+// parameters, so a text's bytes alone decide whether it is read again.
+package tokenize
+
+import (
+	"fmt"
+
+	"whichnorm/internal/tokens"
+	"whichnorm/pipeline/task"
+)
+
+// Text holds the words.
+var Text = task.NewPort[*tokens.Text]("text")
+
+// Spec tokenises one file.
+type Spec struct {
+	Bytes task.Input[[]byte]
+	File  string `json:"-"` // For messages.
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "tokenize" }
+
+// Run splits the text.
+func (s Spec) Run(ctx *task.Context) error {
+	data, err := s.Bytes.Load(ctx)
+	if err != nil {
+		return err
+	}
+	text, err := tokens.Split(data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.File, err)
+	}
+	Text.Put(ctx, text)
+	return nil
+}

@@ -1,0 +1,108 @@
+package study
+
+import (
+	"slices"
+	"strconv"
+
+	"whichnorm/internal/attribution"
+	texts "whichnorm/internal/corpus"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/scale"
+	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+	"whichnorm/stages/attribute"
+	"whichnorm/stages/bootstrap"
+	"whichnorm/stages/corpus"
+	"whichnorm/stages/score"
+	"whichnorm/stages/tokenize"
+)
+
+// Library is a user's texts: the rows of a ready table, files, or both.
+type Library struct {
+	Name   string
+	Titles []texts.Title // Of the rows of Table, and then of Files.
+	Table  *matrix.Dense
+	Words  []string
+	Files  []TextFile
+}
+
+// TextFile is a text's bytes. No two of a library have one path.
+type TextFile struct {
+	Path  string
+	Bytes []byte
+}
+
+// AttributeOptions says what to try on a library.
+type AttributeOptions struct {
+	Corpus    texts.Options // Less Most, which follows from Counts.
+	Methods   []attribution.Method
+	Counts    []int
+	Distances bool // Make the table of distances however many texts there are.
+}
+
+// Attribution is the tasks whose ports a command reads. Unknown is nil without
+// unknown texts, and Distances may be.
+type Attribution struct{ Corpus, Choose, Unknown, Distances *pipeline.Node }
+
+// Attribute adds the tasks that score every method on every count of features,
+// choose the best, and apply it to the unknown texts.
+func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
+	labels := pipeline.Labels{Dataset: library.Name}
+	spec := corpus.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus}
+	spec.Most = max(slices.Max(o.Counts), attribution.Usual.Features)
+	if library.Table != nil {
+		spec.Table, spec.Words = task.Literal(library.Table), task.Literal(library.Words)
+	}
+	for _, file := range library.Files {
+		node := b.Graph.Add(tokenize.Spec{Bytes: task.Literal(file.Bytes), File: file.Path}, pipeline.Labels{Detail: file.Path})
+		spec.Texts = append(spec.Texts, tokenize.Text.Of(node))
+	}
+	a := Attribution{Corpus: b.Graph.Add(spec, labels)}
+	set := &Set{Name: library.Name, Features: corpus.Frequencies.Of(a.Corpus), Labels: corpus.Labels.Of(a.Corpus), Groups: corpus.Groups.Of(a.Corpus)}
+	whole := corpus.Corpus.Of(a.Corpus)
+
+	// One order serves every count, so that all settings meet the same resamples.
+	choose := attribute.Choose{Corpus: whole, Groups: set.Groups, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}
+	var settings []attribution.Setting
+	for _, method := range distinct(o.Methods) {
+		for _, count := range distinct(o.Counts) {
+			settings = append(settings, attribution.Setting{Method: method, Features: count})
+		}
+	}
+	slices.SortFunc(settings, attribution.Preferred)
+	for _, setting := range settings {
+		scaled := b.transform(set, setting)
+		lists, named := b.Search(scaled, setting.Distance, 1), scaled.NodeLabels().WithDetail(setting.Distance.String())
+		if setting.Name != setting.Distance.String() {
+			named.Variant += " as " + setting.Name // The view knn_scores renames the distance by this.
+		}
+		results := score.Results.Of(b.Share(score.Spec{
+			Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: []int{1}, Ties: []knn.TieRule{knn.Shared},
+		}, named))
+		b.Share(bootstrap.Spec{Results: results, Lists: lists, Labels: set.Labels, Units: choose.Units, Seed: b.Seed}, named)
+		choose.Tried = append(choose.Tried, attribute.Trial{Setting: setting, Lists: lists, Results: results})
+	}
+	usual := b.transform(set, attribution.Usual)
+	choose.UsualMatrix, choose.UsualLists = usual.Matrix, b.Search(usual, attribution.Usual.Distance, 1)
+	a.Choose = b.Graph.Add(choose, labels)
+
+	chosen := attribute.Chosen.Of(a.Choose)
+	if slices.ContainsFunc(library.Titles, func(title texts.Title) bool { return title.Author == "" }) {
+		a.Unknown = b.Graph.Add(attribute.Unknown{Corpus: whole, Setting: chosen, Seed: b.Seed}, labels)
+	}
+	if o.Distances || len(library.Titles) <= attribute.MaxStoredTexts {
+		a.Distances = b.Graph.Add(attribute.Distances{Corpus: whole, Setting: chosen}, labels)
+	}
+	return a
+}
+
+// transform adds the task that readies a setting's rows. Its count is their variant.
+func (b *Builder) transform(set *Set, setting attribution.Setting) Scaled {
+	counted := *set
+	counted.Variant = strconv.Itoa(setting.Features)
+	scaled := Scaled{Set: &counted, Scaling: scale.Method(setting.Transform)}
+	spec := attribute.Transform{Frequencies: set.Features, Features: setting.Features, Transform: setting.Transform}
+	scaled.Matrix = attribute.Matrix.Of(b.Share(spec, scaled.NodeLabels()))
+	return scaled
+}
