@@ -38,14 +38,14 @@ func newIndex(p Problem, path cpupath.Path) *index {
 	if x.grouped {
 		groupOf = func(row int32) int32 { return p.Groups[row] }
 	}
-	x.known = newLayout(p.Rows, firstRows, groupOf, &x.frame)
+	x.known = x.newLayout(p.Rows, firstRows, groupOf)
 	x.queries = x.known
 	if p.Queries != nil {
 		rows := make([]int32, p.Queries.Rows)
 		for i := range rows {
 			rows[i] = int32(i)
 		}
-		x.queries = newLayout(p.Queries, rows, func(int32) int32 { return -1 }, &x.frame)
+		x.queries = x.newLayout(p.Queries, rows, func(int32) int32 { return -1 })
 	}
 	x.root = sync.OnceValue(func() *node { return newTree(x.known) })
 	x.grid = sync.OnceValue(x.newGrid)

@@ -25,15 +25,16 @@ type layout struct {
 	rounded []int32   // The blocks on the index's grid, once it has one.
 }
 
-func newLayout(data *matrix.Dense, rows []int32, groupOf func(row int32) int32, f *frame) *layout {
-	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(data, rows, f)}
+func (x *index) newLayout(data *matrix.Dense, rows []int32, groupOf func(row int32) int32) *layout {
+	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(data, rows, &x.frame)}
 	slots, last := l.blocks*tile.Side, l.rows[len(rows)-1]
 	// Padding repeats the last row, which keeps the last box tight.
 	l.rows = append(l.rows, slices.Repeat([]int32{last}, slots-len(rows))...)
 	l.groups, l.cells, l.lengths = packed.Make[int32](slots), packed.Make[float32](slots*data.Cols), packed.Make[float32](slots)
 	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
 		for b := from; b < to; b++ {
-			l.fill(b, groupOf, f)
+			tile.Prefetch(x.path, data.Data, data.Cols, blockOf(l.rows, min(b+2, to-1)))
+			l.fill(b, groupOf, &x.frame)
 		}
 	})
 	for slot := len(rows); slot < slots; slot++ {

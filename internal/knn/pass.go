@@ -42,17 +42,18 @@ func (p *pass) run(work *meter, o Options) error {
 	return nil
 }
 
-// runBlocks is how many neighbouring blocks a thread takes at a time.
-const runBlocks = 8
+// runBlocks is the most neighbouring blocks that a thread takes at a time.
+const runBlocks = 32
 
 // eachBlock visits blocks on all cores until the work is cancelled, and counts
 // the given cycles for all of them.
 func eachBlock(work *meter, cycles float64, blocks Blocks, start func() func(block int)) {
-	runs := blocks.pieces(runBlocks)
+	size := min(runBlocks, 1+blocks.count()/64)
+	runs := blocks.pieces(size)
 	parallel.Workers(runs, func() func(int) {
 		visit := start()
 		return func(i int) {
-			run := blocks.piece(i, runBlocks)
+			run := blocks.piece(i, size)
 			for block := run.From; block < run.To && work.ctx.Err() == nil; block++ {
 				visit(block)
 			}

@@ -88,6 +88,9 @@ func newSettler(s *sieve, l *Lists) *settler {
 // settleBlock answers the queries of a block from the lists of one member of a band.
 func (s *settler) settleBlock(b band, member, block int) {
 	lists := &b.lists[member]
+	// In a tree's order the next blocks hold the next queries, and most of their neighbours.
+	tile.Prefetch(s.path, s.lists.nearest, s.lists.Depth, blockOf(s.queries.rows, min(block+1, s.queries.blocks-1)))
+	tile.Prefetch(s.path, s.queries.data.Data, s.columns(), blockOf(s.queries.rows, min(block+3, s.queries.blocks-1)))
 	for slot := block * tile.Side; slot < (block+1)*tile.Side && s.queries.rows[slot] >= 0; slot++ {
 		i := slot - b.From*tile.Side
 		if entries := lists.List(i); s.decides(slot, entries, lists.Limits[i], s.lists.Depth) {

@@ -2,6 +2,7 @@ package knn
 
 import (
 	"math/bits"
+	"slices"
 
 	"whichnorm/internal/tile"
 )
@@ -26,6 +27,7 @@ type walker struct {
 	levels []*level
 
 	take    func([]tile.Offer) // It may lower the limits.
+	takes   int
 	summing *tile.Values
 	wanted  func() bool
 	kernel  *tile.Kernel
@@ -80,40 +82,49 @@ func (w *walker) descend(n *node, depth int) {
 	}
 	left := uint32(1)<<(len(n.starts)-1) - 1
 	for left != 0 && tile.LaneHits(w.path, &l.values[0], w.limits, &l.near) {
-		// Visits lower the limits, so each turn takes the nearest child and tests again.
 		left &= l.near.Rows()
-		child := w.nextChild(n, l, left)
-		if child < 0 {
-			w.visitStrips(n, l, left)
-			return
-		}
-		if left &^= 1 << child; n.children != nil {
-			w.descend(n.children[child], depth+1)
-		} else {
-			w.visitTile(n.starts[child])
+		child, busy := w.choose(n, l, left)
+		// A visit that makes offers may lower the limits, and then the rest are tested again.
+		for before := w.takes; w.takes == before; child = bits.TrailingZeros32(busy) {
+			if busy == 0 {
+				w.visitStrips(n, l, left)
+				return
+			}
+			if left, busy = left&^(1<<child), busy&^(1<<child); n.children != nil {
+				w.descend(n.children[child], depth+1)
+			} else {
+				w.visitTile(n.starts[child])
+			}
 		}
 	}
 }
 
-// nextChild picks among the children that are left the one at home, or else the
-// one that most queries need. It returns -1 where strips will do for all.
-func (w *walker) nextChild(n *node, l *level, left uint32) int {
-	best, most := -1, 0
+// choose returns the children that too many queries need for strips, and the one
+// of them to start with: that at home, or else that which most queries need.
+func (w *walker) choose(n *node, l *level, left uint32) (first int, busy uint32) {
+	few, best := 0, 0
 	if n.children == nil {
-		most = w.fewLanes
+		few = w.fewLanes
 	}
-	nearest := tile.Infinite
-	for ; left != 0; left &= left - 1 {
-		child := bits.TrailingZeros32(left)
-		if n.starts[child] <= w.home && w.home < n.starts[child+1] {
-			return child
-		}
-		lanes, value := bits.OnesCount16(l.near.Lanes(child)), l.values[0][child*tile.Side]
-		if lanes > most || lanes == most && best >= 0 && value < nearest {
-			best, most, nearest = child, lanes, value
+	for rest := left; rest != 0; rest &= rest - 1 {
+		child := bits.TrailingZeros32(rest) % tile.Side
+		lanes := bits.OnesCount16(l.near.Lanes(child))
+		busy |= uint32(few-lanes) >> 31 << child
+		best = max(best, lanes<<40|int(tile.Infinite-l.values[0][child*tile.Side])<<4|child)
+	}
+	if n.starts[0] <= w.home && w.home < n.starts[len(n.starts)-1] {
+		after, _ := slices.BinarySearch(n.starts, w.home+1)
+		if home := after - 1; left>>home&1 == 1 {
+			return home, busy | 1<<home
 		}
 	}
-	return best
+	return best % tile.Side, busy
+}
+
+func (w *walker) offer(offers []tile.Offer) {
+	w.offers = offers[:0]
+	w.takes++
+	w.take(offers)
 }
 
 func (w *walker) visitTile(block int) {
@@ -123,8 +134,7 @@ func (w *walker) visitTile(block int) {
 	w.columnsSummed += summed
 	w.cycles += float64(summed)*w.columnCycles + 2*tileOverhead
 	if summed == w.columns() && tile.LaneHits(w.path, &w.values[0], w.limits, &w.hits) {
-		w.offers = w.known.appendOffers(w.offers[:0], block, &w.values[0], &w.hits, byLane, w.firstList, w.groups)
-		w.take(w.offers)
+		w.offer(w.known.appendOffers(w.offers, block, &w.values[0], &w.hits, byLane, w.firstList, w.groups))
 	}
 }
 
@@ -141,8 +151,7 @@ func (w *walker) visitStrips(n *node, l *level, left uint32) {
 	}
 	blocks := w.known.cells[n.starts[0]*len(w.lanes) : n.starts[len(n.starts)-1]*len(w.lanes)]
 	if strips := w.kernel.SumStrips(&w.strips, &l.near, w.lanes, blocks, w.limits); len(strips) > 0 {
-		w.offers = w.known.appendStripOffers(w.offers[:0], n.starts[0], strips, w.firstList, w.groups)
-		w.take(w.offers)
+		w.offer(w.known.appendStripOffers(w.offers, n.starts[0], strips, w.firstList, w.groups))
 	}
 }
 

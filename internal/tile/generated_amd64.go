@@ -122,6 +122,9 @@ func rowHitsAVX2(values *int32, limits *int32, hits *uint64) bool
 func insertAVX2(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
 
 //go:noescape
+func prefetchAVX2(table *byte, rowBytes int, rows *int32)
+
+//go:noescape
 func sumRootAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
@@ -237,3 +240,6 @@ func rowHitsAVX512(values *int32, limits *int32, hits *uint64) bool
 
 //go:noescape
 func insertAVX512(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
+
+//go:noescape
+func prefetchAVX512(table *byte, rowBytes int, rows *int32)

@@ -4199,6 +4199,25 @@ next:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(table *byte, rowBytes int, rows *int32)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ table+0(FP), AX
+	MOVQ rowBytes+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ $0x00000010, SI
+
+rows:
+	MOVLQSX    (DX), BX
+	IMULQ      CX, BX
+	ADDQ       AX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 -1(BX)(CX*1)
+	LEAQ       4(DX), DX
+	DECQ       SI
+	JG         rows
+	RET
+
 // func sumRootAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumRootAVX512(SB), NOSPLIT, $0-48
@@ -9908,4 +9927,23 @@ next:
 	DECQ DI
 	JG   offers
 	VZEROUPPER
+	RET
+
+// func prefetchAVX512(table *byte, rowBytes int, rows *int32)
+// Requires: MMX+
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-24
+	MOVQ table+0(FP), AX
+	MOVQ rowBytes+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ $0x00000010, SI
+
+rows:
+	MOVLQSX    (DX), BX
+	IMULQ      CX, BX
+	ADDQ       AX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 -1(BX)(CX*1)
+	LEAQ       4(DX), DX
+	DECQ       SI
+	JG         rows
 	RET

@@ -32,6 +32,7 @@ type assembly struct {
 	round             func(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 	product           func(values, lanes, rows *int32, cells int)
 	laneHits, rowHits hitKernel
+	prefetch          func(table *byte, rowBytes int, rows *int32)
 	insert            func(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
 }
 

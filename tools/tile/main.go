@@ -53,6 +53,7 @@ func main() {
 		hitKernel(isa, "laneHits", false)
 		hitKernel(isa, "rowHits", true)
 		insertKernel(isa)
+		prefetchKernel(isa)
 	}
 	build.Generate()
 }

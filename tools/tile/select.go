@@ -140,3 +140,18 @@ func insertKernel(isa vector.ISA) {
 	})
 	f.End()
 }
+
+// prefetchKernel starts loading the first and last bytes of sixteen rows of a table.
+func prefetchKernel(isa vector.ISA) {
+	vector.Begin(isa, "prefetch", "func(table *byte, rowBytes int, rows *int32)")
+	table, rowBytes, rows, row := vector.Param("table"), vector.Param("rowBytes"), vector.Param("rows"), build.GP64()
+	vector.Repeat("rows", operand.U32(side), func() {
+		build.MOVLQSX(vector.At(rows, 0), row)
+		build.IMULQ(rowBytes, row)
+		build.ADDQ(table, row)
+		build.PREFETCHT0(vector.At(row, 0))
+		build.PREFETCHT0(operand.Mem{Base: row, Index: rowBytes, Scale: 1, Disp: -1})
+		vector.Advance(rows, 4)
+	})
+	build.RET()
+}
