@@ -2,7 +2,11 @@
 // With ordinary pages, the faults cost more than filling the slice does.
 package hugepages
 
-import "whichnorm/internal/packed"
+import (
+	"runtime"
+
+	"whichnorm/internal/packed"
+)
 
 const pageSize = 2 << 20
 
@@ -13,4 +17,11 @@ func Make[T packed.Number](n int) []T {
 		advise(memory)
 	}
 	return values
+}
+
+// Reserve puts the next allocations on huge pages, up to the given bytes or 512 MiB.
+// It marks that much of the heap and frees it untouched, so it takes no memory.
+func Reserve(bytes int) {
+	Make[byte](min(bytes, 512<<20))
+	runtime.GC()
 }

@@ -213,4 +213,6 @@ func listUpTo(items []string, most int) string {
 	return strings.Join(items, ", ")
 }
 
-func counted(n int, noun string) string { return strconv.Itoa(n) + " " + english.PluralWord(n, noun, "") }
+func counted(n int, noun string) string {
+	return strconv.Itoa(n) + " " + english.PluralWord(n, noun, "")
+}

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -60,6 +61,11 @@ func (r *reading) encode(features []Feature) error {
 	}
 	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
 		return err
+	}
+	if 8*rows*len(r.Names.Columns) > limits.Expanded(8*len(r.Numbers.Data)) {
+		widest := r.uses[slices.MaxFunc(features, func(a, b Feature) int { return a.width() - b.width() }).Column]
+		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which is past the limit; %s alone has %d values, so leave it out with --drop %s",
+			rows, len(r.Names.Columns), widest.place(), widest.Features, widest.argument())
 	}
 	r.Names.Rows, r.Unfilled = keptOf(r, r.RowNames), r.Numbers
 	if !asItIs {

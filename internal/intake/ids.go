@@ -21,24 +21,33 @@ const (
 
 func hintOf(name string) idHint {
 	words := wordsOf(name)
-	if len(words) == 0 {
-		return serialHint // Such as "#".
+	if name == "#" || name == "№" {
+		return serialHint
+	} else if len(words) == 0 {
+		return noHint
 	}
 	if words[0] == "unnamed" && words[min(1, len(words)-1)] == "0" { // The index that pandas saved.
 		return plainID
 	}
 	for _, word := range []string{words[0], words[len(words)-1]} {
 		switch word {
-		case "id", "uuid", "guid", "identifier", "rowid", "rownames", "rowname", "rownum", "rownumber":
+		case "id", "uid", "uuid", "guid", "identifier", "rowid", "rownames", "rowname", "rownum", "rownumber":
 			return plainID
 		}
 	}
 	hint := serialHint
-	for _, word := range words {
+	for i, word := range words {
 		stem, isID := strings.CutSuffix(word, "id")
 		switch stem {
 		case "patient", "subject", "participant", "respondent", "speaker", "person", "user", "customer", "student", "passenger":
-			hint = max(hint, personHint)
+			if i > 0 && !isID {
+				return noHint // Such as "number passenger", a count.
+			}
+			hint = personHint
+		case "s", "sl", "sr": // As in "S.No".
+			if len(words) == 1 {
+				return noHint
+			}
 		case "row", "index", "idx", "no", "nr", "num", "number", "code", "key", "serial", "sample", "case", "record", "obs",
 			"observation", "instance", "specimen", "hospital", "account", "accession":
 		default:
@@ -109,7 +118,8 @@ func (r *reading) idRole(j int) Role {
 	// In a table of word counts, "no" and "case" are measurements.
 	named := hint != noHint && len(r.Columns) <= n
 	switch {
-	case hint == plainID, named && hint == personHint && count >= fewestSerials, named && unique:
+	case hint == plainID, named && hint == personHint && count >= fewestSerials,
+		named && unique && (filled >= 0.25 || first >= 10000 || count == n && n >= 50):
 		r.noteRepeats(j, count, n)
 		return ID
 	case filled == 1 && (first == 0 || first == 1) && named && (count == n || count >= fewestSerials && n%count == 0):
@@ -152,13 +162,11 @@ func (r *reading) sortedWholeNumbers(j int, hint idHint) []float64 {
 			return nil
 		}
 		values, low, high = append(values, v), min(low, v), max(high, v)
-		// By now more than a tenth of all rows repeat a value.
-		if hint == noHint && float64(len(values))-(high-low+1) > float64(rows)/10 {
+		repeats := float64(len(values))-(high-low+1) > float64(rows)/10
+		tooWide := high-low > 1.2*float64(rows) && (r.HasHeader || low < 1000)
+		if hint == noHint && (repeats || tooWide) {
 			return nil
 		}
-	}
-	if hint == noHint && high-low > 1.2*float64(rows) && (r.HasHeader || low < 1000) {
-		return nil // Too wide for row numbers, which spares the sort.
 	}
 	slices.Sort(values)
 	return values

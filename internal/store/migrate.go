@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
@@ -61,6 +62,18 @@ func (s *Store) version() (int, error) {
 	return version, nil
 }
 
+// unsyncedSpell is the most work that a power cut can cost a new database, beyond
+// its last transactions. A killed process costs none.
+const unsyncedSpell = time.Second
+
+// startSyncing ends a new database's spell without syncs, once it is over.
+func (s *Store) startSyncing() (err error) {
+	if !s.syncFrom.IsZero() && time.Now().After(s.syncFrom) {
+		s.syncing.Do(func() { _, err = s.db.Exec("PRAGMA synchronous = NORMAL") })
+	}
+	return err
+}
+
 func (s *Store) migrate() error {
 	version, err := s.version()
 	if err != nil {
@@ -68,8 +81,9 @@ func (s *Store) migrate() error {
 	}
 	pragmas := "PRAGMA journal_mode = WAL"
 	if version == 0 {
-		// An empty file has nothing that a sync could save.
-		pragmas = "PRAGMA synchronous = OFF; " + pragmas + "; PRAGMA synchronous = NORMAL"
+		// A new file holds too little to be worth the syncs, which take longer than a
+		// small command's work.
+		pragmas, s.syncFrom = "PRAGMA synchronous = OFF; "+pragmas, time.Now().Add(unsyncedSpell)
 	}
 	if _, err := s.db.Exec(pragmas); err != nil {
 		return err

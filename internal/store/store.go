@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,6 +26,9 @@ type Store struct {
 	db   *sqlx.DB
 	path string
 	lock *flock.Flock // Nil for a reader.
+
+	syncFrom time.Time // Zero unless this process created the database.
+	syncing  sync.Once
 }
 
 // URI returns the SQLite address of a file, whatever characters its path holds.
@@ -117,6 +121,9 @@ func (s *Store) Close() error {
 
 // transact commits all that work does, or none of it.
 func (s *Store) transact(work func(tx *sqlx.Tx) error) error {
+	if err := s.startSyncing(); err != nil {
+		return err
+	}
 	tx, err := s.db.Beginx()
 	if err != nil {
 		return err

@@ -51,6 +51,7 @@ func readFile(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	data := hugepages.Make[byte](int(info.Size()))
+	hugepages.Reserve(16 * len(data)) // What is computed from a large file is large too.
 	errs := make([]error, len(data)/piece+1)
 	parallel.Ranges(len(data), piece, func(from, to int) {
 		_, errs[from/piece] = file.ReadAt(data[from:to], int64(from))
