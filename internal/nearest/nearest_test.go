@@ -16,7 +16,7 @@ import (
 
 func search(t *testing.T, p knn.Problem, d lp.Distance) *knn.Lists {
 	t.Helper()
-	lists, err := knn.Search(t.Context(), p, []lp.Distance{d}, 11, knn.Options{})
+	lists, err := knn.Search(t.Context(), p, []lp.Distance{d}, 100, knn.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,7 +24,7 @@ func search(t *testing.T, p knn.Problem, d lp.Distance) *knn.Lists {
 }
 
 func TestNPYHoldsEveryList(t *testing.T) {
-	const n, k = 20000, 7 // More than one batch.
+	const n, k = 1400, 100 // More than one batch.
 	p := knn.Problem{Rows: matrix.New(n, 1), Groups: make(dataset.Groups, n)}
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range p.Rows.Data {
@@ -49,7 +49,7 @@ func TestNPYHoldsEveryList(t *testing.T) {
 	}
 	for row := range n {
 		if want = lists.Nearest(want, row, k); row >= 3 {
-			want = append(want, -1, -1, -1, -1)
+			want = append(want, slices.Repeat([]int32{-1}, k-3)...)
 		}
 	}
 	if !slices.Equal(reader.Header.Descr.Shape, []int{n, k}) || !slices.Equal(got, want) || Short(lists, k) != n-3 {
