@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"whichnorm/internal/intake"
 	"whichnorm/internal/table"
 )
@@ -123,6 +125,11 @@ func (r *reading) findNames() error {
 		}
 		return nil
 	}
+	if r.method != nil {
+		for _, j := range slices.Concat(r.dataset, r.method) {
+			r.unifySpellings(j)
+		}
+	}
 	for i := range r.Rows() {
 		name := r.joined(r.dataset, i)
 		if name == "" && r.method != nil {
@@ -131,6 +138,26 @@ func (r *reading) findNames() error {
 		r.datasetNames = append(r.datasetNames, cmp.Or(name, fmt.Sprintf("row %d", r.SourceRow(i))))
 	}
 	return nil
+}
+
+// unifySpellings takes "KNN" and "knn" for one name, unless the table gives both a
+// score on one data set. The commonest spelling stays.
+func (r *reading) unifySpellings(j int) {
+	written := r.texts[j]
+	fold := func(name string) string { return strings.ToLower(norm.NFKC.String(name)) }
+	uses, usual := make(map[string]int), make(map[string]string)
+	for _, name := range slices.Sorted(slices.Values(written)) {
+		if uses[name]++; uses[name] > uses[usual[fold(name)]] {
+			usual[fold(name)] = name
+		}
+	}
+	r.texts[j] = make([]string, len(written))
+	for i, name := range written {
+		r.texts[j][i] = usual[fold(name)]
+	}
+	if r.repeats(slices.Concat(r.dataset, r.method, r.repeat)) {
+		r.texts[j] = written
+	}
 }
 
 func (r *reading) findScores() error {

@@ -18,14 +18,14 @@ const (
 // leaveOutNonScores sets aside what stands beside scores in a table of results.
 func (r *reading) leaveOutNonScores() {
 	r.leaveOut("text", r.holdsWords)
-	fractions := slices.DeleteFunc(slices.Clone(r.free), r.isWhole)
+	largest := r.largestFraction()
 	r.leaveOut("numbering or counts", func(j int) bool {
 		if !r.isWhole(j) || len(r.free) == 1 {
 			return false
 		}
 		namesRows := j == 0 && r.datasetNames == nil && r.method == nil
 		return r.isNamed(j, countNames) || strings.HasPrefix(r.Columns[j].Name, "#") ||
-			r.isNumbering(j) && (namesRows || r.Rows() > 4) || len(fractions) > 0 && r.standsApart(j, fractions)
+			r.isNumbering(j) && (namesRows || r.Rows() > 4) || largest > 0 && r.standsApart(j, largest)
 	})
 	r.leaveOut("deviations", r.isDeviation)
 	r.leaveOut("a summary of the other columns", func(j int) bool { return r.isNamed(j, summaryNames) && r.summarises(j) })
@@ -53,15 +53,19 @@ func (r *reading) isNumbering(j int) bool {
 	return len(values) == r.Rows() && (values[0] == 0 || values[0] == 1) && values[len(values)-1]-values[0] == float64(len(values)-1)
 }
 
-// standsApart says whether whole numbers are mostly on another scale than the
-// scores with fractions: above 1 beside rates, or ten times the largest.
-func (r *reading) standsApart(j int, fractions []int) bool {
-	largest := 0.0
-	for _, other := range fractions {
-		for _, value := range r.values(other) {
+// largestFraction returns the largest size among the columns that hold fractions.
+func (r *reading) largestFraction() (largest float64) {
+	for _, j := range slices.DeleteFunc(slices.Clone(r.free), r.isWhole) {
+		for _, value := range r.values(j) {
 			largest = max(largest, math.Abs(value))
 		}
 	}
+	return largest
+}
+
+// standsApart says whether whole numbers are mostly on another scale than the
+// scores with fractions: above 1 beside rates, or ten times the largest.
+func (r *reading) standsApart(j int, largest float64) bool {
 	middle := intake.Median(r.values(j))
 	return largest <= 1 && middle > 1 || middle > 10*largest
 }

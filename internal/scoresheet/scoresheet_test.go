@@ -36,6 +36,7 @@ func TestShapesOfOneSheet(t *testing.T) {
 		{rows: "dataset,fold,a,b | s,1,0,0.25 | s,2,1,0.25 | t,1,0.75,1", note: "averaged"},
 		{rows: "fold,a,b | 1,0.5,0.25 | 2,0.75,1", note: "too small"},
 		{rows: "dataset,model,f1 | s,a,0.5 | s,b,0.25 | t,b,1 | t,a,0.75"},
+		{rows: "dataset,model,f1 | s,a,0.5 | S,b,0.25 | t,b,1 | t,a,0.75"},
 		{rows: "dataset,tool,f1 | s,a,0.5 | s,b,0.25 | t,b,1 | t,a,0.75"},
 		{rows: "place,model,f1 | s,a,0.5 | s,b,0.25 | t,b,1 | t,a,0.75 | u,a,1", note: "b has the most gaps"},
 		{rows: "dataset,model,score,time | s,a,0.5,1.5 | s,b,0.25,1 | t,b,1,2 | t,a,0.75,3", note: "ranked by score"},
@@ -60,6 +61,7 @@ func TestWhichColumnsAreMethods(t *testing.T) {
 		options    Options
 	}{
 		{rows: "dataset,mean,median,knn_std,x | s,0.5,0.6,0.9,0.8 | t,0.7,0.4,0.8,0.9", want: "[knn_std mean median x]"},
+		{rows: "dataset,model,f1 | s,a,0.5 | s,A,0.25 | t,A,1 | t,a,0.75", want: "[A a]"},
 		{rows: "dataset,a,b | s,95,91.5 | t,80,85.5", want: "[a b]"},
 		{rows: "dataset,0.5,1,2 | s,0.5,0.6,0.9 | t,0.7,0.4,0.8", want: "[0.5 1 2]"},
 		{rows: "q,a,b | 1,10,12 | 2,30,7 | 3,9,9", want: "[a b]"},

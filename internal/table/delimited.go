@@ -23,11 +23,7 @@ func readDelimited(text []byte, options Options) (*Table, error) {
 	}
 	rows := &rawRows{records: records, maxCells: 2*len(text) + 1, pointIsUsual: d.separator != ';'}
 	rows.split = func(r record, buffer [][]byte) [][]byte { return d.split(r.text, buffer) }
-	if d.separator == ',' {
-		rows.commaFree = bytes.IndexByte(text, '"') < 0
-	} else {
-		rows.commaFree = bytes.IndexByte(text, ',') < 0
-	}
+	rows.mayHoldComma = func(r record) bool { return d.hasCommaInCell(r.text) }
 	rows.dropComments()
 	return rows.table(options)
 }

@@ -107,6 +107,21 @@ func (d dialect) closingQuote(text []byte, open int) int {
 	return -1
 }
 
+// hasCommaInCell is quick, and may err towards yes.
+func (d dialect) hasCommaInCell(row []byte) bool {
+	if d.separator != ',' {
+		return bytes.IndexByte(row, ',') >= 0
+	}
+	for len(row) > 0 {
+		var quoted []byte
+		_, row, _ = bytes.Cut(row, []byte(`"`))
+		if quoted, row, _ = bytes.Cut(row, []byte(`"`)); bytes.IndexByte(quoted, ',') >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 func (d dialect) isPadding(c byte) bool {

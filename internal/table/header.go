@@ -96,7 +96,8 @@ func (p profile) wordHeader() (best int, found bool) {
 		if len(words) == 0 || len(numbers) > 0 || p.isTitle(row) {
 			continue
 		}
-		replaces := filled >= bestFilled && len(words) > 1 && !p.isUnits(row) && countDistinct(stringsOf(row)) >= filled
+		underGroups := found && slices.ContainsFunc(trimEmpty(p.rows[best])[1:], func(cell []byte) bool { return !isFilled(cell) })
+		replaces := filled >= bestFilled && (len(words) > 1 || underGroups) && !p.isUnits(row) && countDistinct(stringsOf(row)) >= filled
 		if !found || replaces || filled > bestFilled && 2*bestFilled <= p.used {
 			best, bestFilled, found = i, filled, true
 		}
@@ -112,7 +113,8 @@ func (p profile) isTitle(row [][]byte) bool {
 
 func (p profile) isUnits(row [][]byte) bool {
 	words, numbers := p.overNumbers(row)
-	known := count(words, func(j int) bool { return isUnit(p.aligned(row)[j]) })
+	row = p.aligned(row)
+	known := count(words, func(j int) bool { return isUnit(row[j]) })
 	return len(numbers) == 0 && known > 0 && 2*count(row, isUnit) >= count(row, isFilled)
 }
 

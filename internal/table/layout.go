@@ -13,8 +13,8 @@ type rawRows struct {
 	split    func(r record, buffer [][]byte) [][]byte
 	maxCells int // The most that the source can hold.
 
-	commaFree    bool // No cell holds a comma.
-	pointIsUsual bool // Files of this kind seldom put a point between thousands.
+	mayHoldComma func(r record) bool // Within a cell.
+	pointIsUsual bool                // Files of this kind seldom put a point between thousands.
 
 	comments    []record
 	lastComment record // The one just above the rows, where numpy.savetxt puts the header.
@@ -66,7 +66,7 @@ func (r *rawRows) table(options Options) (*Table, error) {
 
 // sample splits the first rows from the given one on: fewer, where they are wide.
 func (r *rawRows) sample(from int) (rows [][][]byte) {
-	for i, cells := from, 0; i < len(r.records) && len(rows) < sampleRows && (len(rows) < 10 || cells < 1<<14) && cells < 1<<21; i++ {
+	for i, cells := from, 0; i < len(r.records) && len(rows) < sampleRows && (len(rows) < 10 || cells < sampleCells) && cells < 1<<21; i++ {
 		rows = append(rows, r.split(r.records[i], nil))
 		cells += len(rows[len(rows)-1])
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"slices"
 )
 
 // A sighting is the first cell of some kind, for a message to name.
@@ -24,16 +25,21 @@ func (s sighting) String() string {
 // detectMark finds the decimal mark from the cells that are numbers under only
 // one of the two. It reads on until it has met such a cell.
 func (r *rawRows) detectMark() (byte, error) {
-	if r.commaFree && r.pointIsUsual {
+	if r.pointIsUsual && !slices.ContainsFunc(r.records, r.mayHoldComma) {
 		return '.', nil
 	}
 	var point, comma, either sighting
 	var cells [][]byte
-	for i, row := range r.records {
-		if i >= sampleRows && (point.cell != nil || comma.cell != nil) {
+	seen := 0
+	for _, row := range r.records {
+		if seen >= sampleCells && (point.cell != nil || comma.cell != nil) {
 			break
 		}
+		if row.text != nil && bytes.IndexByte(row.text, '.') < 0 && !r.mayHoldComma(row) {
+			continue
+		}
 		cells = r.split(row, cells[:0])
+		seen += len(cells)
 		for j, cell := range cells {
 			hasComma := bytes.IndexByte(cell, ',') >= 0
 			if !hasComma && bytes.IndexByte(cell, '.') < 0 {

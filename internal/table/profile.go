@@ -106,7 +106,7 @@ func (p profile) numbersAreNames(i int) bool {
 	}
 	hasName := len(words) > 0 // Or a word of its own above a column of classes.
 	for j, cell := range row[:min(len(row), p.width)] {
-		if p.numeric[j] && len(cell) > 0 && !slices.Contains(words, j) {
+		if p.numeric[j] && len(cell) > 0 && !isWord(cell) {
 			continue
 		}
 		below := p.below(i, j)

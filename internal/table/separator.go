@@ -1,12 +1,15 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
-// sampleRows is how many rows at the top of a file settle its layout.
-const sampleRows = 200
+// This much of the top of a file settles its layout.
+const sampleRows, sampleCells = 200, 1 << 14
 
-// detectSeparator returns the separator that cuts the first rows most evenly, and
-// into most numbers. On a tie the one that is rarer within cells wins.
+// detectSeparator returns the separator that cuts the first rows most evenly; of
+// two such, the one that gives more numbers, and then the one rarer within cells.
 func detectSeparator(text []byte, mark byte) byte {
 	end := 0
 	for rows := 0; end < len(text) && rows < sampleRows && (rows < 10 || end < 1<<15); rows++ {
@@ -37,8 +40,11 @@ func (d dialect) score(text []byte) float64 {
 			continue
 		}
 		cells = d.split(r.text, cells[:0])
+		if d.separator == Whitespace && slices.ContainsFunc(cells, endsInSeparator) {
+			cells = cells[:1]
+		}
 		words := count(cells, isWord)
-		widths, weights = append(widths, len(cells)), append(weights, 5-float64(words)/float64(max(1, count(cells, isFilled))))
+		widths, weights = append(widths, len(cells)), append(weights, 1e4-float64(words)/float64(max(1, count(cells, isFilled))))
 	}
 	usual, score := usualWidth(widths), 0.0
 	if usual < 2 {
@@ -50,6 +56,11 @@ func (d dialect) score(text []byte) float64 {
 		}
 	}
 	return score / float64(len(widths))
+}
+
+// endsInSeparator knows what cutting "1, 2" or "a; b" at the space leaves.
+func endsInSeparator(cell []byte) bool {
+	return len(cell) > 1 && (cell[len(cell)-1] == ',' || cell[len(cell)-1] == ';')
 }
 
 // usualWidth returns the commonest width, and the larger of two that are as common.

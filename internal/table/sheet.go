@@ -78,8 +78,9 @@ func (s *sheet) table(options Options) (*Table, error) {
 		return nil, err
 	}
 	rows := &rawRows{records: s.records, maxCells: len(s.records) * s.width, pointIsUsual: true}
-	rows.commaFree = !s.hasCell(func(cell []byte) bool { return bytes.IndexByte(cell, ',') >= 0 && isNumber(cell) })
-	if !rows.commaFree || options.Decimal == ',' {
+	hasCommas := s.hasCell(func(cell []byte) bool { return bytes.IndexByte(cell, ',') >= 0 && isNumber(cell) })
+	rows.mayHoldComma = func(record) bool { return hasCommas }
+	if hasCommas || options.Decimal == ',' {
 		s.each(s.withoutPoint)
 	}
 	rows.split = func(r record, buffer [][]byte) [][]byte {

@@ -6,7 +6,7 @@ import "unicode/utf8"
 // with its thousands apart, a typographic or trailing minus, an accountant's
 // brackets or full-width digits. It is the slow path, for cells that Parse refuses.
 func ParseTypeset(cell []byte, mark byte) (value float64, ok bool) {
-	var buffer [48]byte
+	var buffer [96]byte
 	if len(cell) == 0 || len(cell) > len(buffer) {
 		return 0, false
 	}
