@@ -101,7 +101,10 @@ func (c Contest) Judge(ctx context.Context, resamples *bootstrap.Resamples) (Ver
 		floats.Sub(difference, baseline)
 		return bootstrap.Widening(difference, units, bootstrap.NewPairs(len(difference), voters...))
 	}
-	v.OverDefault = maximumTest(best, usual, tried, widening(c.Measure.Influence(nil, c.Truth, usual.Outcomes), bestVoters, usualVoters), effective)
+	// Where ties give the winner very many voters, their noise can hide the dependence
+	// that the default's few show.
+	usualInfluence := c.Measure.Influence(nil, c.Truth, usual.Outcomes)
+	v.OverDefault = maximumTest(best, usual, tried, max(widening(usualInfluence, bestVoters, usualVoters), widening(usualInfluence, usualVoters)), effective)
 	v.OverChance = maximumTest(best, chance, tried, widening(chanceInfluence, bestVoters), effective)
 	v.Corrected = min(best.score, max(0, corrected(tried)))
 	return v, nil

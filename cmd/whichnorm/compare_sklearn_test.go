@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"whichnorm/internal/intake"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/scale"
+	"whichnorm/internal/verdict"
+)
+
+func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
+	for _, tt := range []struct {
+		distance string
+		features int
+		want     string
+	}{
+		{"l1", 9, `p=1`},
+		{"l0.01", 9, `p=0.01, algorithm="brute"`},
+		{"l0.01", 1500, `algorithm="brute", metric=lambda a, b: (abs(a - b) ** 0.01).sum()`},
+		{"l1000", 9, `algorithm="brute", metric=lambda a, b: (m := abs(a - b).max()) and m * ((abs(a - b) / m) ** 1000).sum() ** (1 / 1000)`},
+		{"linf", 9, `metric="chebyshev"`},
+		{"cosine", 9, `metric="cosine"`},
+	} {
+		distance, _ := lp.Parse(tt.distance)
+		got := scikitLearn(verdict.Setting{Scaling: scale.None, Distance: distance, K: 3}, intake.Description{Features: tt.features})
+		if want := "import KNeighborsClassifier\nmodel = KNeighborsClassifier(n_neighbors=3, " + tt.want + ")\n"; !strings.HasSuffix(got, want) {
+			t.Errorf("%s: got %s, want it to end with %s", tt.distance, got, want)
+		}
+	}
+}
