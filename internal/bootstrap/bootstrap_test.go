@@ -202,6 +202,20 @@ func TestInterval(t *testing.T) {
 	}
 }
 
+func TestASmallClassWidensAMeanOverClasses(t *testing.T) {
+	truth := dataset.Label{Classes: []string{"common", "rare"}, ClassOf: make([]int32, 1000)}
+	rare := []int32{0, 1, 2, 3, 4}
+	for _, row := range rare {
+		truth.ClassOf[row] = 1
+	}
+	results := score.Results{{Outcomes: score.Outcomes{{Class: 1, Winners: []int32{0}, Rows: rare}}}}
+	got, _ := Draw(unitsOf(1000, 1), 1).Estimates(t.Context(), score.BalancedAccuracy, dataset.Labels{truth}, results, func(dst []int32, _, _ int) []int32 { return dst })
+	// Clopper-Pearson bounds the recall of 0 in 5 at 0.5218.
+	if want := (1 + 0.5218) / 2; math.Abs(got[0].High-want) > 1e-4 {
+		t.Errorf("the interval ends at %v, want %v", got[0].High, want)
+	}
+}
+
 func TestEstimatesDoNotDependOnTheirCompany(t *testing.T) {
 	first, a := sample(random.New(1, "test"), 200, 3, 0.3)
 	second, b := sample(random.New(2, "test"), 200, 2, 0.3)

@@ -37,13 +37,14 @@ func Interval(estimate float64, resampled []float64, widening float64, units int
 // class can hide far more than the whole sample does.
 func unseenInClass(measure score.Measure, margins score.Margins, units []int) (down, up float64) {
 	for class, m := range margins {
+		rate, _ := measure.OfClass(m)
 		if m.Rows == 0 {
 			continue
 		}
 		unseen := 1 - math.Pow(tail, 1/float64(units[class]))
 		change := func(right float64) float64 {
-			moved := score.Margin{Rows: m.Rows, Right: m.Right + right, Chosen: m.Chosen + right}
-			return (measure.Of(score.Margins{moved}) - measure.Of(score.Margins{m})) / float64(len(margins))
+			moved, _ := measure.OfClass(score.Margin{Rows: m.Rows, Right: m.Right + right, Chosen: m.Chosen + right})
+			return (moved - rate) / float64(len(margins))
 		}
 		down, up = max(down, -change(-unseen*m.Right)), max(up, change(unseen*(m.Rows-m.Right)))
 	}

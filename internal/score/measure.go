@@ -40,22 +40,24 @@ func (m Measure) Of(margins Margins) float64 {
 	return total / weight
 }
 
+// OfClass returns one class's term in a mean over classes: its F1 or its recall.
+func (m Measure) OfClass(class Margin) (rate float64, defined bool) {
+	if m == MacroF1 {
+		return class.F1(), class.Rows+class.Chosen > 0
+	}
+	return class.Recall(), class.Rows > 0
+}
+
 func (m Measure) ratio(margins Margins) (total, weight float64) {
 	switch m {
 	case Accuracy:
 		for _, class := range margins {
 			total, weight = total+class.Right, weight+class.Rows
 		}
-	case BalancedAccuracy:
+	case BalancedAccuracy, MacroF1:
 		for _, class := range margins {
-			if class.Rows > 0 {
-				total, weight = total+class.Recall(), weight+1
-			}
-		}
-	case MacroF1:
-		for _, class := range margins {
-			if class.Rows+class.Chosen > 0 {
-				total, weight = total+class.F1(), weight+1
+			if rate, defined := m.OfClass(class); defined {
+				total, weight = total+rate, weight+1
 			}
 		}
 	default:

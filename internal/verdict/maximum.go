@@ -25,45 +25,52 @@ func newEntry(candidate Candidate, score float64, resampled []float64) entry {
 	return entry{candidate, score, resampled}
 }
 
-// spread returns the resampled standard deviation of e less other, had they
-// disagreed on one more unit: settings that agree on a sample may yet differ.
-func (e entry) spread(other entry, units float64) float64 {
+// variance returns the resampled variance of e less other.
+func (e entry) variance(other entry) float64 {
 	var squares float64
 	for draw, x := range e.noise {
 		d := x - other.noise[draw]
 		squares += float64(d * d)
 	}
-	return math.Sqrt(squares/bootstrap.Draws + 1/(units*units))
+	return squares / bootstrap.Draws
 }
 
-// maximumTest compares the best entry's studentised gain with the greatest that
-// any entry has by luck alone in each resample.
-//
-// The variance is taken about a gain of 0, as in Wilson's interval, which adds
-// gain²/units. So a few units that happen to agree prove nothing.
-func maximumTest(best, baseline entry, tried []entry, widening, units float64) Test {
-	luckiest := make([]float64, bootstrap.Draws)
+// luckiest returns, sorted, the greatest studentised gain over the baseline that
+// any entry has in each resample by luck alone.
+func luckiest(tried []entry, baseline entry) []float64 {
+	greatest := make([]float64, bootstrap.Draws)
 	for _, e := range tried {
-		spread := e.spread(baseline, units)
+		spread := math.Sqrt(e.variance(baseline))
+		if rounded(spread) == 0 {
+			continue
+		}
 		for draw, x := range e.noise {
-			if luck := (x - baseline.noise[draw]) / spread; luck > luckiest[draw] {
-				luckiest[draw] = luck
+			if luck := (x - baseline.noise[draw]) / spread; luck > greatest[draw] {
+				greatest[draw] = luck
 			}
 		}
 	}
-	slices.Sort(luckiest)
+	slices.Sort(greatest)
+	return greatest
+}
 
+// maximumTest holds the best entry's studentised gain against the luckiest ones.
+//
+// A few units that happen to agree show no spread, and must prove nothing. So the
+// variance gets one more unit of disagreement, and is taken about a gain of 0 as in
+// Wilson's interval; and luck is never less than that of one normal variable.
+func maximumTest(best, baseline entry, tried []entry, widening, units float64) Test {
+	luck, variance := luckiest(tried, baseline), best.variance(baseline)+1/(units*units)
 	test := Test{Baseline: baseline.score, Gain: rounded(best.score - baseline.score), GainLow: -baseline.score, P: 1}
-	spread := best.spread(baseline, units)
 	if test.Gain > 0 {
-		statistic := test.Gain / math.Sqrt(float64(spread*spread)+test.Gain*test.Gain/units) / widening
-		below, _ := slices.BinarySearch(luckiest, statistic)
-		test.P = float64(1+len(luckiest)-below) / float64(1+len(luckiest))
+		statistic := test.Gain / math.Sqrt(variance+test.Gain*test.Gain/units) / widening
+		below, _ := slices.BinarySearch(luck, statistic)
+		test.P = max(float64(1+len(luck)-below)/float64(1+len(luck)), math.Erfc(statistic/math.Sqrt2)/2)
 	}
 	// The bound is the least true gain that the same test would not reject.
-	critical := widening * luckiest[len(luckiest)-int(Level*float64(1+len(luckiest)))]
+	critical := widening * max(luck[len(luck)-int(Level*float64(1+len(luck)))], math.Sqrt2*math.Erfcinv(2*Level))
 	if room := 1 - critical*critical/units; room > 0 {
-		test.GainLow = max(test.GainLow, test.Gain-critical*spread/math.Sqrt(room))
+		test.GainLow = max(test.GainLow, test.Gain-float64(critical*math.Sqrt(variance/room)))
 	}
 	return test
 }
