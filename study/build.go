@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"slices"
 
 	"whichnorm/internal/intake"
 	"whichnorm/pipeline"
@@ -55,6 +56,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	b := NewBuilder(options)
+	need := intake.LabelOptional
 	plans := make([]Steps, len(s.sections))
 	for i, section := range s.sections {
 		if plans[i], err = section.Plan(b); err != nil {
@@ -62,6 +64,9 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		}
 		if plans[i].EachSet != nil && len(entries)+len(files) == 0 {
 			return nil, fmt.Errorf("%s: [%s] has no data set to work on; name one in datasets, add a [[file]], or skip fewer", s.File, section.key)
+		}
+		if plans[i].EachSet != nil && !slices.Contains(labelFree, section.key) {
+			need = intake.LabelRequired
 		}
 	}
 	analyse := func(set *Set) {
@@ -75,7 +80,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		analyse(b.Fetch(entry))
 	}
 	for _, file := range files {
-		analyse(b.loadForStudy(file, s.need()))
+		analyse(b.loadForStudy(file, need))
 	}
 	for _, plan := range plans {
 		if plan.Finally != nil {
@@ -85,12 +90,5 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 	return b.Graph, nil
 }
 
-// need asks for labels unless no section of the study reads them.
-func (s *Study) need() intake.Need {
-	for _, section := range s.sections {
-		if section.key != "dimension" && section.key != "concentration" {
-			return intake.LabelRequired
-		}
-	}
-	return intake.LabelOptional
-}
+// labelFree names the sections that can work on a file without a label.
+var labelFree = []string{"dimension", "concentration", "contrast"}

@@ -72,7 +72,7 @@ func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 		Need: need, Label: file.Label.text, Group: file.Group.text, Case: file.Case,
 		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
 	}})
-	if file.Group.text != "" {
+	if file.Group.text != "" || need == intake.LabelRequired { // There the groups may be guessed.
 		loaded.Groups = load.Groups.Of(loaded.Node)
 	}
 	if need == intake.LabelRequired || file.Duplicates == copies.Auto || file.Duplicates == copies.Group {

@@ -56,8 +56,8 @@ otherwise. --out F.npy writes an n x k array of row indices from 0 instead.`,
 		"p":          "the exponent `P` of the l_p norm, from 0.01 to 1000, or inf (default 2)",
 		"distance":   "a distance by `NAME`, such as cosine, in place of --p",
 		"k":          "the `NUMBER` of neighbours (default 5)",
-		"scaling":    "`none|zscore|minmax` (default none)",
-		"duplicates": "`keep|group|auto`: group leaves a row's copies out of its list, and auto does so unless chance explains them (default keep)",
+		"scaling":    "the `SCALING` of columns: none, zscore or minmax (default none)",
+		"duplicates": "the `RULE` for a row's copies: keep them in its list, group to leave them out, or auto (default keep)",
 	} {
 		flags.Lookup(name).Usage = usage
 	}

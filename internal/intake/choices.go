@@ -35,6 +35,10 @@ func (r *reading) applyChoices() error {
 			if use.Role == Group && choice.role == Dropped {
 				continue // A group is no feature anyway.
 			}
+			if use.Role == Label && choice.flag == "--categorical" {
+				use.Coded = true
+				continue
+			}
 			if use.Role != "" && use.Role != choice.role {
 				return fmt.Errorf("%s and %s both name %s; give it to one of them", chosenBy[j], choice.flag, use.place())
 			}
@@ -45,7 +49,8 @@ func (r *reading) applyChoices() error {
 	// What the later steps read as text comes from one pass over the file.
 	wanted := withRole(r.uses, Label, Group)
 	for j, use := range r.uses {
-		if use.Coded || (use.Role == "" || use.Role == Used) && r.Columns[j].Kind != table.Numeric {
+		if use.Coded || (use.Role == "" || use.Role == Used) && r.Columns[j].Kind != table.Numeric ||
+			use.Role == "" && r.HasHeader && (hintOf(use.Name) == plainID || labelTier(use.Name) >= 0) {
 			wanted = append(wanted, j)
 		}
 	}

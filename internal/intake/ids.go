@@ -19,6 +19,16 @@ const (
 	plainID           // Such as "sample_id".
 )
 
+var (
+	personWords = []string{"patient", "subject", "participant", "respondent", "speaker", "person", "user", "customer", "student", "passenger"}
+	serialWords = []string{
+		"row", "index", "idx", "no", "nr", "num", "number", "code", "key", "serial", "sample", "case", "record", "obs",
+		"observation", "instance", "specimen", "hospital", "account", "accession",
+	}
+)
+
+func isPerson(word string) bool { return slices.Contains(personWords, strings.TrimSuffix(word, "id")) }
+
 func hintOf(name string) idHint {
 	words := wordsOf(name)
 	if name == "#" || name == "№" {
@@ -38,19 +48,11 @@ func hintOf(name string) idHint {
 	hint := serialHint
 	for i, word := range words {
 		stem, isID := strings.CutSuffix(word, "id")
-		switch stem {
-		case "patient", "subject", "participant", "respondent", "speaker", "person", "user", "customer", "student", "passenger":
-			if i > 0 && !isID {
-				return noHint // Such as "number passenger", a count.
-			}
+		switch {
+		case i == 0 && isPerson(word): // Further on it is counted, as in "num passenger".
 			hint = personHint
-		case "s", "sl", "sr": // As in "S.No".
-			if len(words) == 1 {
-				return noHint
-			}
-		case "row", "index", "idx", "no", "nr", "num", "number", "code", "key", "serial", "sample", "case", "record", "obs",
-			"observation", "instance", "specimen", "hospital", "account", "accession":
-		default:
+		case len(words) > 1 && (word == "s" || word == "sl" || word == "sr"): // As in "S.No".
+		case !slices.Contains(serialWords, stem):
 			return noHint
 		}
 		if isID {
@@ -101,7 +103,7 @@ func (r *reading) idRole(j int) Role {
 		}
 		l := r.levelsOf(j)
 		if !slices.ContainsFunc(l.all, level.isFraction) && (hint == plainID || hint == personHint && len(l.all) >= fewestSerials || l.mostlyUnique()) {
-			r.noteRepeats(j, len(l.all), l.present)
+			r.recordRepeats(j, len(l.all), l.present)
 			return ID
 		}
 		return ""
@@ -120,7 +122,7 @@ func (r *reading) idRole(j int) Role {
 	switch {
 	case hint == plainID, named && hint == personHint && count >= fewestSerials,
 		named && unique && (filled >= 0.25 || first >= 10000 || count == n && n >= 50):
-		r.noteRepeats(j, count, n)
+		r.recordRepeats(j, count, n)
 		return ID
 	case filled == 1 && (first == 0 || first == 1) && named && (count == n || count >= fewestSerials && n%count == 0):
 		return RowNumber
@@ -186,9 +188,9 @@ func bunched(sorted []float64) bool {
 	return n >= 50 && span > math.Log(5) && gaps[n/2]*float64(n) < span/20
 }
 
-// noteRepeats warns of an ID that stands for several rows, which may vote for each other.
-func (r *reading) noteRepeats(j, different, present int) {
-	if r.Need == LabelRequired && r.Group == "" && different >= fewestSerials && different < present {
-		r.notef("%s has %d values in %d rows; if rows that share one belong together, use --group %s", r.uses[j].place(), different, present, r.uses[j].argument())
+// recordRepeats remembers an ID that stands for several rows.
+func (r *reading) recordRepeats(j, different, present int) {
+	if different >= fewestSerials && different < present {
+		r.repeatingIDs = append(r.repeatingIDs, j)
 	}
 }

@@ -54,6 +54,8 @@ type reading struct {
 	levels map[int]*levels
 	kept   []int32       // The rows that stay; nil for all.
 	known  *matrix.Dense // The unfilled features of the table that this one is read like.
+
+	repeatingIDs []int
 	Result
 }
 

@@ -90,6 +90,12 @@ func TestSpellingsOfAClass(t *testing.T) {
 	}
 }
 
+func TestManyNumberedClassesAreClasses(t *testing.T) {
+	even := prepare(t, "x,class\n"+lines(200, func(i int) string { return fmt.Sprint("0.5,", i/5) }), Options{})
+	declared := prepare(t, "x,class\n"+lines(201, func(i int) string { return fmt.Sprint("0.5,", 25*(i/5)) }), Options{Label: "class", Categorical: []string{"class"}})
+	equal(t, "classes", []int{len(even.Labels[0].Classes), len(declared.Labels[0].Classes)}, 40, 41)
+}
+
 func TestColumnsByNameOrNumber(t *testing.T) {
 	parsed := read(t, "Petal  Width,a,A,1,twin,twin\n1,2,3,4,5,6\n", table.WithHeader)
 	for name, want := range map[string]int{" petal width": 0, "a": 1, "A": 2, "1": 3, "2": 1, "6": 5, "twin": -1, "7": -1, "0": -1} {
@@ -114,6 +120,7 @@ func TestRefusals(t *testing.T) {
 		{"x,kind\n1,a\n2,a\n", Options{Label: "kind"}, `only one class`},
 		{"x,kind\n1,a\n2,A\n3,b\n", Options{Label: "kind"}, `differ only in letter case.*--case`},
 		{"x,price\n" + lines(30, func(i int) string { return fmt.Sprintf("1,%d.5", i) }), Options{Label: "price"}, `continuous measurement`},
+		{"x,grams\n" + lines(301, func(i int) string { return fmt.Sprint("1,", 25*(i/5)) }), Options{Label: "grams"}, `continuous measurement`},
 		{"x,u,v\n1,a,c\n2,b,d\n3,a,d\n", Options{}, `could be u or v`},
 		{"x,y\n1,0\n2,1\n3,0\n", Options{}, `no column is clearly the label`},
 		{"x,g,kind\n1,p,a\n2,p,b\n", Options{Label: "kind", Group: "g"}, `no row could have a neighbour`},
@@ -140,7 +147,9 @@ func TestIDsAreFoundAndMeasurementsKept(t *testing.T) {
 		{"index", func(i int) any { return i%50 + 1 }, RowNumber},
 		{"SampleID", func(int) any { return random.IntN(1e6) }, ID},
 		{"Sample code number", func(int) any { return 60000 + random.IntN(1e6) }, ID},
-		{"patient", func(i int) any { return fmt.Sprint("p", i/4) }, ID},
+		{"patient", func(i int) any { return fmt.Sprint("p", i/4) }, Group},
+		{"PATIENTID", counting, ID},
+		{"batch_id", func(i int) any { return i / 4 }, ID},
 		{"", func(i int) any { return []int{520000, 520000, 5200000}[i%3] + random.IntN(9000) }, ID},
 		{"remark", func(i int) any { return fmt.Sprint("text ", i) }, FreeText},
 		{"year", func(i int) any { return 1801 + i }, Used},

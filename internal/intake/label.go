@@ -17,6 +17,12 @@ var labelNames = [][]string{
 	{"y", "kind", "species", "diagnosis", "outcome", "category", "variety", "author"},
 }
 
+// labelTier returns the index of the list that has a name, or -1.
+func labelTier(name string) int {
+	name = strings.Join(wordsOf(name), " ")
+	return slices.IndexFunc(labelNames, func(names []string) bool { return slices.Contains(names, name) })
+}
+
 // findLabel picks the one obvious label column, unless the user named one.
 func (r *reading) findLabel() error {
 	if r.Options.Label != "" {
@@ -54,10 +60,9 @@ func (r *reading) labelCandidates() []int {
 		if use.Role != "" && use.Role != ID || !use.Text && !r.HasHeader {
 			continue
 		}
-		name := strings.Join(wordsOf(use.Name), " ")
-		tier := slices.IndexFunc(labelNames, func(names []string) bool { return slices.Contains(names, name) })
+		tier := labelTier(use.Name)
 		// Among word counts "kind" is a word, and beside x, y is a coordinate.
-		if !use.Text && (r.ClassInRowNames && len(r.Columns) > r.Table.Rows() || name == "y" && hasX) {
+		if !use.Text && (r.ClassInRowNames && len(r.Columns) > r.Table.Rows() || strings.EqualFold(use.Name, "y") && hasX) {
 			continue
 		}
 		if tier < 0 && (!use.Text || use.Role == ID) {
@@ -106,7 +111,8 @@ func (r *reading) readLabel() error {
 	if l == nil {
 		return nil
 	}
-	if err := checkClasses(l); r.Need == LabelOptional && (err != nil || l.present < len(l.of)) {
+	declared := slices.ContainsFunc(r.uses, func(use ColumnUse) bool { return use.Role == Label && use.Coded })
+	if err := checkClasses(l, declared); r.Need == LabelOptional && (err != nil || l.present < len(l.of)) {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("the label, %s, %w", place, err)
@@ -142,39 +148,31 @@ func (r *reading) setLabel(name string, classes []Level, classOf []int32, positi
 	r.Labels = dataset.Labels{label}
 }
 
-func checkClasses(l *levels) error {
+// looksContinuous tells a measurement from numbered classes, which are few, or else
+// have several rows each.
+func looksContinuous(l *levels) bool {
 	count := len(l.all)
-	fractions := slices.ContainsFunc(l.all, level.isFraction)
+	if slices.ContainsFunc(l.all, level.isFraction) {
+		return count > 20 || count > 4 && 2*count > l.present
+	}
+	sparse := l.all[count-1].number-l.all[0].number > 2*float64(count)
+	lone := slices.ContainsFunc(l.all, func(l level) bool { return l.rows == 1 })
+	return count > 10 && 2*count > l.present || count > 20 && lone && (sparse || 10*count > l.present)
+}
+
+// checkClasses trusts a label that the user declared categorical.
+func checkClasses(l *levels, declared bool) error {
+	count := len(l.all)
 	switch {
 	case count == 0:
 		return errors.New("is empty; choose another column with --label")
 	case count == 1:
 		return fmt.Errorf("has only one class, %q; it needs two or more, so choose another column with --label", l.all[0].Name)
-	case l.numeric() && (fractions && (count > 20 || count > 4 && 2*count > l.present) || count > 10 && 2*count > l.present):
-		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; cut it into a few classes, or choose another column with --label", count, l.present)
+	case declared:
+	case l.numeric() && looksContinuous(l):
+		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; cut it into a few classes, choose another column with --label, or name it in --categorical if they are classes", count, l.present)
 	case count > 10 && 10*count > 9*l.present:
 		return fmt.Errorf("has %d different values in %d rows, so hardly any row has another of its class; choose another column with --label", count, l.present)
-	}
-	return nil
-}
-
-// readGroups numbers the groups. A row without one is a group of its own.
-func (r *reading) readGroups() error {
-	for _, j := range withRole(r.uses, Group) {
-		l := r.levelsOf(j)
-		r.Groups, r.Description.Groups = slices.Clone(l.of), len(l.all)
-		for row, group := range r.Groups {
-			if group < 0 {
-				r.Groups[row] = int32(r.Description.Groups)
-				r.Description.Groups++
-			}
-		}
-		if r.Description.Groups < 2 {
-			return fmt.Errorf("--group: every row has the same value in %s, so no row could have a neighbour; choose another column", r.uses[j].place())
-		}
-		if alone := len(l.of) - l.present; alone > 0 {
-			r.notef("%s is empty in %s; each is a group of its own", r.uses[j].place(), counted(alone, "row"))
-		}
 	}
 	return nil
 }

@@ -8,8 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
+	"sync"
 
-	"whichnorm/internal/hugepages"
+	"whichnorm/internal/packed"
 	"whichnorm/internal/parallel"
 )
 
@@ -40,9 +42,9 @@ func Read(path string) (data []byte, err error) {
 // readFile reads a large file on all cores. It does not map it: a file that changed
 // after it was hashed would put a wrong result in the cache.
 func readFile(path string) ([]byte, error) {
-	const piece = 4 << 20
+	const piece, large = 4 << 20, 512 << 10
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() <= piece {
+	if err != nil || !info.Mode().IsRegular() || info.Size() < large {
 		return os.ReadFile(path)
 	}
 	file, err := os.Open(path)
@@ -50,11 +52,18 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data := hugepages.Make[byte](int(info.Size()))
-	hugepages.Reserve(16 * len(data)) // What is computed from a large file is large too.
+	data := packed.Make[byte](int(info.Size()))
+	reserveHugePages()
 	errs := make([]error, len(data)/piece+1)
 	parallel.Ranges(len(data), piece, func(from, to int) {
 		_, errs[from/piece] = file.ReadAt(data[from:to], int64(from))
 	})
 	return data, cmp.Or(errs...)
 }
+
+// reserveHugePages puts what is computed from a large file on huge pages too. It
+// marks a stretch of the heap and frees it untouched, so it takes no memory.
+var reserveHugePages = sync.OnceFunc(func() {
+	packed.Make[byte](512 << 20)
+	runtime.GC()
+})
