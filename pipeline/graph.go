@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"whichnorm/internal/parallel"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline/task"
 )
@@ -116,9 +115,13 @@ func sumInParallel(data []byte) store.Digest {
 		return store.Sum(data)
 	}
 	sums := make([]byte, (len(data)+piece-1)/piece*sha256.Size)
-	parallel.Ranges(len(data), piece, func(from, to int) {
-		sum := sha256.Sum256(data[from:to])
-		copy(sums[from/piece*sha256.Size:], sum[:])
-	})
+	var hashing sync.WaitGroup
+	for from := 0; from < len(data); from += piece {
+		hashing.Go(func() {
+			sum := sha256.Sum256(data[from:min(from+piece, len(data))])
+			copy(sums[from/piece*sha256.Size:], sum[:])
+		})
+	}
+	hashing.Wait()
 	return "pieces:" + store.Sum(sums)
 }
