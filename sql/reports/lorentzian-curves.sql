@@ -1,0 +1,10 @@
+-- lorentzian-curves: accuracy by the number of pairs that vote (Figures 2 to 6)
+-- One row for each point: the mean and sd over splits. LDCMF and the control use the
+-- (a, b) that each split's tuning chose; the others' curves are alike under both.
+--
+-- :study  the study (default lorentzian, or else the latest that classifies)
+SELECT dataset, p.figure, v.tuning, v.method, v.k AS pairs, v.accuracy, v.sd, study
+FROM classifier_sets c JOIN classifier_curves v USING (study, dataset)
+LEFT JOIN lorentzian_paper p USING (dataset, n)
+WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+ORDER BY p.figure NULLS LAST, dataset, v.tuning DESC, v.method, v.k;

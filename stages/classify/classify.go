@@ -1,0 +1,92 @@
+// Package classify is the stage that scores the Lorentzian classifier and its
+// rivals over repeated splits of one data set.
+package classify
+
+import (
+	"errors"
+	"slices"
+
+	"whichnorm/internal/classify"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/holdout"
+	"whichnorm/internal/matrix"
+	"whichnorm/pipeline/task"
+)
+
+// Findings holds the rows that a short answer needs.
+var Findings = task.NewPort[Finding]("findings")
+
+// A Finding is what the splits of one data set showed.
+type Finding struct {
+	Design Design
+	Scores []Score
+	Tests  []Test
+	Pairs  []Pair
+}
+
+// Spec classifies one data set by its first label.
+type Spec struct {
+	Features task.Input[*matrix.Dense] // With NaN for a missing cell.
+	Labels   task.Input[dataset.Labels]
+	Names    task.Input[dataset.Names]
+	Groups   task.Input[dataset.Groups] // Optional.
+	Subset   holdout.Subset
+	Splits   int               // 0 lets the table's size decide.
+	Tunings  []classify.Tuning // Sorted, without repeats.
+	// TableOrder lets the table say which column of a pair is the first. Otherwise
+	// their content does, and the order of the columns changes nothing.
+	TableOrder bool
+	Seed       uint64
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "classify" }
+
+// Run scores every split.
+func (s Spec) Run(ctx *task.Context) error {
+	features, featuresErr := s.Features.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	names, namesErr := s.Names.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	if err := errors.Join(featuresErr, labelsErr, namesErr, groupsErr); err != nil {
+		return err
+	}
+	if len(labels) == 0 {
+		return errors.New("it has no label to classify by")
+	}
+	if len(labels) > 1 {
+		ctx.Notef("only the first of its %d labels is classified", len(labels))
+	}
+	pool, err := holdout.NewPool(features, labels[0], groups, s.Subset, s.Seed)
+	if err != nil {
+		return err
+	}
+	shape := classify.Shape{Rows: len(pool.ClassOf), Columns: pool.Cols, Classes: pool.Classes}
+	splits, err := shape.Splits(s.Splits, s.Tunings)
+	if err != nil {
+		return err
+	}
+	if s.Splits == 0 && classify.FewerThanUsual(splits) {
+		ctx.Notef("the table is large, so it was split %d times; --splits sets the number", splits)
+	}
+	if !s.TableOrder {
+		pool.SortColumns()
+	}
+	trials, err := classify.Run(ctx, pool, splits, s.Tunings, ctx.Progress)
+	if err != nil {
+		return err
+	}
+	train, test := trials.MeanRows()
+	found := Finding{
+		Design: Design{shape.Rows, shape.Columns, shape.Classes, train, test, mostPairs(trials), splits, float64(slices.Max(pool.Sizes)) / float64(shape.Rows)},
+		Scores: scores(trials), Tests: tests(trials, test/train), Pairs: pairs(trials, names.Columns),
+	}
+	Findings.Put(ctx, found)
+	task.Insert(ctx, found.Design)
+	task.Insert(ctx, found.Scores...)
+	task.Insert(ctx, found.Tests...)
+	task.Insert(ctx, found.Pairs...)
+	task.Insert(ctx, curves(trials)...)
+	task.Insert(ctx, choices(trials)...)
+	return nil
+}

@@ -1,0 +1,59 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"whichnorm/internal/classify"
+	"whichnorm/internal/holdout"
+	"whichnorm/pipeline"
+	classifystage "whichnorm/stages/classify"
+	"whichnorm/stages/load"
+)
+
+func init() { register[Classification]("classify") }
+
+// Classification scores the Lorentzian classifier and its rivals over repeated splits.
+type Classification struct {
+	Splits     int                       `toml:"splits"` // 0 lets each table's size decide.
+	Tunings    []classify.Tuning         `toml:"tuning"` // By default nested.
+	TableOrder bool                      `toml:"table_order"`
+	Rows       map[string]holdout.Subset `toml:"rows"` // By data set.
+}
+
+// Check refuses numbers that make no sense.
+func (c Classification) Check() error {
+	if c.Splits != 0 && (c.Splits < 2 || c.Splits > classify.MaxSplits) {
+		return fmt.Errorf("splits must be from 2 to %d, not %d", classify.MaxSplits, c.Splits)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Rows)) {
+		if rows := c.Rows[name]; min(rows.First, rows.PerClass, rows.Sample) < 0 {
+			return fmt.Errorf("%s: a number of rows cannot be negative", name)
+		}
+	}
+	return nil
+}
+
+// Plan makes Classification a section.
+func (c Classification) Plan(b *Builder) (Steps, error) {
+	return Steps{EachSet: func(set *Set) { b.Classify(set, c) }}, c.Check()
+}
+
+// Classify adds the task whose rows appear in the view classifier_scores.
+func (b *Builder) Classify(set *Set, c Classification) *pipeline.Node {
+	spec := classifystage.Spec{
+		Features: set.Features, Labels: set.Labels, Names: set.Names, Groups: set.Groups, Subset: c.Rows[set.Name],
+		Splits: c.Splits, Tunings: slices.Compact(slices.Sorted(slices.Values(c.Tunings))), TableOrder: c.TableOrder, Seed: b.Seed,
+	}
+	if len(spec.Tunings) == 0 {
+		spec.Tunings = []classify.Tuning{classify.Nested}
+	}
+	// A file's features were filled from all rows, and each split must fill its own.
+	if producer := set.Features.Source().Producer; producer != nil {
+		if _, isFile := producer.Spec().(load.Spec); isFile {
+			spec.Features = load.Unfilled.Of(producer)
+		}
+	}
+	return b.Share(spec, set.NodeLabels())
+}
