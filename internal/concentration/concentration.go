@@ -1,5 +1,5 @@
 // Package concentration measures how alike the distances within a set of points
-// are: relative contrast, coefficient of variation and hubness.
+// are: their relative contrast and coefficient of variation.
 //
 // All pairs are visited in tiles, with no n x n matrix. Vector kernels estimate
 // each pair's distance to about seven digits, which serves the mean and the

@@ -1,0 +1,87 @@
+-- How alike the distances within a set are: on real sets, and in the norms
+-- paper's simulations.
+
+CREATE TABLE concentration_results (
+  task_id  INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  d        INTEGER NOT NULL,  -- the number of columns measured
+  distance TEXT NOT NULL,
+  p        REAL,              -- NULL outside the l_p family
+  n        INTEGER NOT NULL,  -- the number of rows measured, all pairs of them
+  rc       REAL,              -- relative contrast: (max - min) / min
+  cv       REAL,              -- standard deviation over mean
+  note     TEXT,              -- why rc or cv is NULL
+  PRIMARY KEY (task_id, d)
+) WITHOUT ROWID;
+
+CREATE TABLE hubness_results (
+  task_id  INTEGER PRIMARY KEY NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  distance TEXT NOT NULL,
+  skewness REAL,  -- of how often each row is among the others' 11 nearest
+  note     TEXT   -- why it is NULL
+);
+
+-- A real set has one row for each scaling and distance. The simulated set,
+-- `uniform`, has the variant `simulated`, a row for each d, and no hubness.
+CREATE VIEW concentration AS
+SELECT c.study, c.dataset, r.d, r.distance, r.p, r.rc, r.cv, c.scaling, h.skewness AS hubness, r.n,
+       coalesce(r.note || '; ' || h.note, r.note, h.note) AS note, c.variant
+FROM current_tasks c
+JOIN concentration_results r ON r.task_id = c.task_id
+LEFT JOIN run_tasks t ON t.run = c.run AND t.stage = 'hubness' AND t.name = c.name
+LEFT JOIN hubness_results h ON h.task_id = t.task_id;
+
+-- Each task's accuracy beside the concentration of its data set.
+CREATE VIEW concentration_accuracy AS
+SELECT s.study, s.dataset, s.task, s.scaling, s.distance, s.p, c.rc, c.cv, c.hubness, s.accuracy, s.k, s.ties, c.note
+FROM knn_scores s JOIN concentration c USING (study, dataset, variant, scaling, distance);
+
+-- Table 1: in how many small random sets l1 has more contrast than l2.
+CREATE TABLE contest_results (
+  task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  d       INTEGER NOT NULL,
+  points  INTEGER NOT NULL,  -- in each set
+  draws   INTEGER NOT NULL,  -- the number of sets
+  l1_wins INTEGER NOT NULL,
+  PRIMARY KEY (task_id, d)
+) WITHOUT ROWID;
+
+-- `published` is the norms paper's share, and `aggarwal` the one that it quotes
+-- from Aggarwal, Hinneburg and Keim (2001).
+CREATE VIEW concentration_table1 AS
+WITH paper(d, aggarwal, of_10, of_20, of_100) AS (VALUES
+  (1, 0.0, 0.0, 0.0, 0.0), (2, 0.850, 0.850, 0.960, 1.0), (3, 0.887, 0.930, 0.996, 1.0), (4, 0.913, 0.973, 0.996, 1.0),
+  (10, 0.956, 0.994, 1.0, 1.0), (15, 0.961, 1.0, 1.0, 1.0), (20, 0.971, 0.999, 1.0, 1.0), (100, 0.982, 1.0, 1.0, 1.0)
+)
+SELECT c.study, r.points, r.d, 1.0 * r.l1_wins / r.draws AS share,
+       CASE r.points WHEN 10 THEN of_10 WHEN 20 THEN of_20 WHEN 100 THEN of_100 END AS published,
+       iif(r.points = 10, aggarwal, NULL) AS aggarwal, r.draws
+FROM current_tasks c JOIN contest_results r ON r.task_id = c.task_id LEFT JOIN paper ON paper.d = r.d;
+
+-- Figure 2: small sets in the unit square. Planes and points count from 1.
+CREATE TABLE plane_points (
+  task_id INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  plane   INTEGER NOT NULL,
+  point   INTEGER NOT NULL,
+  x       REAL NOT NULL,
+  y       REAL NOT NULL,
+  PRIMARY KEY (task_id, plane, point)
+) WITHOUT ROWID;
+
+-- The points of each plane's nearest and farthest pair, and their contrast.
+CREATE TABLE plane_pairs (
+  task_id    INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
+  plane      INTEGER NOT NULL,
+  distance   TEXT NOT NULL,
+  p          REAL,
+  rc         REAL,
+  nearest_a  INTEGER NOT NULL,
+  nearest_b  INTEGER NOT NULL,
+  farthest_a INTEGER NOT NULL,
+  farthest_b INTEGER NOT NULL,
+  PRIMARY KEY (task_id, plane, distance)
+) WITHOUT ROWID;
+
+-- The studies that ran these simulations, and the one that reports show by default.
+CREATE VIEW concentration_studies AS
+SELECT study, row_number() OVER (ORDER BY study = 'concentration' DESC, run DESC) = 1 AS is_default
+FROM current_tasks WHERE stage = 'planes';

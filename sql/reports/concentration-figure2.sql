@@ -1,0 +1,11 @@
+-- concentration-figure2: small sets in a square, with their extreme pairs (Figure 2)
+-- One row for each plane, distance and point. `nearest` and `farthest` are 1 for
+-- the two points of that pair, and rc is (farthest - nearest) / nearest.
+--
+-- :study  the study (default concentration, or else the latest with these simulations)
+SELECT plane, distance, p, point, x, y,
+       point IN (nearest_a, nearest_b) AS nearest, point IN (farthest_a, farthest_b) AS farthest, rc, study
+FROM current_tasks JOIN concentration_studies USING (study)
+JOIN plane_pairs USING (task_id) JOIN plane_points USING (task_id, plane)
+WHERE iif(:study IS NULL, is_default, study = :study)
+ORDER BY plane, p NULLS LAST, distance, point;

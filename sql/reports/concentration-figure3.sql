@@ -1,0 +1,10 @@
+-- concentration-figure3: contrast and variation against dimension (Figure 3)
+-- One row for each dimension d and distance, over all pairs of n uniform points.
+-- rc hangs on the single nearest pair, so it varies widely between seeds in few
+-- dimensions. cv is steady.
+--
+-- :study  the study (default concentration, or else the latest with these simulations)
+SELECT d, distance, p, rc, cv, n, note, study
+FROM concentration JOIN concentration_studies USING (study)
+WHERE iif(:study IS NULL, is_default, study = :study) AND variant = 'simulated'
+ORDER BY d, p NULLS LAST, distance;

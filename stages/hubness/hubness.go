@@ -1,0 +1,49 @@
+// Package hubness is the stage that finds how unevenly one search's rows are chosen as neighbours.
+package hubness
+
+import (
+	"errors"
+
+	"whichnorm/internal/concentration/hubness"
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/matrix"
+	"whichnorm/pipeline/task"
+)
+
+// Spec reads one search's lists. Matrix and Groups are those that were searched.
+type Spec struct {
+	Lists  task.Input[*knn.Lists]
+	Matrix task.Input[*matrix.Dense]
+	Groups task.Input[dataset.Groups] // Optional.
+}
+
+// Row is the hubness under one distance.
+type Row struct {
+	Distance string   `db:"distance"`
+	Skewness *float64 `db:"skewness"`
+	Note     *string  `db:"note"`
+}
+
+// Table names the row's table.
+func (Row) Table() string { return "hubness_results" }
+
+// Stage names the stage.
+func (Spec) Stage() string { return "hubness" }
+
+// Run counts how often each row is a neighbour.
+func (s Spec) Run(ctx *task.Context) error {
+	lists, listsErr := s.Lists.Load(ctx)
+	searched, matrixErr := s.Matrix.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	if err := errors.Join(listsErr, matrixErr, groupsErr); err != nil {
+		return err
+	}
+	skewness, ok, err := hubness.Skewness(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, hubness.K)
+	row := Row{Distance: lists.Distance.String(), Skewness: &skewness}
+	if !ok {
+		row.Skewness, row.Note = nil, new("no hubness, since all rows are neighbours equally often")
+	}
+	task.Insert(ctx, row)
+	return err
+}
