@@ -158,3 +158,20 @@ CREATE VIEW dimension_published_copies(dataset, copies, pca_k, pca_bs) AS VALUES
   ('musk1', 1000, 150, 115), ('gisette', 1000, 4863, 4664),
   ('musk1', 5000, 163, 141), ('gisette', 5000, 4865, 4852),
   ('musk1', 10000, 166, 151), ('gisette', 10000, 4866, 4863);
+
+-- Each data set's most accurate l_p norm, and its gain in accuracy over l2. Tasks
+-- of one set share its dimension, so they are averaged first. `p_rank` is that norm's
+-- place among those tried, from 1 for the smallest p; norms that tie share the mean.
+CREATE VIEW dimension_best_p AS
+WITH means AS (
+  SELECT study, dataset, scaling, ties, k, p, round(avg(accuracy), 12) AS accuracy
+  FROM knn_scores WHERE p IS NOT NULL AND variant = '' AND study IN (SELECT study FROM dimension_sets)
+  GROUP BY study, dataset, scaling, ties, k, p
+), placed AS (
+  SELECT *, rank() OVER (setting ORDER BY p) AS place, max(accuracy) OVER setting AS best,
+         max(iif(p = 2, accuracy, NULL)) OVER setting AS l2
+  FROM means WINDOW setting AS (PARTITION BY study, dataset, scaling, ties, k)
+)
+SELECT study, dataset, scaling, ties, k, min(p) AS lowest_p, max(p) AS highest_p, avg(place) AS p_rank,
+       round(best - l2, 12) AS gain
+FROM placed WHERE accuracy = best GROUP BY study, dataset, scaling, ties, k;

@@ -45,16 +45,8 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	shape := shapeRow{Rows: features.Rows, Varying: d}
 	if d > 0 {
 		shape.LongestStick = new(dim.StickShare(1, d))
-		for i, square := range squares {
-			if square > 0 {
-				task.Insert(ctx, eigenvalueRow{i + 1, square / float64(features.Rows-1)})
-			}
-		}
-		// Copies multiply every eigenvalue alike, so only the thresholds change.
-		for _, copies := range copyCounts {
-			columns := (copies + 1) * d
-			task.Insert(ctx, copiesRow{copies, dim.Kaiser(squares, columns), dim.BrokenStick(squares, columns)})
-		}
+		task.Insert(ctx, eigenvalueRows(squares, features.Rows)...)
+		task.Insert(ctx, copiesRows(squares, d)...)
 	}
 	task.Insert(ctx, shape)
 	task.Insert(ctx, estimateRow{Estimator: "attributes", Value: new(float64(features.Cols))})
@@ -64,4 +56,22 @@ func (s Spectrum) Run(ctx *task.Context) error {
 		{"pca-cn", func() (float64, error) { return float64(dim.ConditionNumber(squares)), nil }},
 		{"sepd", func() (float64, error) { return dim.SepD(ctx, components) }},
 	})
+}
+
+func eigenvalueRows(squares []float64, n int) (rows []eigenvalueRow) {
+	for i, square := range squares {
+		if square > 0 {
+			rows = append(rows, eigenvalueRow{i + 1, square / float64(n-1)})
+		}
+	}
+	return rows
+}
+
+// copiesRows needs no copies: they multiply every eigenvalue alike, so only the thresholds change.
+func copiesRows(squares []float64, d int) (rows []copiesRow) {
+	for _, copies := range copyCounts {
+		columns := (copies + 1) * d
+		rows = append(rows, copiesRow{copies, dim.Kaiser(squares, columns), dim.BrokenStick(squares, columns)})
+	}
+	return rows
 }

@@ -1,0 +1,11 @@
+-- dimension-spectrum: the eigenvalues of each correlation matrix, for a scree plot
+-- One row for each component that has variance. `share` is its part of the whole.
+-- The next three columns are the shares that pca-k, pca-bs and pca-cn ask of it.
+--
+-- :dataset  one data set (default all)
+-- :study  the study (default norms, or else the latest that has dimensions)
+SELECT dataset, component, eigenvalue, share, kaiser, broken_stick, condition_number, study
+FROM spectra
+WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
+  AND variant = '' AND dataset = coalesce(:dataset, dataset)
+ORDER BY dataset, component;
