@@ -4,7 +4,7 @@ CREATE TABLE dimension_estimates (
   task_id   INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
   estimator TEXT NOT NULL,
   value     REAL,  -- NULL where the estimator is undefined on the data
-  note      TEXT,  -- why it is
+  note      TEXT,  -- why it is, or a warning that the value is well above the number of columns
   PRIMARY KEY (task_id, estimator)
 ) WITHOUT ROWID;
 

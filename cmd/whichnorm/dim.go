@@ -67,7 +67,7 @@ func (a *app) printDimensions(ctx context.Context, name string) error {
 	columns := "value, note"
 	if !a.format.ForPrograms() {
 		columns = `iif(position <= 4, CAST(value AS INTEGER), round(value, 2)) AS value,
-			coalesce('undefined: ' || note, meaning) AS note`
+			coalesce(iif(value IS NULL, 'undefined: ', '') || note, meaning) AS note`
 	}
 	params := query.Params{"study": name}
 	table, err := db.Query(ctx, `SELECT estimator, `+columns+`
@@ -89,26 +89,25 @@ func (a *app) printDimensions(ctx context.Context, name string) error {
 	return nil
 }
 
-// dimensionAdvice gives the lines that say how to read the estimates. The three
-// neighbour estimates fall short unless there are many more than 2^dimension rows.
+// dimensionAdvice gives the lines that say how to read the estimates. It passes over
+// those with a warning. Neighbours understate a dimension past log2 of the rows.
 const dimensionAdvice = `
-WITH facts AS (
-  SELECT n, d, distinct_rows,
-         min(value) FILTER (WHERE estimator IN ('twonn', 'mle', 'corrint')) AS low,
-         max(value) FILTER (WHERE estimator IN ('twonn', 'mle', 'corrint')) AS high,
-         max(value) FILTER (WHERE estimator = 'pca-cn') AS flat
-  FROM dimension_sets JOIN dimensions USING (study) WHERE study = :study
-), spoken AS (SELECT *, printf('%.1f', low) AS lowest, printf('%.1f', high) AS highest FROM facts)
-SELECT printf('Near each row, the data fill about %s dimensions (twonn, mle, corrint).',
-              iif(lowest = highest, lowest, lowest || ' to ' || highest)) FROM spoken WHERE low IS NOT NULL
+WITH near AS (
+  SELECT min(value) AS low, printf('%.1f', min(value)) AS lowest, printf('%.1f', max(value)) AS highest, group_concat(estimator, ', ') AS names
+  FROM dimensions WHERE study = :study AND estimator IN ('twonn', 'mle', 'corrint') AND note IS NULL
+), facts AS (
+  SELECT * FROM near, dimension_sets JOIN dimensions USING (study) WHERE study = :study AND estimator = 'pca-cn'
+)
+SELECT printf('Near each row, the data have a dimension of about %s (%s).', iif(lowest = highest, lowest, lowest || ' to ' || highest), names)
+FROM facts WHERE low IS NOT NULL
 UNION ALL
 SELECT printf('That is likely too low: %,d distinct rows are few for so many dimensions.', distinct_rows)
-FROM spoken WHERE low > log2(distinct_rows)
+FROM facts WHERE low > log2(distinct_rows)
 UNION ALL
-SELECT printf('As a whole, they spread along %,d of %,d directions (pca-cn).', flat, d) FROM spoken WHERE d > 0
+SELECT printf('As a whole, the data spread along %,d of %,d possible directions (pca-cn).', value, d) FROM facts WHERE d > 1
 UNION ALL
-SELECT printf('Rows that repeat another: %,d. They count for the pca estimates and sepd only.', n - distinct_rows)
-FROM spoken WHERE d > 0 AND n > distinct_rows
+SELECT printf('Only %,d of the %,d rows are distinct. The last five estimators count each once.', distinct_rows, n)
+FROM facts WHERE d > 0 AND n > distinct_rows
 UNION ALL
 SELECT iif(d > 0, 'The estimators measure different things, so read them as a range, not as one number.',
-           'No column varies, so all rows are one point.') FROM spoken`
+           'No column varies, so all rows are one point.') FROM facts`

@@ -42,7 +42,7 @@ func DME(distances *matrix.Dense) (float64, error) {
 		}
 		low, atLow = high, atHigh
 	}
-	return undefinedf("no exponent from 1/16 to 1024 fits, as when a few outlying rows own the mean distance")
+	return undefinedf("no exponent from 1/16 to 1024 fits, as with outlying rows or tied distances")
 }
 
 func tooFewRows(neighbors int, distances *matrix.Dense) (float64, error) {

@@ -77,7 +77,7 @@ func positive(estimate float64) (float64, error) {
 // CorrInt is Grassberger and Procaccia's correlation dimension, ln(C(b)/C(a)) /
 // ln(b/a), where a and b are the medians of r₁₀ and r₂₀ and C(r) counts the pairs
 // of rows nearer than r.
-func CorrInt(ctx context.Context, rows, distances *matrix.Dense) (float64, error) {
+func CorrInt(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, distances *matrix.Dense) (float64, error) {
 	if distances.Cols < Depth {
 		return tooFewRows(Depth, distances)
 	}
@@ -85,7 +85,7 @@ func CorrInt(ctx context.Context, rows, distances *matrix.Dense) (float64, error
 	if logRatio(b, a) == 0 {
 		return undefinedf("the 10th and 20th nearest rows are equally far, as with few different values")
 	}
-	pairs, err := knn.CountPairs(ctx, rows, []float64{a * (1 - slack), b * (1 - slack)})
+	pairs, err := countNearPairs(ctx, rows, lists, distances, []float64{a * (1 - slack), b * (1 - slack)})
 	if err != nil {
 		return 0, err
 	}
@@ -93,6 +93,37 @@ func CorrInt(ctx context.Context, rows, distances *matrix.Dense) (float64, error
 		return undefinedf("too many distances tie to count pairs by them, as with few different values")
 	}
 	return math.Log(float64(pairs[1])/float64(pairs[0])) / logRatio(b, a), nil
+}
+
+// countNearPairs is knn.CountPairs for rising radii, on a quarter of the pairs. A row
+// whose list reaches past them already holds all its pairs, so only those between
+// two crowded rows need a search.
+func countNearPairs(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, distances *matrix.Dense, radii []float64) ([]int64, error) {
+	isCrowded := make([]bool, rows.Rows)
+	var crowded, nearest []int32
+	for i := range isCrowded {
+		if isCrowded[i] = distances.At(i, Depth-1) < radii[len(radii)-1]; isCrowded[i] {
+			crowded = append(crowded, int32(i))
+		}
+	}
+	pairs, err := knn.CountPairs(ctx, matrix.SelectRows(rows, crowded), radii)
+	if err != nil {
+		return nil, err
+	}
+	for i := range isCrowded {
+		if isCrowded[i] {
+			continue
+		}
+		nearest = lists.Nearest(nearest[:0], i, Depth)
+		for rank, other := range nearest {
+			for r, radius := range radii {
+				if distances.At(i, rank) < radius && (isCrowded[other] || int(other) > i) {
+					pairs[r]++
+				}
+			}
+		}
+	}
+	return pairs, nil
 }
 
 // median sorts values.

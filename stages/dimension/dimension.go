@@ -61,11 +61,15 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	return insertEstimates(ctx, rows.Rows > 1, []estimator{
+	varying := rows.Cols
+	if rows.Rows == 1 {
+		varying = 0
+	}
+	return insertEstimates(ctx, varying, []estimator{
 		{"fracd", func() (float64, error) { return dim.FracD(ctx, rows) }},
 		{"twonn", func() (float64, error) { return dim.TwoNN(distances) }},
 		{"mle", func() (float64, error) { return dim.MLE(distances) }},
-		{"corrint", func() (float64, error) { return dim.CorrInt(ctx, rows, distances) }},
+		{"corrint", func() (float64, error) { return dim.CorrInt(ctx, rows, lists, distances) }},
 		{"dme", func() (float64, error) { return dim.DME(distances) }},
 	})
 }

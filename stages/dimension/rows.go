@@ -13,10 +13,11 @@ type estimator struct {
 }
 
 // insertEstimates gives each estimator a value, or the reason why it has none.
-func insertEstimates(ctx *task.Context, varies bool, estimators []estimator) error {
+// varying is the number of columns that vary.
+func insertEstimates(ctx *task.Context, varying int, estimators []estimator) error {
 	for _, e := range estimators {
 		value, err := 0.0, error(dim.Undefined("no column varies"))
-		if varies {
+		if varying > 0 {
 			value, err = e.estimate()
 		}
 		row := estimateRow{Estimator: e.name, Value: &value}
@@ -24,6 +25,8 @@ func insertEstimates(ctx *task.Context, varies bool, estimators []estimator) err
 			row.Value, row.Note = nil, new(string(reason))
 		} else if err != nil {
 			return err
+		} else if value > 1.1*float64(varying)+0.5 { // More than sampling error explains.
+			row.Note = new("above the number of columns: an effect of ties, outliers or too few rows")
 		}
 		task.Insert(ctx, row)
 	}

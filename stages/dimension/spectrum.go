@@ -50,7 +50,7 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	}
 	task.Insert(ctx, shape)
 	task.Insert(ctx, estimateRow{Estimator: "attributes", Value: new(float64(features.Cols))})
-	return insertEstimates(ctx, d > 0, []estimator{
+	return insertEstimates(ctx, d, []estimator{
 		{"pca-k", func() (float64, error) { return float64(dim.Kaiser(squares, d)), nil }},
 		{"pca-bs", func() (float64, error) { return float64(dim.BrokenStick(squares, d)), nil }},
 		{"pca-cn", func() (float64, error) { return float64(dim.ConditionNumber(squares)), nil }},
