@@ -9,10 +9,10 @@ CREATE TABLE dimension_estimates (
 ) WITHOUT ROWID;
 
 CREATE TABLE dimension_shapes (
-  task_id       INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
-  n             INTEGER NOT NULL,  -- rows
-  d             INTEGER NOT NULL,  -- columns that vary
-  longest_stick REAL               -- the first component's broken-stick share, (1 + 1/2 + ... + 1/d) / d
+  task_id    INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
+  n          INTEGER NOT NULL,  -- rows
+  d          INTEGER NOT NULL,  -- columns that vary
+  next_stick REAL NOT NULL      -- the broken-stick share of the first component without variance, or else 0
 );
 
 CREATE TABLE dimension_distinct (
@@ -55,22 +55,23 @@ CREATE VIEW dimension_estimators(position, estimator, meaning) AS VALUES
   (10, 'dme', 'distribution-mapping exponent of the 10 nearest rows');
 
 -- The data sets that have estimates. Reports show the study with is_default unless
--- told another: norms, or else the latest.
+-- told another: norms, or else the latest that has several sets, or else the latest.
 CREATE VIEW dimension_sets AS
-SELECT t.study, t.dataset, t.variant, s.task_id, s.n, s.d, s.longest_stick,
+SELECT t.study, t.dataset, t.variant, s.task_id, s.n, s.d, s.next_stick,
        (SELECT c.n FROM run_tasks r JOIN dimension_distinct c USING (task_id)
         WHERE (r.run, r.dataset, r.variant) = (t.run, t.dataset, t.variant)) AS distinct_rows,
-       dense_rank() OVER (ORDER BY t.study = 'norms' DESC, t.run DESC) = 1 AS is_default
-FROM current_tasks t JOIN dimension_shapes s USING (task_id);
+       dense_rank() OVER (ORDER BY t.study = 'norms' DESC, t.several DESC, t.run DESC) = 1 AS is_default
+FROM (SELECT *, count(*) OVER (PARTITION BY study) > 1 AS several FROM current_tasks WHERE stage = 'spectrum') t
+JOIN dimension_shapes s USING (task_id);
 
 -- Each component's share of the variance, beside the shares that pca-k, pca-bs and
 -- pca-cn ask of it.
 CREATE VIEW spectra AS
 SELECT study, dataset, variant, component, eigenvalue, eigenvalue / d AS share, 1.0 / d AS kaiser,
-       longest_stick - (sum(1.0 / component) OVER leading - 1.0 / component) / d AS broken_stick,
-       first_value(eigenvalue) OVER leading / d / 10 AS condition_number
+       next_stick + sum(1.0 / component) OVER (own ORDER BY component DESC) / d AS broken_stick,
+       max(eigenvalue) OVER own / d / 10 AS condition_number
 FROM dimension_sets JOIN dimension_eigenvalues USING (task_id)
-WINDOW leading AS (PARTITION BY study, dataset, variant ORDER BY component);
+WINDOW own AS (PARTITION BY study, dataset, variant);
 
 -- Table 2 of the norms paper, as printed.
 CREATE VIEW dimension_published AS
@@ -130,7 +131,7 @@ pairs AS (
   WINDOW pair AS (PARTITION BY study, sample, a.estimator, b.estimator)
 )
 SELECT study, is_default, sample, estimator, other, count(*) AS sets, sum(printed) AS printed_sets,
-       iif(count(*) > 2, sum(dx * dy) / sqrt(sum(dx * dx) * sum(dy * dy)), NULL) AS correlation,
+       iif(count(*) > 2, round(sum(dx * dy) / sqrt(sum(dx * dx) * sum(dy * dy)), 10), NULL) AS correlation,
        sum(x * y) / sum(x * x) AS slope,
        sum(x * y) * sum(x * y) / sum(x * x) / sum(y * y) AS r_squared  -- uncentred, as befits a line through the origin
 FROM pairs GROUP BY study, sample, estimator, other;

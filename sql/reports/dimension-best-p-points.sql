@@ -6,7 +6,7 @@
 -- :scaling  the scaling (default zscore, which the estimators use)
 -- :k        the number of neighbours (default 11)
 -- :ties     the tie rule: shared (default), or published
--- :study    the study (default norms, or else the latest that has dimensions)
+-- :study    the study (default norms, or else the latest; a single file's comes last)
 SELECT dataset, estimator, value, lowest_p, highest_p, p_rank, gain, scaling, k, ties, study
 FROM dimension_best_p JOIN dimensions USING (study, dataset) JOIN dimension_estimators USING (estimator)
 WHERE variant = '' AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))

@@ -9,7 +9,7 @@
 -- :scaling  the scaling (default zscore, which the estimators use)
 -- :k        the number of neighbours (default 11)
 -- :ties     the tie rule: shared (default), or published
--- :study    the study (default norms, or else the latest that has dimensions)
+-- :study    the study (default norms, or else the latest; a single file's comes last)
 WITH best AS MATERIALIZED (
   SELECT * FROM dimension_best_p
   WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))

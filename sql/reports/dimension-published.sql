@@ -4,7 +4,7 @@
 -- and the equations cover its 26 sets, so only the norms study has them;
 -- `printed_sets` counts the sets for which ours use the paper's row.
 --
--- :study  the study (default norms, or else the latest that has dimensions)
+-- :study  the study (default norms, or else the latest; a single file's comes last)
 WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '' AND iif(:study IS NULL, is_default, study = :study)),
 relations AS MATERIALIZED (
   SELECT r.*, p.correlation AS published_correlation, p.slope AS published_slope

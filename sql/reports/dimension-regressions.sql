@@ -3,7 +3,7 @@
 -- r_squared is uncentred. The sample `trimmed` leaves out gisette and madelon, where
 -- the study has them. `printed_sets` counts the rows that are the paper's.
 --
--- :study  the study (default norms, or else the latest that has dimensions)
+-- :study  the study (default norms, or else the latest; a single file's comes last)
 WITH lines AS MATERIALIZED (
   SELECT r.*, p.slope AS published FROM dimension_relations r JOIN dimension_published_relations p USING (estimator, other)
   WHERE p.slope IS NOT NULL AND iif(:study IS NULL, is_default, study = :study)

@@ -3,7 +3,7 @@
 -- The next three columns are the shares that pca-k, pca-bs and pca-cn ask of it.
 --
 -- :dataset  one data set (default all)
--- :study  the study (default norms, or else the latest that has dimensions)
+-- :study  the study (default norms, or else the latest; a single file's comes last)
 SELECT dataset, component, eigenvalue, share, kaiser, broken_stick, condition_number, study
 FROM spectra
 WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))

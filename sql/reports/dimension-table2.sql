@@ -3,7 +3,7 @@
 -- that set, and the view dimensions says why. `printed` is 1 where the norms study
 -- did not compute a set and shows the paper's row instead; lfw is always such a row.
 --
--- :study  the study (default norms, or else the latest that has dimensions)
+-- :study  the study (default norms, or else the latest; a single file's comes last)
 SELECT dataset, n,
        CAST(max(iif(estimator = 'attributes', value, NULL)) AS INTEGER) AS attributes,
        CAST(max(iif(estimator = 'pca-k', value, NULL)) AS INTEGER) AS "pca-k",

@@ -5,7 +5,7 @@
 -- `sets` counts the rows that have the line's estimator, and `printed_sets` those of
 -- them that are the paper's. dimension-published has the paper's correlations.
 --
--- :study  the study (default norms, or else the latest that has dimensions)
+-- :study  the study (default norms, or else the latest; a single file's comes last)
 WITH relations AS MATERIALIZED (SELECT * FROM dimension_relations WHERE iif(:study IS NULL, is_default, study = :study))
 SELECT sample, estimator,
        max(iif(other = 'attributes', correlation, NULL)) AS attributes,
@@ -21,4 +21,4 @@ SELECT sample, estimator,
        max(sets) AS sets, max(printed_sets) AS printed_sets, study
 FROM relations JOIN dimension_estimators USING (estimator)
 WHERE sample = 'all' OR (SELECT min(sets) < max(sets) FROM relations WHERE estimator = 'attributes' AND other = 'attributes')
-GROUP BY sample, estimator ORDER BY sample, position;
+GROUP BY sample, estimator HAVING max(sets) > 2 ORDER BY sample, position;

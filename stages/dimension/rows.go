@@ -42,9 +42,9 @@ type estimateRow struct {
 func (estimateRow) Table() string { return "dimension_estimates" }
 
 type shapeRow struct {
-	Rows         int      `db:"n"`
-	Varying      int      `db:"d"`
-	LongestStick *float64 `db:"longest_stick"`
+	Rows      int     `db:"n"`
+	Varying   int     `db:"d"`
+	NextStick float64 `db:"next_stick"`
 }
 
 func (shapeRow) Table() string { return "dimension_shapes" }

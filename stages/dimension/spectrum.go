@@ -44,8 +44,9 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	squares, d := components.Squares, standard.Cols
 	shape := shapeRow{Rows: features.Rows, Varying: d}
 	if d > 0 {
-		shape.LongestStick = new(dim.StickShare(1, d))
-		task.Insert(ctx, eigenvalueRows(squares, features.Rows)...)
+		eigenvalues := eigenvalueRows(squares, features.Rows)
+		shape.NextStick = dim.StickShare(len(eigenvalues)+1, d)
+		task.Insert(ctx, eigenvalues...)
 		task.Insert(ctx, copiesRows(squares, d)...)
 	}
 	task.Insert(ctx, shape)
