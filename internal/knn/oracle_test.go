@@ -94,7 +94,7 @@ func makeRows(r *rand.Rand, kind string, rows, columns int, magnitude, copyShare
 			m.Row(i)[j] = cellMakers[kind](r, i, j) * magnitude
 		}
 		if r.Float64() < copyShare {
-			copy(m.Row(i), m.Row(r.IntN(i+1)))
+			copy(m.Row(i), m.Row(r.IntN(1+r.IntN(i+1))))
 		}
 	}
 	return m

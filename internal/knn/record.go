@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"whichnorm/internal/lp"
+	"whichnorm/internal/packed"
 	"whichnorm/internal/tile"
 )
 
@@ -16,7 +17,10 @@ type recorder struct {
 	// apart is a ratio of keys that is surely no tie, whether or not they are folded.
 	apart lp.Key
 	// pending holds, for each query with ties, its number, their length and the ties.
+	// It is set aside in full when it fills up, since growing it would copy it again and again.
 	pending []int32
+	full    [][]int32
+	latest  int // Where the latest query's part of pending starts.
 }
 
 func newRecorder(l *Lists, m *lp.Measure) recorder {
@@ -36,6 +40,7 @@ func (r *recorder) recordUntied(query int32, entries []tile.Entry) {
 // rule can make the query its own neighbour.
 func (r *recorder) record(query int32, ranked []neighbor, mayVote bool) {
 	depth := r.lists.Depth
+	r.latest = len(r.pending)
 	ranked = ranked[:min(len(ranked), depth+spareEdge+1)]
 	nearest := r.lists.nearest[int(query)*depth:][:depth]
 	tied := false
@@ -58,8 +63,27 @@ func (r *recorder) record(query int32, ranked []neighbor, mayVote bool) {
 	}
 }
 
+// repeat gives a query the list of the one recorded last.
+func (r *recorder) repeat(query, latest int32) {
+	copy(r.lists.nearest[int(query)*r.lists.Depth:], r.lists.nearest[int(latest)*r.lists.Depth:][:r.lists.Depth])
+	if ties := r.pending[r.latest:]; len(ties) > 0 {
+		r.makeRoom()
+		r.pending = append(append(r.pending, query), ties[1:]...)
+	}
+}
+
+// makeRoom starts the ties of a query.
+func (r *recorder) makeRoom() {
+	if most := r.lists.Depth + spareEdge + 3; cap(r.pending)-len(r.pending) < most {
+		r.full = append(r.full, r.pending)
+		r.pending = make([]int32, 0, most+min(2*cap(r.pending), 1<<18))
+	}
+	r.latest = len(r.pending)
+}
+
 func (r *recorder) recordTies(query int32, ranked []neighbor, lowerCopies int) {
-	start, depth := len(r.pending), r.lists.Depth
+	r.makeRoom()
+	start, depth := r.latest, r.lists.Depth
 	r.pending = append(r.pending, query, 0, int32(lowerCopies))
 	nearer, within, kept, tied := 0, 0, max(depth, lowerCopies), lowerCopies > 0
 	for k := range depth {
@@ -123,7 +147,7 @@ func (a *answer) finish(ctx context.Context, s *sieve) error {
 		total += size
 		l.tieStart[i] = total
 	}
-	l.ties = make([]int32, total)
+	l.ties = packed.Make[int32](int(total))
 	a.eachTied(func(query int32, ties []int32) { copy(l.tiesOf(int(query)), ties) })
 	a.settlers = nil
 	return nil
@@ -131,8 +155,10 @@ func (a *answer) finish(ctx context.Context, s *sieve) error {
 
 func (a *answer) eachTied(visit func(query int32, ties []int32)) {
 	for _, s := range a.settlers {
-		for rest := s.pending; len(rest) > 0; rest = rest[2+rest[1]:] {
-			visit(rest[0], rest[2:2+rest[1]])
+		for _, rest := range append(s.full, s.pending) {
+			for ; len(rest) > 0; rest = rest[2+rest[1]:] {
+				visit(rest[0], rest[2:2+rest[1]])
+			}
 		}
 	}
 }

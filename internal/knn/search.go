@@ -56,9 +56,9 @@ type Options struct {
 
 // Search returns each query's nearest rows, to the given depth, under each distance.
 func Search(ctx context.Context, p Problem, distances []lp.Distance, depth int, o Options) ([]*Lists, error) {
-	if queries := p.queries().Rows; depth < 1 || depth > MaxDepth || queries*(2*depth+spareEdge+2) > math.MaxUint32 {
+	if queries := p.queries().Rows; depth < 1 || depth > MaxDepth || queries*(depth+spareEdge+1) > math.MaxUint32 {
 		return nil, fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
-			depth, queries, max(1, min(MaxDepth, (math.MaxUint32/max(1, queries)-spareEdge-2)/2)))
+			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
 	}
 	path := *cmp.Or(o.path, &cpupath.Best)
 	lists := make([]*Lists, len(distances))

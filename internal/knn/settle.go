@@ -174,7 +174,16 @@ func (s *settler) answer(slot int, ranked []neighbor) {
 		s.record(query, ranked, mayVote)
 	}
 	ranked = ranked[:min(len(ranked), s.lists.Depth+spareEdge+2)]
-	for _, own := range copies {
+	last := int32(-1)
+	for _, n := range ranked {
+		last = max(last, n.row)
+	}
+	for i, own := range copies {
+		if i > 0 && copies[i-1] > last {
+			// Neither copy is in the list or precedes a row of it, so their lists are equal.
+			s.repeat(own, copies[i-1])
+			continue
+		}
 		s.own = slices.DeleteFunc(append(s.own[:0], ranked...), func(n neighbor) bool { return n.row == own })
 		s.record(own, s.own, mayVote)
 	}
