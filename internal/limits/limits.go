@@ -15,12 +15,18 @@ const (
 
 	// Compressed input may grow in memory to ExpansionFloor
 	// bytes plus ExpansionRatio times its own size.
-	ExpansionFloor = 256 << 20
+	ExpansionFloor = 128 << 20
 	ExpansionRatio = 100
 
-	// SparseRatio takes ExpansionRatio's place for a table with every cell written
-	// out. It admits word counts with one cell in a thousand filled.
-	SparseRatio = 1000
+	// The same for a workbook's XML, which costs far more to parse and, since it
+	// numbers every cell, compresses less.
+	WorkbookFloor = 16 << 20
+	WorkbookRatio = 50
+
+	// The same for a table with every cell written out. It admits word counts with
+	// one cell in a thousand filled.
+	TableFloor = 256 << 20
+	TableRatio = 1000
 )
 
 // CheckShape refuses a table with too many rows, columns or cells.
@@ -39,12 +45,19 @@ func CheckShape(rows, columns int) error {
 // Expanded returns the most bytes that compact input of the given size may grow to.
 func Expanded(size int) int { return ExpansionFloor + ExpansionRatio*size }
 
-// ErrExpansion reports input that grows past Expanded.
-var ErrExpansion = fmt.Errorf("it expands past the limit of %d MiB plus %d times its size; if that is its true content, save it as plain CSV",
-	ExpansionFloor>>20, ExpansionRatio)
+// These report input that grows past one of the three limits.
+var (
+	ErrExpansion = expansionError(ExpansionFloor, ExpansionRatio)
+	ErrWorkbook  = expansionError(WorkbookFloor, WorkbookRatio)
+	ErrTable     = expansionError(TableFloor, TableRatio)
+)
+
+func expansionError(floor, ratio int) error {
+	return fmt.Errorf("it expands past the limit of %d MiB plus %d times its size; if that is its true content, save it as plain CSV", floor>>20, ratio)
+}
 
 // Tabulated returns the most bytes that the table from a file of the given size may take.
-func Tabulated(size int) int { return ExpansionFloor + SparseRatio*size }
+func Tabulated(size int) int { return TableFloor + TableRatio*size }
 
 // CheckSparse refuses a table that a sparse or encoded file of the given size
 // would fill far too much memory with.
@@ -54,7 +67,7 @@ func CheckSparse(rows, columns, size int) error {
 	}
 	if 8*rows*columns > Tabulated(size) {
 		return fmt.Errorf("%d rows of %d columns take %d MiB with every cell written out, which is past the limit of %d MiB plus %d times the file's size; use fewer of either",
-			rows, columns, rows*columns>>17, ExpansionFloor>>20, SparseRatio)
+			rows, columns, rows*columns>>17, TableFloor>>20, TableRatio)
 	}
 	return nil
 }

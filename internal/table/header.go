@@ -62,10 +62,10 @@ func (r *rawRows) judgeFirstRow(p profile, i int) (isHeader bool, err error) {
 	switch {
 	case !p.hasNumbers():
 		return !p.recurs(i), nil
-	case len(words) >= max(1, len(numbers)) && !p.recurs(i), len(words) > 0 && !p.fits(row):
-		return true, nil
-	case p.numbersAreNames(i):
-		r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, noHeaderFlag)
+	case len(words) >= max(1, len(numbers)) && !p.recurs(i), len(words) > 0 && !p.fits(row), p.numbersAreNames(i):
+		if len(numbers) > 0 {
+			r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, noHeaderFlag)
+		}
 		return true, nil
 	case len(words) > 0 && !p.recurs(i):
 		return false, fmt.Errorf("row %d, column %d: %.40q is a word above numbers, but the row also holds numbers; give %s if it names the columns, or %s",

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -112,6 +113,39 @@ func TestDecimalCommaFarDownTheFile(t *testing.T) {
 	table := mustRead(t, text.String()+"1,5\t2\n", Options{})
 	if got := table.Numbers.At(3*sampleRows, 0); got != 1.5 {
 		t.Errorf("got %v, want 1.5", got)
+	}
+}
+
+func TestRandomTablesKeepTheirShape(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	kinds := []func(i int) string{
+		func(int) string { return fmt.Sprintf("%.2f", 10*random.NormFloat64()) },
+		func(int) string { return fmt.Sprint(random.IntN(4)) },
+		func(int) string { return fmt.Sprint(random.IntN(3000)) },
+		func(int) string { return []string{"1.5", "2.25", "7", "-3", "NA"}[random.IntN(5)] },
+		func(int) string { return []string{"a", "b", "average"}[random.IntN(3)] },
+		func(i int) string { return fmt.Sprint("s", i) },
+	}
+	for range 2000 {
+		rows, width, separator := 20+random.IntN(20), 2+random.IntN(6), string(",;\t "[random.IntN(4)])
+		lines := make([][]string, 1+rows)
+		for j := range width {
+			lines[0] = append(lines[0], fmt.Sprint("c", j))
+			kind := kinds[random.IntN(min(len(kinds), 3+3*j))]
+			for i := range rows {
+				lines[1+i] = append(lines[1+i], kind(i))
+			}
+		}
+		hasHeader := random.IntN(2) == 0
+		var text strings.Builder
+		for i, line := range lines {
+			if i > 0 || hasHeader {
+				text.WriteString(strings.Join(line, separator) + "\n")
+			}
+		}
+		if table := mustRead(t, text.String(), Options{}); table.Rows() != rows || len(table.Columns) != width || table.HasHeader != hasHeader {
+			t.Fatalf("%q gives %s", text.String(), show(table))
+		}
 	}
 }
 

@@ -45,6 +45,7 @@ func TestOverLimitInputTakesLittleMemory(t *testing.T) {
 	archive.Close()
 	for _, tt := range []struct{ name, file, want string }{
 		{"workbook", workbook.String(), "past the limit"},
+		{"workbook of repeated rows", zipped("[Content_Types].xml", "", "xl/worksheets/sheet1.xml", strings.Repeat("<row/>", 5<<20)), "past the limit"},
 		{"short rows in gzip", strings.Repeat(gzipped(strings.Repeat("1\n", 1<<19)), 16), "past the limit"},
 		{"npy", npyFile("<f8", "False", "(1000000000, 2)", []float64{1}), "past the limit"},
 		{"npy within the limits", npyFile("<f8", "False", "(30000000,)", []float64{1}), "claims"},

@@ -64,7 +64,7 @@ func readUnpacked(data []byte, fileSize int, options Options) (*Table, error) {
 	case rdata.Is(data):
 		return readR(data, options)
 	case len(data) > fileSize && tableBytes(data) > limits.Tabulated(fileSize):
-		return nil, limits.ErrExpansion
+		return nil, limits.ErrTable
 	}
 	text, err := plainText(data)
 	switch {

@@ -34,7 +34,7 @@ func readSheet(book *excelize.File, name string, room int) (*sheet, error) {
 		room -= 32 * max(0, len(texts)-1) // A slice and a number for each cell.
 		return room >= 0
 	})
-	if err == nil && (room < 0 || 8*len(s.records)*s.width > limits.ExpansionFloor+room) {
+	if err == nil && (room < 0 || 8*len(s.records)*s.width > limits.TableFloor+room) {
 		err = limits.ErrExpansion
 	}
 	return s, err

@@ -3,7 +3,7 @@ package table
 import (
 	"math"
 	"reflect"
-	"runtime"
+	"runtime/metrics"
 	"strings"
 	"testing"
 
@@ -60,11 +60,12 @@ func wantError(t *testing.T, data string, options Options, want string) {
 }
 
 func allocatedBy(work func()) uint64 {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(allocated)
+	before := allocated[0].Value.Uint64()
 	work()
-	runtime.ReadMemStats(&after)
-	return after.TotalAlloc - before.TotalAlloc
+	metrics.Read(allocated)
+	return allocated[0].Value.Uint64() - before
 }
 
 // checkAnyInput holds what every fuzz target asks: an error, or a table whose
@@ -72,7 +73,7 @@ func allocatedBy(work func()) uint64 {
 func checkAnyInput(t *testing.T, data []byte, options Options) {
 	var table *Table
 	var err error
-	if used := allocatedBy(func() { table, err = Read(data, options) }); used > 4*uint64(limits.Expanded(len(data))) {
+	if used := allocatedBy(func() { table, err = Read(data, options) }); used > 4*uint64(limits.Tabulated(len(data))) {
 		t.Fatalf("%d bytes of input allocate %d", len(data), used)
 	}
 	if err != nil {

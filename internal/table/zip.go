@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"whichnorm/internal/limits"
 	"whichnorm/internal/unpack"
 )
 
@@ -15,13 +16,20 @@ func readZip(data []byte, options Options) (*Table, error) {
 		return nil, err
 	}
 	var names []string
+	size, isWorkbook := 0, false
 	for _, file := range archive.File {
+		size += int(file.UncompressedSize64)
 		switch name := path.Base(file.Name); {
 		case name == "[Content_Types].xml" || name == "mimetype":
-			return readWorkbook(data, options)
+			isWorkbook = true
 		case !strings.HasSuffix(file.Name, "/") && !strings.HasPrefix(name, "."):
 			names = append(names, name)
 		}
+	}
+	if isWorkbook && size > limits.WorkbookFloor+limits.WorkbookRatio*len(data) {
+		return nil, limits.ErrWorkbook
+	} else if isWorkbook {
+		return readWorkbook(data, options)
 	}
 	chosen := 0
 	if options.Sheet != "" {

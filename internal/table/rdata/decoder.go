@@ -60,7 +60,7 @@ type decoder struct {
 }
 
 func newDecoder(data []byte) *decoder {
-	return &decoder{data: data, room: limits.ExpansionFloor + len(data)}
+	return &decoder{data: data, room: limits.TableFloor + len(data)}
 }
 
 func (d *decoder) fail(err error) {
