@@ -1,0 +1,85 @@
+package pca
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/parallel"
+)
+
+// A centring takes the mean out of a table. Most tables need no copy for that:
+// their mean is removed from the products. Only one that is far from the origin,
+// or whose squares leave the range of a float64, is first moved and scaled.
+type centring struct {
+	origin    []float64 // Subtracted in a copy, or nil.
+	unit      float64   // A power of two that multiplies the copy.
+	remaining []float64 // The mean after that.
+	squares   float64   // The sum of squares about the mean, after that.
+	offset    float64   // What the mean adds to that sum.
+}
+
+// maxOffset is the ratio of offset to squares up to which cancellation is harmless.
+const maxOffset = 100
+
+func newCentring(x *matrix.Dense) centring {
+	c := centring{unit: 1}
+	if c.measure(x); c.squares > 0x1p-400 && c.squares < 0x1p400 && c.offset <= maxOffset*c.squares {
+		return c
+	}
+	// Any row is near enough to the mean, and it turns a constant column into exact zeros.
+	c.origin = x.Row(0)
+	widest := 0.0
+	for i := range x.Rows {
+		for j, cell := range x.Row(i) {
+			if gap := math.Abs(cell/2 - c.origin[j]/2); gap > widest {
+				widest = gap
+			}
+		}
+	}
+	_, exponent := math.Frexp(widest)
+	c.unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
+	c.measure(c.prepare(x))
+	return c
+}
+
+func (c *centring) measure(x *matrix.Dense) {
+	size := max(1+x.Rows/16, (1<<17)/(x.Cols+1))
+	sums := matrix.New((x.Rows+size-1)/size, x.Cols)
+	squares := make([]float64, sums.Rows)
+	parallel.Ranges(x.Rows, size, func(from, to int) {
+		// A few rows at a time, which the second pass finds in the cache.
+		sum, batch := sums.Row(from/size), 1+2048/x.Cols
+		for ; from < to; from += batch {
+			cells := x.Data[from*x.Cols : min(from+batch, to)*x.Cols]
+			squares[from/size] += floats.Dot(cells, cells)
+			for ; len(cells) > 0; cells = cells[x.Cols:] {
+				floats.AddScaled(sum, 1, cells[:x.Cols])
+			}
+		}
+	})
+	c.remaining = make([]float64, x.Cols)
+	for part := range sums.Rows {
+		floats.Add(c.remaining, sums.Row(part))
+	}
+	floats.Scale(1/float64(x.Rows), c.remaining)
+	c.offset = float64(x.Rows) * floats.Dot(c.remaining, c.remaining)
+	c.squares = floats.Sum(squares) - c.offset
+}
+
+func (c centring) prepare(x *matrix.Dense) *matrix.Dense {
+	if c.origin == nil {
+		return x
+	}
+	moved, twice := matrix.New(x.Rows, x.Cols), 2*c.unit
+	parallel.Ranges(x.Rows, 1+(1<<16)/x.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			row, out := x.Row(i), moved.Row(i)
+			for j, origin := range c.origin {
+				out[j] = (row[j]/2 - origin/2) * twice
+			}
+		}
+	})
+	return moved
+}
