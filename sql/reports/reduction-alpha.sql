@@ -1,0 +1,9 @@
+-- reduction-alpha: the curves whose bend gives m*, as means over the simulated draws
+-- alpha is the sum of the classical eigenvalues after the first m, over n - 1. stress
+-- is the least mean square of dissimilarity less distance in m dimensions.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT model, m0, m, alpha, stress, study
+FROM mstar_curves
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM mstar_curves) ORDER BY run DESC LIMIT 1))
+ORDER BY model, m0, m;

@@ -1,0 +1,9 @@
+-- reduction-degrees: the degree of the polynomial in each single feature that gives the target
+-- The consistent estimate decides, and r2 is its fit. The classical one is too high
+-- about a third of the time.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT dataset, name, consistent, classical, r2, scaling, study
+FROM reduction_degrees
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_degrees) ORDER BY run DESC LIMIT 1))
+ORDER BY dataset, scaling, r2 DESC, feature;

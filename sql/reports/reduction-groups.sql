@@ -1,0 +1,11 @@
+-- reduction-groups: the groups of features, by loadings or by clustering
+-- variance is that of the group's central factor.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT DISTINCT dataset, variant, feature_group AS "group", count(*) OVER members AS size,
+       max(iif(representative, name, NULL)) OVER members AS representative, variance,
+       group_concat(iif(representative, NULL, name), ', ') OVER members AS other_members, scaling, study
+FROM reduction_groups
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_groups) ORDER BY run DESC LIMIT 1))
+WINDOW members AS (PARTITION BY dataset, scaling, variant, feature_group ORDER BY feature ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+ORDER BY dataset, scaling, variant, feature_group;

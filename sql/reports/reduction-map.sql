@@ -1,0 +1,8 @@
+-- reduction-map: the first two coordinates of PCA and MDS, one row for each point of a map
+-- Of a large table it holds 5,000 evenly spaced rows.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT dataset, variant, distance, row, name, class, x, y, scaling, study
+FROM reduction_points
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_points) ORDER BY run DESC LIMIT 1))
+ORDER BY dataset, scaling, variant, distance, row;

@@ -1,0 +1,9 @@
+-- reduction-pareto: the information value of features, classes and intervals
+-- Those at or above the mean of their kind are kept. cumulative_share against rank
+-- is the Pareto curve. The last round comes first.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT dataset, variant, round, kind, rank, name, value, cumulative_share, kept, scaling, study
+FROM reduction_values
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduced_values JOIN reductions USING (task_id)) ORDER BY run DESC LIMIT 1))
+ORDER BY dataset, scaling, variant, round DESC, kind <> 'feature', kind, rank;

@@ -1,0 +1,9 @@
+-- reduction-selection: R² after each step of a selection, fewest features first
+-- size is the number of features after the step. For an exhaustive search, the steps
+-- add the features of the best subset.
+--
+-- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+SELECT dataset, variant, step, action, name, size, r2, scaling, study
+FROM reduction_steps
+WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_steps) ORDER BY run DESC LIMIT 1))
+ORDER BY dataset, scaling, variant, size;

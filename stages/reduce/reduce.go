@@ -1,0 +1,162 @@
+// Package reduce is the stage that reduces all rows of a data set by one method.
+package reduce
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/lp"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/reduce"
+	"whichnorm/internal/scale"
+	"whichnorm/pipeline/task"
+)
+
+// The kept or new columns, and their names.
+var (
+	Features = task.NewPort[*matrix.Dense]("features")
+	Names    = task.NewPort[dataset.Names]("names")
+)
+
+// Spec reduces one data set.
+type Spec struct {
+	Features task.Input[*matrix.Dense]
+	Names    task.Input[dataset.Names]
+	Labels   task.Input[dataset.Labels] // The first, if any, is the response and colours the map.
+	Target   Target                     // If it is given, it is the response.
+	// FirstClass makes the response of R² the first class against the rest.
+	FirstClass bool
+
+	Options reduce.Options
+	Scaling scale.Method
+	// Distance is that of MDS. If it is nil, l2 is used, and a table that looks like
+	// a dissimilarity matrix is refused.
+	Distance *lp.Distance
+	// Dissimilarities says that Features is a dissimilarity matrix.
+	Dissimilarities bool
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "reduce" }
+
+// A job is a spec with its inputs, on the way to its result.
+type job struct {
+	Spec
+	ctx      *task.Context
+	x        *matrix.Dense
+	names    dataset.Names
+	label    dataset.Label
+	response reduce.Response
+	summary  summaryRow
+}
+
+// Run scales the rows and reduces them.
+func (s Spec) Run(ctx *task.Context) error {
+	x, featuresErr := s.Features.Load(ctx)
+	names, namesErr := s.Names.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	if err := errors.Join(featuresErr, namesErr, labelsErr); err != nil {
+		return err
+	}
+	j := &job{Spec: s, ctx: ctx, x: x, names: dataset.Names{Columns: columnNames(names.Columns, x.Cols), Rows: names.Rows}}
+	if len(labels) > 0 {
+		j.label = labels[0]
+	}
+	if err := j.chooseResponse(); err != nil {
+		return err
+	}
+	run := j.fit
+	if _, isMDS := s.Options.Method.Scaling(); isMDS {
+		run = j.draw
+	}
+	reduced, columns, err := run()
+	if err != nil {
+		return err
+	}
+	j.summary.Method, j.summary.Rows, j.summary.Before = string(s.Options.Method), j.x.Rows, j.x.Cols
+	j.summary.Dims, j.summary.Columns = reduced.Cols, strings.Join(columns, ", ")
+	task.Insert(ctx, j.summary)
+	Features.Put(ctx, reduced)
+	Names.Put(ctx, dataset.Names{Columns: columns, Rows: names.Rows})
+	return nil
+}
+
+// columnNames spells out a name that is a number, which in a header would pass for data.
+func columnNames(given []string, count int) []string {
+	names := reduce.Numbered("column", count)
+	for j, name := range given {
+		names[j] = name
+		if _, err := strconv.ParseFloat(name, 64); err == nil {
+			names[j] = "column" + name
+		}
+	}
+	return names
+}
+
+func (j *job) chooseResponse() error {
+	if j.Target.Column != "" {
+		return j.takeTarget()
+	}
+	j.response.Label = j.label
+	if len(j.label.Classes) == 0 || !j.Options.Method.ReadsLabels() && j.Options.Method != reduce.PCA {
+		return nil
+	}
+	name := cmp.Or(j.label.Name, "class")
+	if j.FirstClass && j.Options.Method != reduce.Pareto {
+		name += " = " + j.label.Classes[0]
+		j.response.Numbers = make([]float64, j.x.Rows)
+		for i, class := range j.label.ClassOf {
+			if class == 0 {
+				j.response.Numbers[i] = 1
+			}
+		}
+	}
+	j.summary.Target = &name
+	return nil
+}
+
+func (j *job) scaled() *matrix.Dense { return scale.Fit(j.Scaling, j.x).Apply(j.x) }
+
+// fit runs any method but MDS.
+func (j *job) fit() (*matrix.Dense, []string, error) {
+	if j.Options.Dims > j.x.Cols {
+		return nil, nil, fmt.Errorf("%d dimensions are more than the table's %d columns; ask for fewer", j.Options.Dims, j.x.Cols)
+	}
+	x := j.scaled()
+	model, err := reduce.Fit(j.ctx, j.Options, x, j.response)
+	if err != nil {
+		return nil, nil, err
+	}
+	reduced, err := model.Apply(j.ctx, x)
+	if err != nil {
+		return nil, nil, err
+	}
+	j.noteShortfall(reduced.Cols)
+	if j.Options.Method == reduce.PCA {
+		err = j.insertComponents(model.Components, x, reduced)
+	}
+	j.insertGroups(model)
+	j.insertSelection(model.Selection)
+	j.insertValues(model.Rounds)
+	j.insertDegrees(model.Degrees)
+	return reduced, model.Names(j.names.Columns), err
+}
+
+func (j *job) noteShortfall(dims int) {
+	cause := "the other columns are constant or linear combinations of these"
+	switch j.Options.Method {
+	case reduce.Loadings, reduce.Factors:
+		cause = "no column loads most on the other components"
+	case reduce.Cluster, reduce.ClusterSpearman, reduce.Pareto:
+		cause = "the other columns are constant or were pruned in an earlier round"
+	}
+	if dims < j.Options.Dims {
+		j.ctx.Notef("%s gives %d of the %d dimensions asked for: %s", j.Options.Method, dims, j.Options.Dims, cause)
+	} else if dims == 0 {
+		j.ctx.Notef("no column is kept: none predicts the target better than a constant does")
+	}
+}
