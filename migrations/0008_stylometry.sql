@@ -59,8 +59,7 @@ CREATE TABLE attribution_choices (
   usual_features  INTEGER NOT NULL,  -- the usual setting is delta on 100 features, or on all if fewer
   usual_accuracy  REAL NOT NULL,
   usual_p         REAL NOT NULL,     -- that the best beats it; both p-values allow for selection
-  chance_accuracy REAL NOT NULL,     -- of always naming the commonest author
-  chance_p        REAL NOT NULL
+  chance_p        REAL NOT NULL      -- that it beats the best under shuffled authors
 );
 
 CREATE TABLE attribution_ranks (
@@ -81,7 +80,7 @@ CREATE TABLE attribution_claims (
   author   TEXT NOT NULL,
   distance REAL NOT NULL,     -- to the author's nearest text
   share    REAL NOT NULL,     -- of the draws of half the features that chose the author
-  outside  INTEGER,           -- 1 if even the nearest author is beyond reach
+  outside  INTEGER,           -- 1 if no author is within reach or, under a cosine, within that of delta
   reach    REAL,              -- how far known texts lie from their own authors; both NULL if no author has two
   PRIMARY KEY (task_id, number, rank)
 ) WITHOUT ROWID;
@@ -114,7 +113,7 @@ JOIN knn_scores s ON s.study = c.study AND s.distance = r.distance AND s.variant
 -- distance and features are those of the best setting.
 CREATE VIEW attribution_verdicts AS
 SELECT c.study, c.dataset, r.distance, r.features, v.texts, v.authors, v.settings, v.tied, v.accuracy, v.corrected_accuracy,
-       v.usual_features, v.usual_accuracy, v.usual_p, v.chance_accuracy, v.chance_p
+       v.usual_features, v.usual_accuracy, v.usual_p, v.chance_p
 FROM current_tasks c
 JOIN attribution_choices v ON v.task_id = c.task_id
 JOIN attribution_ranks r ON r.task_id = c.task_id AND r.rank = 1;

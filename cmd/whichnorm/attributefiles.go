@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"whichnorm/internal/corpus"
-	"whichnorm/internal/matrix"
 	"whichnorm/internal/table"
 	"whichnorm/internal/tokens"
 	"whichnorm/study"
@@ -42,7 +41,7 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 	if info.IsDir() {
 		knownPaths, err = l.findTexts(source)
 	} else {
-		err = l.addTable(source, info)
+		err = l.addTable(source, info, a.notef)
 	}
 	for _, path := range unknown {
 		if err == nil {
@@ -116,23 +115,13 @@ func (l *library) findUnknown(paths []string, name string) ([]string, error) {
 	case err != nil && l.holdOut(norm.NFC.String(name)):
 		return paths, nil
 	case err != nil && l.Table != nil:
-		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(textNames(l.Titles)))
+		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(slices.Compact(textNames(l.Titles))))
 	case err != nil:
 		return nil, fmt.Errorf("--unknown %s: %w; name a text, or a folder of texts", name, errors.Unwrap(err))
 	case info.IsDir():
 		found, err = l.findTexts(name)
 	}
 	return append(paths, slices.DeleteFunc(found, func(path string) bool { return slices.Contains(paths, path) })...), err
-}
-
-// holdOut makes the table's text of that name unknown, and reports whether there is one.
-func (l *library) holdOut(name string) bool {
-	i := slices.IndexFunc(l.Titles, func(title corpus.Title) bool { return title.Name == name })
-	if l.Table == nil || i < 0 || i >= l.Table.Rows {
-		return false
-	}
-	l.Titles[i].Author = ""
-	return true
 }
 
 // addUnknown takes a text from the table where it has one of that name, since that
@@ -142,13 +131,13 @@ func (l *library) addUnknown(path string) error {
 	if l.holdOut(name) {
 		return nil
 	}
+	if slices.Contains(l.Titles, corpus.Title{Name: name}) {
+		name = path
+	}
 	if err := l.addFile(path, corpus.Title{Name: name}); err != nil || l.Table == nil {
 		return err
 	}
-	if t, err := table.Read(l.Files[len(l.Files)-1].Bytes, table.Options{}); err == nil && t.ClassInRowNames {
-		return fmt.Errorf("--unknown %s is a table, and not a text; put all texts in one table, and name the unknown ones", path)
-	}
-	return nil
+	return l.checkAgainstTable(l.Files[len(l.Files)-1])
 }
 
 func textName(file string) string {
@@ -199,43 +188,6 @@ func (l *library) addFile(path string, title corpus.Title) error {
 	data, err := os.ReadFile(path)
 	l.read, l.Titles, l.Files = append(l.read, info), append(l.Titles, title), append(l.Files, study.TextFile{Path: path, Bytes: data})
 	return err
-}
-
-func (l *library) addTable(path string, info fs.FileInfo) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	t, err := table.Read(data, table.Options{})
-	const advice = "name a folder of texts, or a table such as stylo's table_with_frequencies.txt, whose texts are named Author_Title"
-	if err != nil {
-		return fmt.Errorf("%s: %w; %s", path, err, advice)
-	}
-	if l.Table, err = frequenciesOf(t); err != nil {
-		return fmt.Errorf("%s: %w; %s", path, err, advice)
-	}
-	for _, column := range t.Columns {
-		l.Words = append(l.Words, norm.NFC.String(column.Name))
-	}
-	for _, name := range t.RowNames {
-		l.Titles = append(l.Titles, l.named(norm.NFC.String(name)))
-	}
-	l.read = append(l.read, info)
-	return nil
-}
-
-// frequenciesOf refuses a table whose rows are not known to be texts, since words
-// taken for texts would give an answer that looks like any other.
-func frequenciesOf(t *table.Table) (*matrix.Dense, error) {
-	for i, value := range t.Numbers.Data {
-		if row, column := i/t.Numbers.Cols, i%t.Numbers.Cols; !(value >= 0) && t.RowNames != nil {
-			return nil, fmt.Errorf("%s, %s: the cell is not a frequency from 0 up", t.RowNames[row], t.Columns[column].Name)
-		}
-	}
-	if !t.ClassInRowNames {
-		return nil, errors.New("this is no table of frequencies for the texts of several authors")
-	}
-	return t.Numbers, nil
 }
 
 // checkOutput refuses to write over a file that was read.

@@ -79,7 +79,11 @@ func (answer attributeAnswer) howSure() []string {
 	if v.Texts == v.Authors {
 		return []string{"Setting: " + best + ". No author has two texts, so nothing could be tested, nor an absent author noticed."}
 	}
-	lines := []string{fmt.Sprintf("Best: %s, with %.1f%% right among the known texts.", best, 100*v.Accuracy)}
+	tested := fmt.Sprintf("the %d known texts", v.Texts)
+	if answer.options.Slice > 0 {
+		tested = "the slices of " + tested
+	}
+	lines := []string{fmt.Sprintf("Best: %s, which gets %.1f%% of %s right.", best, 100*v.Accuracy, tested)}
 	if v.Settings == 1 {
 		lines[0] = "Setting" + strings.TrimPrefix(lines[0], "Best")
 	}
@@ -101,7 +105,7 @@ func (answer attributeAnswer) howSure() []string {
 		lines = append(lines, fmt.Sprintf("Its lead over %s) may be luck (p = %.2g).", against, v.UsualP))
 	}
 	if v.ChanceP > verdict.Level {
-		lines = append(lines, fmt.Sprintf("These texts do not show that it beats guessing (%.1f%%, p = %.2g).", 100*v.Chance, v.ChanceP))
+		lines = append(lines, fmt.Sprintf("These texts do not show that it beats guessing: shuffled authors often score as well (p = %.2g).", v.ChanceP))
 	}
 	return lines
 }
@@ -125,9 +129,12 @@ func (a *app) printClaims(answer attributeAnswer) error {
 }
 
 func describeClaim(c attribute.Claim) string {
-	if c.Outside != nil && *c.Outside {
+	switch {
+	case c.Outside == nil || !*c.Outside:
+		return fmt.Sprintf("%s: nearest to %s, whom %.0f%% of the draws of half the features chose.", c.Text, c.Author, 100*c.Share)
+	case c.Distance > *c.Reach:
 		return fmt.Sprintf("%s: no candidate is near enough. %s is nearest, at %.4g, but known texts lie within %.4g of their own authors.",
 			c.Text, c.Author, c.Distance, *c.Reach)
 	}
-	return fmt.Sprintf("%s: nearest to %s, whom %.0f%% of the draws of half the features chose.", c.Text, c.Author, 100*c.Share)
+	return fmt.Sprintf("%s: no candidate is near enough. It points towards %s, but by delta it lies farther from all than any known text from its own author.", c.Text, c.Author)
 }

@@ -5,133 +5,89 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
+	"whichnorm/internal/score/vote"
 	"whichnorm/internal/sweep"
 )
 
-// Draws is the number of times that half of the features are drawn.
-const Draws = 100
+// draws is the number of times that half of the features are drawn.
+const draws = 100
 
 // Candidate is one author's claim on an unknown text.
 type Candidate struct {
 	Author   string
 	Distance float64 // To the author's nearest row, averaged over the text's slices.
-	Share    float64 // Of the draws and slices in which that row is the nearest of all.
+	Share    float64 // Of the draws and slices in which the nearest row is the author's.
 }
 
 // Candidates returns every author's claim on each unknown text, nearest first.
 func (s Setting) Candidates(ctx context.Context, c *corpus.Corpus, seed uint64) ([][]Candidate, error) {
-	known, unknown := s.Rows(c)
-	authors := c.Authors()
-	wins := s.wins(ctx, known, unknown, authors, seed)
-	known, unknown = s.prepared(known), s.prepared(unknown)
-	all, everyRow := make([][]Candidate, len(c.Unknown.Titles)), indices(known.Rows)
-	parallel.For(len(all), func(text int) {
-		r, rows := s.newRuler(), c.Unknown.RowsOf(text)
-		claims := make([]Candidate, len(authors.Classes))
-		for _, row := range rows {
-			if ctx.Err() != nil {
-				return
-			}
-			nearest := slices.Repeat([]float64{math.Inf(1)}, len(claims))
-			for other, distance := range r.distances(unknown.Row(int(row)), known, everyRow) {
-				nearest[authors.ClassOf[other]] = min(nearest[authors.ClassOf[other]], distance)
-			}
-			for author := range claims {
-				claims[author].Distance += nearest[author]
-				claims[author].Share += float64(wins[int(row)*len(claims)+author]) / wholeWin
-			}
+	wins, err := s.wins(ctx, c, seed)
+	if err != nil {
+		return nil, err
+	}
+	distances, authors := s.toAuthors(ctx, c), c.Authors().Classes
+	all := make([][]Candidate, len(c.Unknown.Titles))
+	for text := range all {
+		votes := float64(draws * len(c.Unknown.RowsOf(text)))
+		for i, author := range authors {
+			all[text] = append(all[text], Candidate{author, distances.At(text, i), wins.At(text, i) / votes})
 		}
-		for author, sums := range claims {
-			claims[author] = Candidate{authors.Classes[author], sums.Distance / float64(len(rows)), sums.Share / float64(Draws*len(rows))}
-		}
-		slices.SortStableFunc(claims, func(a, b Candidate) int { return cmp.Compare(a.Distance, b.Distance) })
-		all[text] = claims
-	})
+		slices.SortStableFunc(all[text], func(a, b Candidate) int { return cmp.Compare(a.Distance, b.Distance) })
+	}
 	return all, ctx.Err()
 }
 
-// wholeWin divides evenly among up to 22 tied authors. Whole numbers add up alike
-// in any order, so the shares do not depend on the threads.
-const wholeWin = 232792560
-
-// wins returns, by unknown row and author, the draws won in units of wholeWin.
-func (s Setting) wins(ctx context.Context, known, unknown *matrix.Dense, authors dataset.Label, seed uint64) []int64 {
-	wins, everyRow := make([]int64, unknown.Rows*len(authors.Classes)), indices(known.Rows)
-	var adding sync.Mutex
-	parallel.For(Draws, func(number int) {
-		if ctx.Err() != nil {
-			return
-		}
-		columns, judge := sweep.NewDraw(seed, number, []int{known.Cols}, 0.5)[0], sweep.NewJudge(s.Distance, authors)
-		rows, queries := s.prepared(matrix.SelectColumns(known, columns)), s.prepared(matrix.SelectColumns(unknown, columns))
-		for query := 0; query < queries.Rows && ctx.Err() == nil; query++ {
-			winners := judge.Winners(queries.Row(query), rows, everyRow)
-			adding.Lock()
-			for _, author := range winners {
-				wins[query*len(authors.Classes)+int(author)] += wholeWin / int64(len(winners))
+// toAuthors returns the distance from each unknown text to each author.
+func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense {
+	known, unknown := s.Rows(c)
+	known, unknown = s.prepared(known), s.prepared(unknown)
+	authors, everyRow := c.Authors(), indices(known.Rows)
+	distances := matrix.New(len(c.Unknown.Titles), len(authors.Classes))
+	parallel.For(distances.Rows, func(text int) {
+		r, rows := s.newRuler(), c.Unknown.RowsOf(text)
+		for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
+			nearest := slices.Repeat([]float64{math.Inf(1)}, distances.Cols)
+			for other, distance := range r.distances(unknown.Row(int(rows[i])), known, everyRow) {
+				nearest[authors.ClassOf[other]] = min(nearest[authors.ClassOf[other]], distance)
 			}
-			adding.Unlock()
+			for author, distance := range nearest {
+				distances.Row(text)[author] += distance / float64(len(rows))
+			}
 		}
 	})
-	return wins
+	return distances
 }
 
-// Reach is how far known texts lie from their own authors.
-type Reach struct {
-	Texts    int     // That were measured. With none, the reach is unknown.
-	Distance float64 // A text by a candidate lies within this about 19 times in 20.
-}
-
-const (
-	reachCoverage = 0.95
-	maxReachTexts = 199 // Each costs a pass over the table, and more would add little.
-)
-
-// Reach holds out each known text whose author has another, and measures it as an
-// unknown text is measured. The word list and the z-scores are made anew without
-// it, since a text lies nearer to others under z-scores that it helped to set.
-func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (Reach, error) {
-	textsBy := make(map[string]int)
-	for _, title := range c.Known.Titles {
-		textsBy[title.Author]++
-	}
-	texts := slices.DeleteFunc(indices(len(c.Known.Titles)), func(text int32) bool { return textsBy[c.Known.Titles[text].Author] == 1 })
-	distances := make([]float64, min(len(texts), maxReachTexts))
-	if len(distances) == 0 {
-		return Reach{}, nil
-	}
-	parallel.For(len(distances), func(i int) {
-		if ctx.Err() == nil {
-			distances[i] = s.fromOwnAuthor(c, int(texts[i*len(texts)/len(distances)]))
+// wins returns, by unknown text and author, the draws and slices won. Authors that
+// tie share one.
+func (s Setting) wins(ctx context.Context, c *corpus.Corpus, seed uint64) (*matrix.Dense, error) {
+	known, unknown := s.Rows(c)
+	authors := c.Authors()
+	wins, winners := matrix.New(len(c.Unknown.Titles), len(authors.Classes)), make([][]int32, unknown.Rows)
+	for number := range draws {
+		columns := sweep.NewDraw(seed, number, []int{known.Cols}, 0.5)[0]
+		sample := knn.Problem{Rows: matrix.SelectColumns(known, columns), Queries: matrix.SelectColumns(unknown, columns)}
+		lists, err := knn.Search(ctx, sample, []lp.Distance{s.Distance}, 1, knn.Options{})
+		if err != nil {
+			return nil, err
 		}
-	})
-	slices.Sort(distances)
-	rank := min(len(distances), int(math.Ceil(reachCoverage*float64(len(distances)+1))))
-	return Reach{len(distances), distances[rank-1]}, ctx.Err()
-}
-
-func (s Setting) fromOwnAuthor(c *corpus.Corpus, text int) float64 {
-	var others, siblings []int32
-	for row, of := range c.Known.TextOf {
-		if int(of) != text {
-			others = append(others, int32(row))
-			if c.Known.Titles[of].Author == c.Known.Titles[text].Author {
-				siblings = append(siblings, int32(row))
+		// Ballots come in no set order, and the shares are added in a fixed one.
+		keep := func(b knn.Ballot) { winners[b.Query] = vote.Winners(winners[b.Query], b.Votes) }
+		if err := lists[0].Ballots(ctx, sample, knn.Shared, []int{1}, dataset.Labels{authors}, keep); err != nil {
+			return nil, err
+		}
+		for row, text := range c.Unknown.TextOf {
+			for _, author := range winners[row] {
+				wins.Row(int(text))[author] += 1 / float64(len(winners[row]))
 			}
 		}
 	}
-	table := matrix.SelectColumns(c.Known.Rows, c.LeadingWithout(s.Features, text))
-	transform := s.Transform.Fit(matrix.SelectRows(table, others))
-	queries, own := s.prepared(transform(matrix.SelectRows(table, c.Known.RowsOf(text)))), s.prepared(transform(matrix.SelectRows(table, siblings)))
-	r, total := s.newRuler(), 0.0
-	for query := range queries.Rows {
-		total += slices.Min(r.distances(queries.Row(query), own, indices(own.Rows)))
-	}
-	return total / float64(queries.Rows)
+	return wins, nil
 }

@@ -22,11 +22,11 @@ import (
 // Title names a text. An unknown text has no author.
 type Title struct{ Name, Author string }
 
-// Text is a tokenised text, or else a row of a ready table.
+// Text is a tokenised text, or else its rows of a ready table.
 type Text struct {
 	Title
 	Tokens      *tokens.Text
-	Frequencies []float64 // One for each of Options.Words.
+	Frequencies [][]float64 // For each slice, one for each of Options.Words.
 }
 
 // Options says how texts become rows.
@@ -122,7 +122,7 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 		if all[i].Tokens != nil && len(p.Features) == 0 {
 			return nil, fmt.Errorf("%s is too short for %s; count shorter runs, or remove it", all[i].Name, o.Features)
 		}
-		rows += max(1, len(p.Slices))
+		rows += len(p.Slices) + len(all[i].Frequencies)
 	}
 	b := builder{Options: o}
 	if o.Words == nil {
@@ -202,7 +202,7 @@ func (b *builder) cullTable(known []Text) {
 	for j := 0; j < len(b.Words) && len(b.words) < b.Most; j++ {
 		texts := 0
 		for _, text := range known {
-			if text.Frequencies[j] > 0 {
+			if slices.ContainsFunc(text.Frequencies, func(row []float64) bool { return row[j] > 0 }) {
 				texts++
 			}
 		}
@@ -218,7 +218,7 @@ func (b builder) shelve(texts []Text, profiles []Profile) (Shelf, *matrix.Dense)
 	firstRow := make([]int, len(texts))
 	for i, text := range texts {
 		firstRow[i], shelf.Titles = len(shelf.TextOf), append(shelf.Titles, text.Title)
-		shelf.TextOf = append(shelf.TextOf, slices.Repeat([]int32{int32(i)}, max(1, len(profiles[i].Slices)))...)
+		shelf.TextOf = append(shelf.TextOf, slices.Repeat([]int32{int32(i)}, len(profiles[i].Slices)+len(text.Frequencies))...)
 	}
 	placeOf := make(map[string]int32, len(b.words)) // From 1.
 	for j, word := range b.words {
@@ -227,9 +227,9 @@ func (b builder) shelve(texts []Text, profiles []Profile) (Shelf, *matrix.Dense)
 	shelf.Rows = matrix.New(len(shelf.TextOf), len(b.words))
 	counts := matrix.New(len(texts), len(b.words))
 	parallel.For(len(texts), func(i int) {
-		if texts[i].Tokens == nil {
+		for s, row := range texts[i].Frequencies {
 			for j, column := range b.tableColumns {
-				shelf.Rows.Row(firstRow[i])[j] = texts[i].Frequencies[column]
+				shelf.Rows.Row(firstRow[i] + s)[j] = row[column]
 			}
 		}
 		columnOf := make([]int32, len(profiles[i].Features))

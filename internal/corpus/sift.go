@@ -44,7 +44,9 @@ func (t Text) fingerprint() (sum [sha256.Size]byte) {
 		hash.Write([]byte(strings.Join(t.Tokens.Words, " ")))
 		hash.Write(packed.Bytes(t.Tokens.IDs))
 	}
-	hash.Write(packed.Bytes(t.Frequencies))
+	for _, row := range t.Frequencies {
+		hash.Write(packed.Bytes(row))
+	}
 	hash.Sum(sum[:0])
 	return sum
 }
@@ -68,7 +70,7 @@ func checkAuthors(known []Text, anyUnknown bool, note func(format string, args .
 	case len(textsBy) == 1:
 		return fmt.Errorf("every known text is by one author, %s, so there is nobody to tell apart; add another author's texts, and %s", known[0].Author, layout)
 	case len(single) == len(textsBy) && !anyUnknown:
-		return fmt.Errorf("each author (%s) has one text, so no attribution can be tested; add texts and %s, or pass one as --unknown", Some(single), layout)
+		return fmt.Errorf("each author (%s) has one text, so no attribution can be tested; add more texts by each, or pass one as --unknown; %s", Some(single), layout)
 	case len(single) > 0 && len(single) < len(textsBy):
 		note("an author's only text cannot be attributed, and counts as an error in every score: %s", Some(single))
 	}

@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"whichnorm/internal/random"
@@ -12,7 +11,7 @@ import (
 type Draw [][]int
 
 // NewDraw returns the numbered draw of a seed. Each count, in rising order, gets a
-// share of its leading columns, rounded, and at least one.
+// share of its leading columns, rounded down, and at least one.
 //
 // Every column gets one random key, and each count takes its columns of least key.
 // So each sample is uniform and does not depend on the other counts, and yet it has
@@ -26,7 +25,7 @@ func NewDraw(seed uint64, number int, counts []int, share float64) Draw {
 	slices.SortFunc(byKey, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	draw, taken := make(Draw, len(counts)), make([]bool, len(keys))
 	for i, count := range counts {
-		size := max(1, int(math.Round(share*float64(count))))
+		size := max(1, int(share*float64(count)*(1+1e-12))) // 0.29 of 100 is not 28.
 		clear(taken)
 		for at, left := 0, size; left > 0; at++ {
 			if byKey[at] < count {

@@ -11,25 +11,25 @@ import (
 	"whichnorm/internal/score/vote"
 )
 
-// A Judge finds the nearest class in float64. Each goroutine needs its own.
-type Judge struct {
+// A judge finds the nearest class in float64. Each goroutine needs its own.
+type judge struct {
 	measure *lp.Measure
 	truth   dataset.Label
 	keys    []lp.Key
 	votes   []knn.Vote
 }
 
-// NewJudge returns a judge among rows of the given classes.
-func NewJudge(distance lp.Distance, truth dataset.Label) *Judge {
-	return &Judge{
+// newJudge returns a judge among rows of the given classes.
+func newJudge(distance lp.Distance, truth dataset.Label) *judge {
+	return &judge{
 		measure: lp.NewMeasure(distance, cpupath.Best), truth: truth,
 		keys: make([]lp.Key, len(truth.ClassOf)), votes: make([]knn.Vote, len(truth.Classes)),
 	}
 }
 
-// Winners returns the classes that win a query's one vote, which the voters that
+// winners returns the classes that win a query's one vote, which the voters that
 // tie for nearest share. The query and the rows are prepared for the distance.
-func (j *Judge) Winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
+func (j *judge) winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
 	keys := j.keys[:len(voters)]
 	j.measure.Keys(keys, query, rows, voters)
 	_, edge := j.measure.TieRange(slices.Min(keys))

@@ -85,7 +85,7 @@ func run(ctx context.Context, p Problem, distances []lp.Distance, progress func(
 func (p Problem) scoreSamples(ctx context.Context, d lp.Distance, h *heat) ([]Scores, error) {
 	scores := make([]Scores, len(p.Draws[0]))
 	classes, margins := slices.Repeat([]int32{doubt}, p.Rows.Rows), make(score.Margins, len(p.Truth.Classes))
-	judge := NewJudge(d, p.Truth)
+	j := newJudge(d, p.Truth)
 	var doubted []int
 	for count := range scores {
 		for number, draw := range p.Draws {
@@ -103,7 +103,7 @@ func (p Problem) scoreSamples(ctx context.Context, d lp.Distance, h *heat) ([]Sc
 					credit(margins, own, chosen, 1)
 				}
 			}
-			if err := cmp.Or(p.settle(ctx, margins, d, judge, draw[count], doubted), ctx.Err()); err != nil {
+			if err := cmp.Or(p.settle(ctx, margins, d, j, draw[count], doubted), ctx.Err()); err != nil {
 				return nil, err
 			}
 			s := &scores[count]
@@ -121,7 +121,7 @@ func credit(margins score.Margins, own, chosen int32, share float64) {
 }
 
 // settle adds the rows that were in doubt to the margins.
-func (p Problem) settle(ctx context.Context, margins score.Margins, d lp.Distance, judge *Judge, columns, doubted []int) error {
+func (p Problem) settle(ctx context.Context, margins score.Margins, d lp.Distance, j *judge, columns, doubted []int) error {
 	if len(doubted) == 0 {
 		return nil
 	}
@@ -140,7 +140,7 @@ func (p Problem) settle(ctx context.Context, margins score.Margins, d lp.Distanc
 				voters = append(voters, int32(other))
 			}
 		}
-		outcomes[i] = score.Miss{Class: p.Truth.ClassOf[row], Winners: judge.Winners(sample.Row(row), sample, voters)}
+		outcomes[i] = score.Miss{Class: p.Truth.ClassOf[row], Winners: j.winners(sample.Row(row), sample, voters)}
 	}
 	// Adding the shares by size keeps the order of the rows out of the last bit.
 	slices.SortFunc(outcomes, func(a, b score.Miss) int { return len(a.Winners) - len(b.Winners) })

@@ -1,14 +1,9 @@
 package tokens
 
 import (
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-	"golang.org/x/text/unicode/norm"
 )
 
 // kind is what a character means for a word. The order matters: from mark on, a
@@ -87,17 +82,17 @@ func (s *scanner) endOfRun(at int) int {
 	return at
 }
 
-// next returns the next word, or "" after the last.
-func (s *scanner) next() string {
-	start := s.at
+// next returns where the next word starts and ends. After the last, the two are equal.
+func (s *scanner) next() (start, end int) {
+	start = s.at
 	for k, size := s.peek(start); k != letter; k, size = s.peek(start) {
 		if size == 0 {
-			return ""
+			return start, start
 		}
 		start += size
 	}
 	s.at = s.endOfRun(start)
-	for {
+	for s.at < len(s.text) && s.text[s.at] != ' ' {
 		joint, size := s.peek(s.at)
 		if joint == other {
 			break
@@ -112,11 +107,11 @@ func (s *scanner) next() string {
 		}
 		s.at = to
 	}
-	word := s.text[start:s.at]
+	end = s.at
 	if s.at < len(s.text) && s.text[s.at] == ' ' { // Spares most words a look.
 		s.at++
 	}
-	return word
+	return start, end
 }
 
 func isEnding(spelling string) bool {
@@ -125,31 +120,4 @@ func isEnding(spelling string) bool {
 		return true
 	}
 	return false
-}
-
-// fold turns a spelling into its word.
-func fold(spelling string) string {
-	if !strings.ContainsFunc(spelling, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return spelling
-	}
-	kinds := commonKinds()
-	word := norm.NFC.String(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\ufeff' || int(r) < len(kinds) && kinds[r] == invisible:
-			return -1
-		case int(r) < len(kinds) && kinds[r] == hyphen:
-			return '-'
-		case int(r) < len(kinds) && kinds[r] == apostrophe:
-			return '^'
-		}
-		return r
-	}, spelling))
-	if strings.Contains(word, "Σ") { // Its small form depends on its place in the word.
-		word = cases.Lower(language.Und).String(strings.ReplaceAll(word, "İ", "i"))
-	} else if lower := strings.ToLower(word); lower != word {
-		word = lower
-	} else {
-		return word
-	}
-	return norm.NFC.String(word) // Some accents compose with small letters only.
 }

@@ -28,23 +28,12 @@ func Split(data []byte) (*Text, error) {
 	if err := checkUTF8(data); err != nil {
 		return nil, err
 	}
+	v, s := newVocabulary(len(data)), scanner{text: string(data), kinds: commonKinds()}
 	t := &Text{IDs: make([]int32, 0, len(data)/5)}
-	// Folding is slow and spellings recur, so each is folded once.
-	expected := min(len(data)/40, 1<<16)
-	bySpelling, byWord := make(map[string]int32, expected), make(map[string]int32, expected)
-	s := scanner{text: string(data), kinds: commonKinds()}
-	for spelling := s.next(); spelling != ""; spelling = s.next() {
-		id, seen := bySpelling[spelling]
-		if !seen {
-			word := fold(spelling)
-			if id, seen = byWord[word]; !seen {
-				id = int32(len(t.Words))
-				byWord[word], t.Words = id, append(t.Words, strings.Clone(word))
-			}
-			bySpelling[spelling] = id
-		}
-		t.IDs = append(t.IDs, id)
+	for from, to := s.next(); from < to; from, to = s.next() {
+		t.IDs = append(t.IDs, v.id(s.text[from:to], data[from:]))
 	}
+	t.Words = v.words
 	if len(t.IDs) == 0 {
 		return nil, errors.New("the file is empty, or has no words; fill it or remove it")
 	}

@@ -1,7 +1,7 @@
 -- attribute-unknown: the candidate authors of each unknown text, nearest first
 -- `share` is that of the draws of half the features which chose the author. `outside`
 -- is 1 where even the nearest lies beyond `reach`, the distance within which known
--- texts lie from their own authors.
+-- texts lie from their own authors. Under a cosine, delta must agree that one is near.
 --
 -- :study  the run, such as 'attribute novels' (default the latest)
 SELECT text, rank, author, distance, share, outside, reach, study

@@ -53,7 +53,6 @@ type Verdict struct {
 	UsualFeatures int     `db:"usual_features"`
 	Usual         float64 `db:"usual_accuracy"`
 	UsualP        float64 `db:"usual_p"`
-	Chance        float64 `db:"chance_accuracy"`
 	ChanceP       float64 `db:"chance_p"`
 }
 
@@ -107,9 +106,19 @@ func (s Choose) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
+	voters := make([]bootstrap.Voters, len(settings))
+	for i, candidate := range contest.Candidates {
+		if voters[i], err = candidate.Voters(); err != nil {
+			return err
+		}
+	}
+	chanceP, err := attribution.ChanceP(ctx, c, voters, s.Seed)
+	if err != nil {
+		return err
+	}
 	choice := Verdict{
 		Texts: len(c.Known.Titles), Authors: len(authors.Classes), Settings: len(settings), Accuracy: v.Scores[v.Ranking[0]], Corrected: v.Corrected,
-		UsualFeatures: usualRows.Cols, Usual: v.OverDefault.Baseline, UsualP: v.OverDefault.P, Chance: v.OverChance.Baseline, ChanceP: v.OverChance.P,
+		UsualFeatures: usualRows.Cols, Usual: v.OverDefault.Baseline, UsualP: v.OverDefault.P, ChanceP: chanceP,
 	}
 	ranks := make([]rankRow, len(settings))
 	for place, i := range v.Ranking {

@@ -54,8 +54,8 @@ func (s Unknown) Run(ctx *task.Context) error {
 	var claims []Claim
 	for text, candidates := range all {
 		claim := Claim{Number: text + 1, Text: c.Unknown.Titles[text].Name}
-		if reach.Texts > 0 {
-			claim.Outside, claim.Reach = new(candidates[0].Distance > reach.Distance), &reach.Distance
+		if reach != nil {
+			claim.Outside, claim.Reach = &reach.Outside[text], &reach.Distance
 		}
 		for place, candidate := range candidates {
 			claim.Rank, claim.Author, claim.Distance, claim.Share = place+1, candidate.Author, candidate.Distance, candidate.Share

@@ -3,6 +3,7 @@ package corpus
 
 import (
 	"errors"
+	"slices"
 
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/dataset"
@@ -34,19 +35,9 @@ func (Spec) Stage() string { return "corpus" }
 
 // Run counts the features.
 func (s Spec) Run(ctx *task.Context) error {
-	titles, titlesErr := s.Titles.Load(ctx)
-	table, tableErr := s.Table.Load(ctx)
+	texts, textsErr := s.texts(ctx)
 	words, wordsErr := s.Words.Load(ctx)
-	err := errors.Join(titlesErr, tableErr, wordsErr)
-	texts, ready := make([]corpus.Text, len(titles)), len(titles)-len(s.Texts)
-	for i := 0; i < len(texts) && err == nil; i++ {
-		if texts[i].Title = titles[i]; i < ready {
-			texts[i].Frequencies = table.Row(i)
-		} else {
-			texts[i].Tokens, err = s.Texts[i-ready].Load(ctx)
-		}
-	}
-	if err != nil {
+	if err := errors.Join(textsErr, wordsErr); err != nil {
 		return err
 	}
 	known, unknown, err := corpus.Sift(texts, ctx.Notef)
@@ -61,6 +52,11 @@ func (s Spec) Run(ctx *task.Context) error {
 	if len(c.Words) < s.Most {
 		ctx.Notef("the known texts have %d features, so larger counts were cut to that", len(c.Words))
 	}
+	for row, text := range c.Unknown.TextOf {
+		if slices.Max(c.Unknown.Rows.Row(row)) == 0 {
+			ctx.Notef("%s, or a slice of it, has none of the known texts' %s, so its distances mean nothing", c.Unknown.Titles[text].Name, s.Features)
+		}
+	}
 	var groups dataset.Groups
 	if c.Known.Rows.Rows > len(known) {
 		groups = c.Known.TextOf
@@ -70,4 +66,30 @@ func (s Spec) Run(ctx *task.Context) error {
 	Labels.Put(ctx, dataset.Labels{c.Authors()})
 	Groups.Put(ctx, groups)
 	return nil
+}
+
+// texts makes one text of neighbouring rows of the table that have one title.
+func (s Spec) texts(ctx *task.Context) ([]corpus.Text, error) {
+	titles, titlesErr := s.Titles.Load(ctx)
+	table, tableErr := s.Table.Load(ctx)
+	if err := errors.Join(titlesErr, tableErr); err != nil {
+		return nil, err
+	}
+	var texts []corpus.Text
+	ready := len(titles) - len(s.Texts)
+	for row, title := range titles[:ready] {
+		if row == 0 || title != titles[row-1] {
+			texts = append(texts, corpus.Text{Title: title})
+		}
+		last := &texts[len(texts)-1]
+		last.Frequencies = append(last.Frequencies, table.Row(row))
+	}
+	for i, input := range s.Texts {
+		words, err := input.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, corpus.Text{Title: titles[ready+i], Tokens: words})
+	}
+	return texts, nil
 }

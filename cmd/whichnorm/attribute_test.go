@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"whichnorm/fetch"
+	"whichnorm/fetch/catalog"
+	"whichnorm/internal/corpus"
+	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/tokens"
+)
+
+func novels(t *testing.T) []string {
+	paths, err := filepath.Glob(sharedtest.Path(t, "novels", "*.txt"))
+	if err != nil || len(paths) != 9 {
+		t.Fatalf("%d novels, %v", len(paths), err)
+	}
+	return paths
+}
+
+func TestHeldOutNovelsFindTheirAuthorsAndAbsentOnesAreFlagged(t *testing.T) {
+	db := filepath.Join(t.TempDir(), "results.db")
+	nearest := func(unknown ...string) [][]string {
+		args := []string{"attribute", sharedtest.Path(t, "novels"), "--db", db, "--format", "csv"}
+		for _, path := range unknown {
+			args = append(args, "--unknown", path)
+		}
+		return slices.DeleteFunc(csvOutput(t, exec.Command("whichnorm", args...)), func(row []string) bool { return row[1] != "1" })
+	}
+	var right, falseFlags, flags int
+	for _, path := range novels(t) {
+		row := nearest(path)[0]
+		if strings.HasPrefix(row[0], row[2]+"_") {
+			right++
+		}
+		falseFlags += strings.Count(row[5], "1")
+	}
+	for byOneAuthor := range slices.Chunk(novels(t), 3) {
+		for _, row := range nearest(byOneAuthor...) {
+			flags += strings.Count(row[5], "1")
+		}
+	}
+	// One novel in nine lies farthest from its author, and so beyond the other eight.
+	if right != 9 || falseFlags > 1 || flags != 9 {
+		t.Errorf("of 9 novels %d go to their author and %d are flagged; without their author %d are flagged", right, falseFlags, flags)
+	}
+}
+
+func TestNovelsGiveTheFrequenciesOfThePublishedTable(t *testing.T) {
+	entry, err := catalog.Find("novels-en")
+	if err != nil {
+		t.Fatal(err)
+	}
+	published, err := fetch.Client{Mirror: sharedtest.Path(t, "mirror")}.Get(t.Context(), entry)
+	if err != nil {
+		t.Fatal(err)
+	}
+	words := published.Names.Columns[:1000]
+	everyWord := corpus.Text{Frequencies: [][]float64{slices.Repeat([]float64{1}, len(words))}}
+	for _, path := range novels(t) {
+		data, _ := os.ReadFile(path)
+		// The table's makers cut words at curly apostrophes, which one novel has.
+		text, err := tokens.Split(bytes.ReplaceAll(data, []byte("’"), []byte(" ")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, err := corpus.Build(t.Context(), []corpus.Text{everyWord}, []corpus.Text{{Tokens: text}}, corpus.Options{Features: corpus.Features{N: 1}, Most: len(words), Words: words})
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := published.Features.Row(slices.Index(published.Names.Rows, textName(filepath.Base(path))))
+		var worst float64
+		var word string
+		for j, got := range c.Unknown.Rows.Row(0) {
+			if gap := math.Abs(got - want[j]); gap > worst {
+				worst, word = gap, words[j]
+			}
+		}
+		// They also kept a stray hyphen before a word, as in "to lead -this".
+		if occurrences := worst * float64(len(text.IDs)) / 100; math.Round(occurrences) > 1 {
+			t.Errorf("%s: %q is off by %.2f occurrences", filepath.Base(path), word, occurrences)
+		}
+	}
+}
+
+func TestStylometryReportsAgreeWithTheShell(t *testing.T) {
+	db := filepath.Join(t.TempDir(), "results.db")
+	csvOutput(t, exec.Command("whichnorm", "run", "stylometry", "--p", "0.3,1,2", "--skip", "novels-pl", "--mirror", sharedtest.Path(t, "mirror"), "--db", db, "--format", "csv"))
+	compareReportsWithShell(t, db, "stylometry-")
+	csvOutput(t, exec.Command("whichnorm", "attribute", sharedtest.Path(t, "novels"), "--unknown", novels(t)[0], "--db", db, "--format", "csv"))
+	compareReportsWithShell(t, db, "attribute-")
+}
