@@ -80,8 +80,9 @@ CREATE TABLE attribution_claims (
   author   TEXT NOT NULL,
   distance REAL NOT NULL,     -- to the author's nearest text
   share    REAL NOT NULL,     -- of the draws of half the features that chose the author
-  outside  INTEGER,           -- 1 if no author is within reach or, under a cosine, within that of delta
-  reach    REAL,              -- how far known texts lie from their own authors; both NULL if no author has two
+  outside  INTEGER,           -- 1 if no author is within reach or, under a cosine, within that of delta; or if foreign
+  reach    REAL,              -- how far known texts lie from their own authors; NULL if no author has two
+  is_foreign INTEGER NOT NULL,  -- 1 if the text has few of the known texts' commonest features
   PRIMARY KEY (task_id, number, rank)
 ) WITHOUT ROWID;
 
@@ -119,7 +120,7 @@ JOIN attribution_choices v ON v.task_id = c.task_id
 JOIN attribution_ranks r ON r.task_id = c.task_id AND r.rank = 1;
 
 CREATE VIEW attributions AS
-SELECT c.study, c.dataset, a.number, a.text, a.rank, a.author, a.distance, a.share, a.outside, a.reach
+SELECT c.study, c.dataset, a.number, a.text, a.rank, a.author, a.distance, a.share, a.outside, a.reach, a.is_foreign
 FROM current_tasks c JOIN attribution_claims a ON a.task_id = c.task_id;
 
 -- Each pair of texts once.

@@ -114,7 +114,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	if shelves.Table != nil && f.Corpus.Slice > 0 {
 		return usageErrorf("--slice needs the texts themselves, and %s is a table of frequencies; name their folder instead", source)
 	}
-	if err := errors.Join(shelves.checkOutput(f.frequencies), shelves.checkOutput(f.distances)); err != nil {
+	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), shelves.checkOutput(f.frequencies), shelves.checkOutput(f.distances)); err != nil {
 		return err
 	}
 	b := study.NewBuilder(study.Options{Seed: a.seed})

@@ -132,6 +132,8 @@ func describeClaim(c attribute.Claim) string {
 	switch {
 	case c.Outside == nil || !*c.Outside:
 		return fmt.Sprintf("%s: nearest to %s, whom %.0f%% of the draws of half the features chose.", c.Text, c.Author, 100*c.Share)
+	case c.Foreign:
+		return c.Text + ": no candidate is near enough. It has few of the known texts' commonest features; check its language, and --features."
 	case c.Distance > *c.Reach:
 		return fmt.Sprintf("%s: no candidate is near enough. %s is nearest, at %.4g, but known texts lie within %.4g of their own authors.",
 			c.Text, c.Author, c.Distance, *c.Reach)

@@ -102,3 +102,13 @@ func (l *library) checkAgainstTable(file study.TextFile) error {
 	}
 	return nil
 }
+
+// checkSpelling refuses to count files by another program's character n-grams,
+// whose spaces are lost when its table is read.
+func (l *library) checkSpelling(features corpus.Features) error {
+	hasBlank := func(word string) bool { return strings.Contains(word, corpus.Blank) }
+	if l.Table != nil && len(l.Files) > 0 && features.Characters && !slices.ContainsFunc(l.Words, hasBlank) {
+		return fmt.Errorf("%s does not spell %s as whichnorm does, so %s cannot be counted alike; add that text to the table, or name the folder of texts", l.Name, features, l.Files[0].Path)
+	}
+	return nil
+}

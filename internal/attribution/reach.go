@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
@@ -37,11 +39,33 @@ func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (*Reach, error) {
 	}
 	mark(s.toAuthors(ctx, c), reach.Distance)
 	if s.Distance == lp.Cosine {
-		// An angle ignores length: even a text in another language points towards someone.
+		// An angle ignores length: however far off a text lies, it points towards someone.
 		delta := Setting{Delta, s.Features}
 		mark(delta.toAuthors(ctx, c), slices.Max(delta.fromOwnAuthors(ctx, c)))
 	}
 	return reach, ctx.Err()
+}
+
+// Foreign reports, for each unknown text, whether the commonest features make up far
+// less of it than of any known text, as in another language. No distance would show
+// that: among short texts, a row of zeros is nearer than most.
+func Foreign(c *corpus.Corpus) []bool {
+	const commonest, farLess = 100, 0.25
+	covered := func(shelf corpus.Shelf) []float64 {
+		shares := make([]float64, len(shelf.Titles))
+		for text := range shares {
+			rows := shelf.RowsOf(text)
+			for _, row := range rows {
+				shares[text] += floats.Sum(shelf.Rows.Row(int(row))[:min(commonest, len(c.Words))]) / float64(len(rows))
+			}
+		}
+		return shares
+	}
+	least, foreign := slices.Min(covered(c.Known)), make([]bool, len(c.Unknown.Titles))
+	for text, share := range covered(c.Unknown) {
+		foreign[text] = share == 0 || share < farLess*least
+	}
+	return foreign
 }
 
 // fromOwnAuthors returns, rising, how far known texts lie from their authors' others.

@@ -39,7 +39,7 @@ func TestFeaturesOfSlices(t *testing.T) {
 		{"words", 9, "a|żb|a|żb|c"},
 		{"word-2grams", 0, "a żb|żb a|a żb|żb c"},
 		{"w2", 2, "a żb/a żb"},
-		{"chars", 3, "a   ż|  ż b|ż b  |b   a"},
+		{"chars", 3, "a ␣ ż|␣ ż b|ż b ␣|b ␣ a"},
 	} {
 		f, err := ParseFeatures(tt.features)
 		if err != nil {

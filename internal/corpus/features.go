@@ -48,7 +48,7 @@ func (f Features) String() string {
 
 // A Profile is a text's features, slice by slice.
 type Profile struct {
-	Features []string // Each once, spelt as stylo does.
+	Features []string // Each once.
 	Slices   [][]int32
 }
 
@@ -104,10 +104,14 @@ func (f Features) units(vocabulary []string, words []int32) (string, []int32) {
 	return line.String(), starts
 }
 
+// Blank is the space between words in a character n-gram's name. A true space at
+// a name's end would not survive in a table.
+const Blank = "␣"
+
 // spell puts one space between a gram's units.
 func (f Features) spell(gram string) string {
 	if f.Characters {
-		return strings.Join(strings.Split(gram, ""), " ")
+		return strings.Join(strings.Split(strings.ReplaceAll(gram, " ", Blank), ""), " ")
 	}
 	return gram[:len(gram)-1]
 }

@@ -2,9 +2,10 @@
 -- `share` is that of the draws of half the features which chose the author. `outside`
 -- is 1 where even the nearest lies beyond `reach`, the distance within which known
 -- texts lie from their own authors. Under a cosine, delta must agree that one is near.
+-- It is also 1 for a foreign text, which has few of the commonest features.
 --
 -- :study  the run, such as 'attribute novels' (default the latest)
-SELECT text, rank, author, distance, share, outside, reach, study
+SELECT text, rank, author, distance, share, outside, reach, is_foreign, study
 FROM attributions
 WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'attribute' ORDER BY run DESC LIMIT 1))
 ORDER BY number, rank;

@@ -28,6 +28,7 @@ type Claim struct {
 	Share    float64  `db:"share"`
 	Outside  *bool    `db:"outside"`
 	Reach    *float64 `db:"reach"`
+	Foreign  bool     `db:"is_foreign"`
 }
 
 // Table names the row's table.
@@ -52,10 +53,14 @@ func (s Unknown) Run(ctx *task.Context) error {
 		return err
 	}
 	var claims []Claim
+	foreign := attribution.Foreign(c)
 	for text, candidates := range all {
-		claim := Claim{Number: text + 1, Text: c.Unknown.Titles[text].Name}
+		claim := Claim{Number: text + 1, Text: c.Unknown.Titles[text].Name, Foreign: foreign[text]}
 		if reach != nil {
 			claim.Outside, claim.Reach = &reach.Outside[text], &reach.Distance
+		}
+		if claim.Foreign {
+			claim.Outside = new(true)
 		}
 		for place, candidate := range candidates {
 			claim.Rank, claim.Author, claim.Distance, claim.Share = place+1, candidate.Author, candidate.Distance, candidate.Share

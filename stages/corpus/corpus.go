@@ -3,7 +3,6 @@ package corpus
 
 import (
 	"errors"
-	"slices"
 
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/dataset"
@@ -51,11 +50,6 @@ func (s Spec) Run(ctx *task.Context) error {
 	}
 	if len(c.Words) < s.Most {
 		ctx.Notef("the known texts have %d features, so larger counts were cut to that", len(c.Words))
-	}
-	for row, text := range c.Unknown.TextOf {
-		if slices.Max(c.Unknown.Rows.Row(row)) == 0 {
-			ctx.Notef("%s, or a slice of it, has none of the known texts' %s, so its distances mean nothing", c.Unknown.Titles[text].Name, s.Features)
-		}
 	}
 	var groups dataset.Groups
 	if c.Known.Rows.Rows > len(known) {
