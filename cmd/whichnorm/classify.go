@@ -64,14 +64,18 @@ the Lorentzian paper did, which flatters every score.`,
 			if err != nil {
 				return err
 			}
-			if err := a.printReading(run, loaded); err != nil {
+			reading, err := describe(run, []*study.Loaded{loaded})
+			if err != nil {
 				return err
 			}
+			// The splits do not use the cells that loading filled.
+			reading = strings.Replace(reading, "with the column's median", "with the mean of each split's training rows", 1)
 			summary := classifySummary{found}
 			if a.format != render.Terminal {
-				a.notef("%s", summary.verdict())
+				a.notef("%s\n%s", reading, summary.verdict())
 				return a.printClassifierScores(command.Context(), name)
 			}
+			fmt.Fprint(a.stdout, reading, "\n\n")
 			if err := a.print(summary.table()); err != nil {
 				return err
 			}

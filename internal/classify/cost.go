@@ -51,7 +51,7 @@ func (s Shape) Splits(asked int, tunings []Tuning) (int, error) {
 	if work*float64(splits) <= mostWork {
 		return splits, nil
 	}
-	advice := "leave out columns with --drop or `whichnorm reduce`, or merge classes"
+	advice := "leave out columns with --drop or `whichnorm reduce --method pca`, or merge classes"
 	smaller := s
 	for smaller.Rows = 16000; smaller.Rows >= max(250, 3*s.Classes); smaller.Rows /= 2 {
 		if smaller.Rows < s.Rows && smaller.work(tunings)*float64(splits) <= mostWork/4 {

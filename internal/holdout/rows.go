@@ -58,18 +58,41 @@ func (r Rows) ClassMeans() (means *matrix.Dense, sizes []int) {
 // varyingColumns returns the columns that hold two different numbers.
 func varyingColumns(m *matrix.Dense) []int {
 	var varying []int
+	var first [1]float64
 	for j := range m.Cols {
-		first := math.NaN()
-		for i := range m.Rows {
-			if x := m.At(i, j); math.IsNaN(first) {
-				first = x
-			} else if x != first && !math.IsNaN(x) {
-				varying = append(varying, j)
-				break
-			}
+		if variesWithin(m, j, first[:], func(int) int32 { return 0 }) {
+			varying = append(varying, j)
 		}
 	}
 	return varying
+}
+
+// ColumnsFixedByClass returns the columns that hold one number within each class.
+func (r Rows) ColumnsFixedByClass() []int {
+	var fixed []int
+	first := make([]float64, r.Classes)
+	for j := range r.Cols {
+		if !variesWithin(r.Dense, j, first, func(row int) int32 { return r.ClassOf[row] }) {
+			fixed = append(fixed, j)
+		}
+	}
+	return fixed
+}
+
+// variesWithin reports whether any part of a column holds two different numbers.
+// first is scratch space, with a cell for each part.
+func variesWithin(m *matrix.Dense, column int, first []float64, partOf func(row int) int32) bool {
+	for part := range first {
+		first[part] = math.NaN()
+	}
+	for i := range m.Rows {
+		if x, seen := m.At(i, column), &first[partOf(i)]; math.IsNaN(*seen) {
+			*seen = x
+		} else if x != *seen && !math.IsNaN(x) {
+			return true
+		}
+	}
+	return false
 }
 
 // A Split is training and test rows, ready for a classifier.

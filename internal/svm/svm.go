@@ -119,6 +119,28 @@ func fit(ctx context.Context, rows *matrix.Dense, classOf []int32, o Options, pa
 	return m, nil
 }
 
+// normals returns one support for each linear machine that stands for all of its
+// own: their weighted sum.
+func (m *Model) normals() []support {
+	sums := matrix.New(len(m.machines), len(m.mean))
+	for _, s := range m.supports {
+		for _, t := range s.terms {
+			sum := sums.Row(t.sum)
+			for j, x := range s.point {
+				sum[j] += float64(t.weight * float64(x))
+			}
+		}
+	}
+	normals := make([]support, len(m.machines))
+	for i := range normals {
+		normals[i] = support{make(point, sums.Cols), []term{{i, 1}}}
+		for j, x := range sums.Row(i) {
+			normals[i].point[j] = float32(x)
+		}
+	}
+	return normals
+}
+
 func (m *Model) centre(rows *matrix.Dense) ([]point, error) {
 	if rows.Cols != len(m.mean) {
 		panic("svm: the rows differ in length from those fitted")
@@ -143,8 +165,11 @@ func (m *Model) Predict(ctx context.Context, rows *matrix.Dense) ([]int32, error
 	if err != nil {
 		return nil, err
 	}
-	predicted := make([]int32, rows.Rows)
-	return predicted, m.kernel.expand(ctx, points, m.supports, len(m.machines), func(from, to int, sums [][]float64) {
+	predicted, supports := make([]int32, rows.Rows), m.supports
+	if !m.kernel.radial && len(m.machines) < len(supports) {
+		supports = m.normals()
+	}
+	return predicted, m.kernel.expand(ctx, points, supports, len(m.machines), func(from, to int, sums [][]float64) {
 		votes := make([]int, len(m.classes))
 		for i := range to - from {
 			clear(votes)

@@ -69,6 +69,10 @@ func (s Spec) Run(ctx *task.Context) error {
 	if s.Splits == 0 && classify.FewerThanUsual(splits) {
 		ctx.Notef("the table is large, so it was split %d times; --splits sets the number", splits)
 	}
+	if fixed := pool.ColumnsFixedByClass(); len(fixed) > 0 {
+		ctx.Notef("column %q has one value within each class, so it may give the class away; the Lorentzian method's criterion "+
+			"is undefined there, and ranks its pairs last", columnName(names, pool.Columns[fixed[0]]))
+	}
 	if !s.TableOrder {
 		pool.SortColumns()
 	}
@@ -79,7 +83,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	train, test := trials.MeanRows()
 	found := Finding{
 		Design: Design{shape.Rows, shape.Columns, shape.Classes, train, test, mostPairs(trials), splits, float64(slices.Max(pool.Sizes)) / float64(shape.Rows)},
-		Scores: scores(trials), Tests: tests(trials, test/train), Pairs: pairs(trials, names.Columns),
+		Scores: scores(trials), Tests: tests(trials, test/train), Pairs: pairs(trials, names),
 	}
 	Findings.Put(ctx, found)
 	task.Insert(ctx, found.Design)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"whichnorm/internal/classify"
+	"whichnorm/internal/dataset"
 	"whichnorm/internal/holdout"
 	"whichnorm/internal/lorentz"
 )
@@ -93,7 +94,7 @@ type Pair struct {
 func (Pair) Table() string { return "split_pairs" }
 
 // pairs ranks the pairs by their total score over the splits that selected them.
-func pairs(trials classify.Trials, names []string) (rows []Pair) {
+func pairs(trials classify.Trials, names dataset.Names) (rows []Pair) {
 	type tally struct {
 		lorentz.Pair
 		splits float64
@@ -107,23 +108,24 @@ func pairs(trials classify.Trials, names []string) (rows []Pair) {
 			}
 		}
 	}
-	name := func(column int) string {
-		if column < len(names) {
-			return names[column]
-		}
-		return strconv.Itoa(column + 1)
-	}
 	ranked := slices.SortedFunc(maps.Values(tallies), func(a, b tally) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.I, b.I), cmp.Compare(a.J, b.J))
 	})
 	for i, t := range ranked[:min(len(ranked), lorentz.MaxPairs)] {
-		row := Pair{Rank: i + 1, First: name(t.I), Share: t.splits / float64(len(trials)), Score: t.Score / t.splits}
+		row := Pair{Rank: i + 1, First: columnName(names, t.I), Share: t.splits / float64(len(trials)), Score: t.Score / t.splits}
 		if t.J != classify.Padding {
-			row.Second = new(name(t.J))
+			row.Second = new(columnName(names, t.J))
 		}
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+func columnName(names dataset.Names, column int) string {
+	if column < len(names.Columns) {
+		return names.Columns[column]
+	}
+	return strconv.Itoa(column + 1)
 }
 
 type curvePoint struct {
