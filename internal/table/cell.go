@@ -61,10 +61,13 @@ const (
 	units      = "%|°|°c|°f|nm|µm|um|mm|cm|m|km|in|ft|mg|g|kg|lb|lbs|ml|l|ms|s|sec|min|h|days|years|hz|khz|pa|kpa|mmhg|v|mv|w|kw|kwh|ppm|" + currencies
 )
 
-// isUnit knows "cm", "mg/dl", "[anything]" and the dash that stands for no unit.
+// isUnit knows "cm", "mg/dl", "[anything]", and dashes, which stand for no unit or
+// underline a header.
 func isUnit(cell []byte) bool {
-	if len(cell) == 0 {
-		return false
+	if isRule(cell) || len(cell) == 0 {
+		return len(cell) > 0
 	}
-	return isOneOf(string(cell), units+"|-|unit|units") || cell[0] == '[' || cell[0] == '(' || len(cell) <= 8 && bytes.IndexByte(cell, '/') > 0
+	return isOneOf(string(cell), units+"|unit|units") || cell[0] == '[' || cell[0] == '(' || len(cell) <= 8 && bytes.IndexByte(cell, '/') > 0
 }
+
+func isRule(cell []byte) bool { return len(bytes.Trim(cell, "-:")) == 0 }

@@ -49,7 +49,7 @@ func (r *rawRows) takeHeader(p profile, choice Header) (headerRow, error) {
 	}
 	r.records = r.records[1:]
 	if top+2 < len(p.rows) && p.isUnits(p.rows[top+1]) {
-		r.notef("skipped row %d (%.40q) as a row of units", r.records[0].line, firstFilled(p.rows[top+1]))
+		r.notef("skipped row %d (%.40q) as a row of units or dashes", r.records[0].line, firstFilled(p.rows[top+1]))
 		r.records = r.records[1:]
 	}
 	return header, nil

@@ -31,6 +31,7 @@ func TestOneTableAsPeopleSaveIt(t *testing.T) {
 		{"Site,North\nYear,2024\nx,y,kind\n" + rows, "as a title"},
 		{"Field report\nx y kind\n" + strings.ReplaceAll(rows, ",", " "), "as a title"},
 		{"Values,,Details\nx,y,kind\n" + rows, "as a title"},
+		{"|x|y|kind|\n|--:|--:|---|\n|1.5|3|a|\n|-2|4|b|\n|1234|5|a|\n", "dashes"},
 		{"x,y,kind\ncm,-,\n" + rows, `row 2 ("cm") as a row of units`},
 		{"x,y,kind\n" + rows + "Total,12,\n", `row 5 ("Total")`},
 		{"x,y,kind\n" + rows + "\nSource: our survey\n", "remark"},
@@ -80,6 +81,9 @@ func TestHeadersAndRowNames(t *testing.T) {
 	pandas := mustRead(t, "0,1,2\n"+strings.Repeat("0.5,0.25,0.75\n", 5), Options{})
 	if pandas.Rows() != 5 || len(pandas.Notes) != 1 {
 		t.Errorf("pandas' numbered header gives %s and the notes %q", show(pandas), pandas.Notes)
+	}
+	if table := mustRead(t, "x,y\n17,1,2\n4,3,4\n", Options{}); len(table.Notes) != 1 {
+		t.Errorf("numbers taken for row names give the notes %q", table.Notes)
 	}
 	if table := mustRead(t, ",x,y\na,1,2\nb,3,4\n", Options{}); table.SourceColumn(1) != 3 {
 		t.Errorf("y is in column %d, want 3", table.SourceColumn(1))

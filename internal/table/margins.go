@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 
 	"whichnorm/internal/matrix"
@@ -30,6 +31,9 @@ func (r *rawRows) dropMargins(t *Table, names []string) {
 	} else if len(kept) > 1 && isOneOf(name(j), "|unnamed: 0|rownames|row.names") {
 		if rowNames := r.column(j); areRowNames(t, j, rowNames) {
 			t.RowNames, kept = rowNames, kept[1:]
+			if last := t.Numbers.At(t.Rows()-1, j); t.Columns[j].Kind == Numeric && last != float64(t.Rows()) && last != float64(t.Rows()-1) {
+				t.Notes = append(t.Notes, fmt.Sprintf("took the numbers in column %d for row names; if they are data, name the column in the header", j+1))
+			}
 		}
 	}
 	if len(kept) < len(t.Columns) {

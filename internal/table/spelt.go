@@ -68,5 +68,5 @@ func speltNumber(text string, mark byte) (value float64, unit string, ok bool) {
 		}
 	}
 	value, ok = parseNumber([]byte(amount), mark)
-	return value, unit, ok && unit != "-" && isUnit([]byte(unit))
+	return value, unit, ok && !isRule([]byte(unit)) && isUnit([]byte(unit))
 }
