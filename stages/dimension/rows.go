@@ -2,6 +2,7 @@ package dimension
 
 import (
 	"errors"
+	"strconv"
 
 	"whichnorm/internal/dim"
 	"whichnorm/pipeline/task"
@@ -20,7 +21,7 @@ func insertEstimates(ctx *task.Context, varying int, estimators []estimator) err
 		if varying > 0 {
 			value, err = e.estimate()
 		}
-		row := estimateRow{Estimator: e.name, Value: &value}
+		row := estimateRow{Estimator: e.name, Value: new(tenDigits(value))}
 		if reason, undefined := errors.AsType[dim.Undefined](err); undefined {
 			row.Value, row.Note = nil, new(string(reason))
 		} else if err != nil {
@@ -31,6 +32,13 @@ func insertEstimates(ctx *task.Context, varying int, estimators []estimator) err
 		task.Insert(ctx, row)
 	}
 	return nil
+}
+
+// tenDigits drops the digits that depend on the order of a sum's terms, and so on
+// that of the rows and columns.
+func tenDigits(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 9, 64), 64)
+	return rounded
 }
 
 type estimateRow struct {
