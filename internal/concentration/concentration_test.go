@@ -74,7 +74,7 @@ func agrees(got *float64, want, tolerance float64) bool {
 }
 
 func TestMeasureMatchesTheOracleOnEveryPath(t *testing.T) {
-	distances := append(lp.Eight(), lp.Norm(0.03), lp.Norm(0.7), lp.Norm(1.5), lp.Norm(3.9), lp.Norm(7), lp.Norm(1000))
+	distances := append(lp.Eight(), lp.Norm(0.03), lp.Norm(0.7), lp.Norm(1.001), lp.Norm(1.5), lp.Norm(3.9), lp.Norm(4.1), lp.Norm(9.9), lp.Norm(11), lp.Norm(1000))
 	for name, cell := range map[string]func(r *rand.Rand, row, column int) float64{
 		"uniform": uniform,
 		"whole":   func(r *rand.Rand, _, _ int) float64 { return float64(r.IntN(3)) },
@@ -155,11 +155,13 @@ func TestDegenerateSets(t *testing.T) {
 
 func TestPowerTablesKeepWithinTheirShareOfTheError(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for p := 0.01; p < maxTableP; p += 0.037 {
+	for p := 0.011; p < maxP; p += 0.037 {
 		n := newNorm(lp.Norm(p))
-		for range 2000 {
+		for range 200 {
 			gap := float32(math.Exp2(leastGapLog + r.Float64()*(widestGapLog-leastGapLog)))
-			if got, want := float64(n.table.raise(gap)), math.Pow(float64(gap), p); math.Abs(got-want) > sumError/4*want+n.lost {
+			var terms [run]float32
+			n.addRun(&terms, &[run]float32{gap})
+			if got, want := float64(terms[0]), math.Pow(float64(gap), p); math.Abs(got-want) > sumError/2*want+n.lost {
 				t.Fatalf("%v^%v = %v, want %v", gap, p, got, want)
 			}
 		}

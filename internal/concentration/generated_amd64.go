@@ -29,25 +29,25 @@ func termsMaxAVX2(sums *float64, gaps *float32, runs int, columns int, table *fl
 func termsTableAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
+func termsSteepAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
+
+//go:noescape
 func boundsAVX2(sums *float64, rows int) (least float64, greatest float64)
 
 //go:noescape
-func momentsPlainAVX2(totals *float64, sums *float64, rows int, factor float64)
+func momentsPlainAVX2(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsSquareRootAVX2(totals *float64, sums *float64, rows int, factor float64)
+func momentsSquareAVX2(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsFourthRootAVX2(totals *float64, sums *float64, rows int, factor float64)
+func momentsTenthAVX2(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsSquareAVX2(totals *float64, sums *float64, rows int, factor float64)
+func momentsHundredthAVX2(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsTenthAVX2(totals *float64, sums *float64, rows int, factor float64)
-
-//go:noescape
-func momentsHundredthAVX2(totals *float64, sums *float64, rows int, factor float64)
+func momentsTableAVX2(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
 func gapsAVX512(gaps *float32, lanes *float64, rows *float64, stride int, runs int, columns int)
@@ -74,22 +74,22 @@ func termsMaxAVX512(sums *float64, gaps *float32, runs int, columns int, table *
 func termsTableAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
+func termsSteepAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
+
+//go:noescape
 func boundsAVX512(sums *float64, rows int) (least float64, greatest float64)
 
 //go:noescape
-func momentsPlainAVX512(totals *float64, sums *float64, rows int, factor float64)
+func momentsPlainAVX512(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsSquareRootAVX512(totals *float64, sums *float64, rows int, factor float64)
+func momentsSquareAVX512(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsFourthRootAVX512(totals *float64, sums *float64, rows int, factor float64)
+func momentsTenthAVX512(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsSquareAVX512(totals *float64, sums *float64, rows int, factor float64)
+func momentsHundredthAVX512(totals *float64, sums *float64, rows int, factor float64, table *float32)
 
 //go:noescape
-func momentsTenthAVX512(totals *float64, sums *float64, rows int, factor float64)
-
-//go:noescape
-func momentsHundredthAVX512(totals *float64, sums *float64, rows int, factor float64)
+func momentsTableAVX512(totals *float64, sums *float64, rows int, factor float64, table *float32)

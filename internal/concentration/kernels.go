@@ -29,6 +29,7 @@ const (
 	termTen
 	termMax
 	termTable
+	termSteep // The fourth power of a table's.
 )
 
 // root is the way in which a sum becomes a distance.
@@ -36,11 +37,10 @@ type root int
 
 const (
 	rootPlain root = iota
-	rootSquareRoot
-	rootFourthRoot
 	rootSquare
 	rootTenth
 	rootHundredth
+	rootTable
 )
 
 // totals holds each lane's sum of distances, and of their squares.
@@ -48,16 +48,16 @@ type totals [2][lanes]float64
 
 type (
 	termsKernel   func(sums *float64, gaps *float32, runs, columns int, table *float32)
-	momentsKernel func(totals, sums *float64, rows int, factor float64)
+	momentsKernel func(totals, sums *float64, rows int, factor float64, table *float32)
 )
 
 // kernels is the assembly of one path. Where a function is nil, the loop that
 // follows its call runs instead, and gives the same bits.
 type kernels struct {
 	gaps    func(gaps *float32, lanes, rows *float64, stride, runs, columns int)
-	terms   [termTable + 1]termsKernel
+	terms   [termSteep + 1]termsKernel
 	bounds  func(sums *float64, rows int) (least, greatest float64)
-	moments [rootHundredth + 1]momentsKernel
+	moments [rootTable + 1]momentsKernel
 }
 
 var assembly [cpupath.AVX512 + 1]kernels
@@ -85,7 +85,7 @@ func (k *kernels) fillGaps(gaps []float32, block, rows []float64, stride int) {
 func (k *kernels) addTerms(n *norm, sums []float64, gaps []float32) {
 	columns := len(gaps) / len(sums)
 	if kernel := k.terms[n.term]; kernel != nil {
-		kernel(&sums[0], &gaps[0], len(sums)/run, columns, &n.table.high[0])
+		kernel(&sums[0], &gaps[0], len(sums)/run, columns, &n.terms.high[0])
 		return
 	}
 	for ; len(sums) > 0; sums = sums[run:] {
@@ -123,7 +123,11 @@ func (n *norm) addRun(partials, gaps *[run]float32) {
 		case termMax:
 			partials[i] = max(partials[i], gap)
 		case termTable:
-			partials[i] += n.table.raise(gap)
+			partials[i] += n.terms.raise(gap)
+		case termSteep:
+			quarter := n.terms.raise(gap)
+			half := quarter * quarter
+			partials[i] += float32(half * half)
 		}
 	}
 }
@@ -136,18 +140,16 @@ func (k *kernels) boundsOf(sums []float64) (least, greatest float64) {
 }
 
 // addMoments takes the root of each sum times the factor, and adds it to t.
-func (k *kernels) addMoments(r root, t *totals, sums []float64, factor float64) {
-	if kernel := k.moments[r]; kernel != nil {
-		kernel(&t[0][0], &sums[0], len(sums)/lanes, factor)
+func (k *kernels) addMoments(n *norm, t *totals, sums []float64, factor float64) {
+	if kernel := k.moments[n.root]; kernel != nil {
+		kernel(&t[0][0], &sums[0], len(sums)/lanes, factor, &n.roots.high[0])
 		return
 	}
 	for i, sum := range sums {
 		x := float64(sum * factor)
-		switch r {
-		case rootSquareRoot:
-			x = math.Sqrt(x)
-		case rootFourthRoot:
-			x = math.Sqrt(math.Sqrt(x))
+		switch n.root {
+		case rootTable:
+			x = float64(n.roots.root(float32(x)))
 		case rootSquare:
 			x = wholePower(x, 2)
 		case rootTenth:

@@ -33,7 +33,7 @@ type worker struct {
 // A tally gathers the tiles of one norm and dimension.
 type tally struct {
 	// Of the block being visited. Distances are those of the sums times factor,
-	// which below p = 1 follows the greatest sum, so that the roots stay in range.
+	// which follows the greatest sum, so that the roots stay in range.
 	totals totals
 	factor float64
 	// Of all that the worker has visited.
@@ -88,10 +88,7 @@ func (w *worker) visitBlock(ctx context.Context, first int) []moments {
 		}
 	}
 	for i := range w.tallies {
-		w.tallies[i].totals, w.tallies[i].factor = totals{}, 1
-		if w.norms[i/len(w.dimensions)].degree < 1 {
-			w.tallies[i].factor = 0x1p200 // The first tile lowers it.
-		}
+		w.tallies[i].totals, w.tallies[i].factor = totals{}, 0x1p300 // The first tile lowers it.
 	}
 	for w.firstRow = 0; w.firstRow < w.endLane-1; w.firstRow += tileRows {
 		if ctx.Err() != nil {
@@ -149,27 +146,24 @@ func (w *worker) count(norm, d int, t *tally) {
 	}
 
 	w.fillIdle(sums, 0)
-	if n.degree < 1 && greatest*t.factor > 1 {
-		shrink := math.Pow(greatest*t.factor, -1/n.degree)
+	if excess := greatest * t.factor / n.ceiling; excess > 1+0x1p-50 {
+		shrink := math.Pow(excess, -1/n.degree)
 		for lane := range lanes {
 			t.totals[0][lane] *= shrink
 			t.totals[1][lane] *= shrink * shrink
 		}
-		t.factor = 1 / greatest
+		t.factor = n.ceiling / greatest
 	}
-	factor := t.factor
-	if n.anyRoot {
-		roots := w.roots[:len(sums)]
-		if factor != 1 {
-			for i, sum := range sums {
-				roots[i] = sum * factor
-			}
-			sums, factor = roots, 1
-		}
-		lp.Powers(roots, sums, 1/n.degree)
-		sums = roots
+	if !n.anyRoot {
+		w.addMoments(n, &t.totals, sums, t.factor)
+		return
 	}
-	w.addMoments(n.root, &t.totals, sums, factor)
+	roots := w.roots[:len(sums)]
+	for i, sum := range sums {
+		roots[i] = sum * t.factor
+	}
+	lp.Powers(roots, roots, 1/n.degree)
+	w.addMoments(n, &t.totals, roots, 1)
 }
 
 // settle measures exactly the pairs that could be the nearest or the farthest.

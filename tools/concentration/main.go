@@ -19,16 +19,15 @@ func main() {
 	build.ConstraintExpr("amd64,!purego")
 	for _, isa := range vector.ISAs {
 		gapsKernel(isa)
-		for _, term := range []string{"Root", "One", "Two", "Four", "Ten", "Max", "Table"} {
+		for _, term := range []string{"Root", "One", "Two", "Four", "Ten", "Max", "Table", "Steep"} {
 			termsKernel(isa, term)
 		}
 		boundsKernel(isa)
-		momentsKernel(isa, "Plain", 1, 0)
-		momentsKernel(isa, "SquareRoot", 1, 1)
-		momentsKernel(isa, "FourthRoot", 1, 2)
-		momentsKernel(isa, "Square", 2, 0)
-		momentsKernel(isa, "Tenth", 10, 0)
-		momentsKernel(isa, "Hundredth", 100, 0)
+		momentsKernel(isa, "Plain", 1)
+		momentsKernel(isa, "Square", 2)
+		momentsKernel(isa, "Tenth", 10)
+		momentsKernel(isa, "Hundredth", 100)
+		tableMomentsKernel(isa)
 	}
 	build.Generate()
 }

@@ -49,21 +49,53 @@ func boundsKernel(isa vector.ISA) {
 	f.End()
 }
 
-// momentsKernel turns each sum times a factor into a distance, by a whole power
-// and some square roots, and adds it and its square to the totals of its lane.
-func momentsKernel(isa vector.ISA, name string, power uint, squareRoots int) {
-	f := vector.Begin(isa, "moments"+name, "func(totals, sums *float64, rows int, factor float64)")
-	totals, sums, factor, base, x := vector.Param("totals"), vector.Param("sums"), f.Vector(), f.Vector(), f.Vector()
-	parts := 8 * lanes / f.Bytes
-	moments := f.Vectors(2 * parts)
+// A tally emits the frame of a moments kernel, which turns each sum times a factor
+// into a distance, and adds it and its square to the totals of its lane.
+type tally struct {
+	*vector.Function
+	factor  reg.VecPhysical
+	moments []reg.VecPhysical
+}
+
+func beginTally(isa vector.ISA, name string) tally {
+	f := vector.Begin(isa, "moments"+name, "func(totals, sums *float64, rows int, factor float64, table *float32)")
+	t := tally{f, f.Vector(), f.Vectors(2 * 8 * lanes / f.Bytes)}
 	argument, _ := build.Param("factor").Resolve() // The signature has it.
-	build.VBROADCASTSD(argument.Addr, factor)
-	for i, moment := range moments {
-		build.VMOVUPD(vector.At(totals, i*f.Bytes), moment)
+	build.VBROADCASTSD(argument.Addr, t.factor)
+	return t
+}
+
+// end runs body on each row of sums, and returns.
+func (t tally) end(body func(sums reg.Register)) {
+	totals, sums := vector.Param("totals"), vector.Param("sums")
+	for i, moment := range t.moments {
+		build.VMOVUPD(vector.At(totals, i*t.Bytes), moment)
 	}
 	vector.Repeat("rows", vector.Param("rows"), func() {
-		for i := range parts {
-			build.VMULPD(vector.At(sums, i*f.Bytes), factor, base)
+		body(sums)
+		vector.Advance(sums, 8*lanes)
+	})
+	for i, moment := range t.moments {
+		build.VMOVUPD(moment, vector.At(totals, i*t.Bytes))
+	}
+	t.End()
+}
+
+// add counts the distances of one register of a row.
+func (t tally) add(part int, distances reg.VecPhysical) {
+	sum, squares := t.moments[part], t.moments[len(t.moments)/2+part]
+	build.VADDPD(distances, sum, sum)
+	build.VMULPD(distances, distances, distances)
+	build.VADDPD(distances, squares, squares)
+}
+
+// momentsKernel takes a whole power of each sum.
+func momentsKernel(isa vector.ISA, name string, power uint) {
+	t := beginTally(isa, name)
+	base, x := t.Vector(), t.Vector()
+	t.end(func(sums reg.Register) {
+		for i := range 8 * lanes / t.Bytes {
+			build.VMULPD(vector.At(sums, i*t.Bytes), t.factor, base)
 			build.VMOVAPD(base, x)
 			for bit := bits.Len(power) - 2; bit >= 0; bit-- {
 				build.VMULPD(x, x, x)
@@ -71,17 +103,32 @@ func momentsKernel(isa vector.ISA, name string, power uint, squareRoots int) {
 					build.VMULPD(base, x, x)
 				}
 			}
-			for range squareRoots {
-				build.VSQRTPD(x, x)
-			}
-			build.VADDPD(x, moments[i], moments[i])
-			build.VMULPD(x, x, x)
-			build.VADDPD(x, moments[parts+i], moments[parts+i])
+			t.add(i, x)
 		}
-		vector.Advance(sums, 8*lanes)
 	})
-	for i, moment := range moments {
-		build.VMOVUPD(moment, vector.At(totals, i*f.Bytes))
-	}
-	f.End()
+}
+
+// tableMomentsKernel takes each sum's root from a table, in float32.
+func tableMomentsKernel(isa vector.ISA) {
+	t := beginTally(isa, "Table")
+	x, top, u, v := t.Vector(), t.Vector(), t.Vector(), t.Vector()
+	table := loadPowerTable(t.Function, vector.Param("table"))
+	t.end(func(sums reg.Register) {
+		for i := 0; i < 8*lanes/t.Bytes; i += 2 {
+			build.VMULPD(vector.At(sums, i*t.Bytes), t.factor, x)
+			build.VMULPD(vector.At(sums, (i+1)*t.Bytes), t.factor, u)
+			narrow(t.Function, x, u)
+			build.VPSRLD(operand.U8(29), x, top)
+			build.VPERMPS(table.top, top, top)
+			build.VXORPS(u, u, u) // The sign of 0 - x, as integers, masks the root of 0.
+			build.VPSUBD(x, u, u)
+			build.VPSRAD(operand.U8(31), u, u)
+			build.VANDPS(u, top, top)
+			table.raise(x, u, v)
+			build.VMULPS(top, x, x)
+			widen(t.Function, x, u)
+			t.add(i, x)
+			t.add(i+1, u)
+		}
+	})
 }

@@ -8,12 +8,30 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// half returns the lower half of a register.
-func half(f *vector.Function, v reg.VecPhysical) reg.Register {
+// narrow turns two registers of float64 into one of float32, which it leaves in low.
+func narrow(f *vector.Function, low, high reg.VecPhysical) {
 	if f.Wide() {
-		return v.AsY()
+		build.VCVTPD2PS(low, low.AsY())
+		build.VCVTPD2PS(high, high.AsY())
+		build.VINSERTF64X4(operand.U8(1), high.AsY(), low, low)
+	} else {
+		build.VCVTPD2PSY(low, low.AsX())
+		build.VCVTPD2PSY(high, high.AsX())
+		build.VINSERTF128(operand.U8(1), high.AsX(), low, low)
 	}
-	return v.AsX()
+}
+
+// widen undoes narrow.
+func widen(f *vector.Function, low, high reg.VecPhysical) {
+	if f.Wide() {
+		build.VEXTRACTF64X4(operand.U8(1), low, high.AsY())
+		build.VCVTPS2PD(low.AsY(), low)
+		build.VCVTPS2PD(high.AsY(), high)
+	} else {
+		build.VEXTRACTF128(operand.U8(1), low, high.AsX())
+		build.VCVTPS2PD(low.AsX(), low)
+		build.VCVTPS2PD(high.AsX(), high)
+	}
 }
 
 // gapsKernel subtracts in float64, and writes the gaps in float32: for every four
@@ -40,15 +58,7 @@ func gapsKernel(isa vector.ISA) {
 				for i := 0; i < len(column); i += 2 {
 					build.VSUBPD(cell, column[i], low)
 					build.VSUBPD(cell, column[i+1], high)
-					if f.Wide() {
-						build.VCVTPD2PS(low, low.AsY())
-						build.VCVTPD2PS(high, high.AsY())
-						build.VINSERTF64X4(operand.U8(1), high.AsY(), low, low)
-					} else {
-						build.VCVTPD2PSY(low, low.AsX())
-						build.VCVTPD2PSY(high, high.AsX())
-						build.VINSERTF128(operand.U8(1), high.AsX(), low, low)
-					}
+					narrow(f, low, high)
 					build.VANDPS(abs, low, low)
 					build.VMOVUPS(low, vector.At(gaps, 4*lanes*r+i/2*f.Bytes))
 				}
@@ -69,7 +79,7 @@ func termsKernel(isa vector.ISA, term string) {
 	sums, gaps, columns := vector.Param("sums"), vector.Param("gaps"), vector.Param("columns")
 	partials, gap, t, u := f.Vectors(4*run/f.Bytes), f.Vector(), f.Vector(), f.Vector()
 	var table powerTable
-	if term == "Table" {
+	if term == "Table" || term == "Steep" {
 		table = loadPowerTable(f, vector.Param("table"))
 	}
 	add := func(at operand.Mem, partial reg.VecPhysical) {
@@ -79,6 +89,9 @@ func termsKernel(isa vector.ISA, term string) {
 			build.VSQRTPS(gap, gap)
 		case "Two":
 			build.VMULPS(gap, gap, gap)
+		case "Steep":
+			table.raise(gap, t, u)
+			fallthrough
 		case "Four":
 			build.VMULPS(gap, gap, gap)
 			build.VMULPS(gap, gap, gap)
@@ -110,16 +123,11 @@ func termsKernel(isa vector.ISA, term string) {
 			vector.Advance(gaps, 4*run)
 		})
 		for i, partial := range partials {
-			if f.Wide() {
-				build.VEXTRACTF64X4(operand.U8(1), partial, u.AsY())
-			} else {
-				build.VEXTRACTF128(operand.U8(1), partial, u.AsX())
-			}
+			widen(f, partial, u)
 			for j, part := range []reg.VecPhysical{partial, u} {
 				at := vector.At(sums, (2*i+j)*f.Bytes)
-				build.VCVTPS2PD(half(f, part), t)
-				join(at, t, t)
-				build.VMOVUPD(t, at)
+				join(at, part, part)
+				build.VMOVUPD(part, at)
 			}
 		}
 		vector.Advance(sums, 8*run)
@@ -129,12 +137,12 @@ func termsKernel(isa vector.ISA, term string) {
 
 // powerTable holds the fields of internal/concentration's powerTable, in order.
 type powerTable struct {
-	high, low, floor, mantissa, one, centre operand.Op
-	series                                  [7]operand.Op
+	high, low, top, floor, mantissa, one, centre operand.Op
+	series                                       [7]operand.Op
 }
 
 func loadPowerTable(f *vector.Function, pointer reg.Register) (p powerTable) {
-	fields := []*operand.Op{&p.high, &p.low, &p.floor, &p.mantissa, &p.one, &p.centre}
+	fields := []*operand.Op{&p.high, &p.low, &p.top, &p.floor, &p.mantissa, &p.one, &p.centre}
 	for i := range p.series {
 		fields = append(fields, &p.series[i])
 	}
