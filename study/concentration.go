@@ -28,6 +28,8 @@ type concentrationSection struct {
 }
 
 const (
+	// simulated is the variant of a drawn set, which keeps it apart from a file of its name.
+	simulated = "simulated"
 	// maxPairedPoints bounds a set whose pairs are all visited.
 	maxPairedPoints = 100_000
 	// maxSimulatedDimension bounds the dimension of drawn points.
@@ -55,7 +57,7 @@ func (s concentrationSection) Plan(b *Builder) (Steps, error) {
 		inRange("draws", 1, maxDraws, draws), limits.CheckShape(n, slices.Max(dimensions)),
 	)
 	return Steps{Finally: func() {
-		labels := pipeline.Labels{Dataset: "uniform", Scaling: string(scale.None), Variant: "simulated"}
+		labels := pipeline.Labels{Dataset: "uniform", Scaling: string(scale.None), Variant: simulated}
 		cube := b.Share(points.Cube{N: n, D: slices.Max(dimensions), Seed: b.Seed}, labels)
 		for _, distance := range distances {
 			b.Share(concentration.Spec{Matrix: points.Matrix.Of(cube), Distance: distance, Dimensions: dimensions}, labels.WithDetail(distance.String()))

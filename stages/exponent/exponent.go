@@ -1,0 +1,134 @@
+// Package exponent is the stage that fits the distribution-mapping exponent of a
+// set of points, and measures how well the Erlang law then holds.
+package exponent
+
+import (
+	"errors"
+
+	"whichnorm/internal/dim"
+	"whichnorm/internal/exponent"
+	"whichnorm/internal/knn"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/parallel"
+	"whichnorm/pipeline/task"
+)
+
+// Orders is the number of neighbours that the stage reads.
+const Orders = dim.DMEOrders
+
+// The histograms run from 0 to 25, which holds nearly all of the tenth order's law.
+const bins, binWidth = 50, 0.5
+
+// Spec analyses one set.
+type Spec struct {
+	Points task.Input[*matrix.Dense]
+	// Lists holds the points' Euclidean neighbours. Without it the points lie on
+	// the unit torus, and the stage searches for them.
+	Lists task.Input[*knn.Lists]
+}
+
+// Row is a set's exponent.
+type Row struct {
+	N    int      `db:"n"`
+	D    int      `db:"d"`
+	Q    *float64 `db:"q"`
+	Note *string  `db:"note"`
+}
+
+// OrderRow is how far one order is from the two laws.
+type OrderRow struct {
+	J      int      `db:"j"`
+	Erlang float64  `db:"erlang"`
+	Beta   *float64 `db:"beta"`
+}
+
+// DifferenceRow is one point of the paper's Figure 1.
+type DifferenceRow struct {
+	Q          float64 `db:"q"`
+	J          int     `db:"j"`
+	Difference float64 `db:"difference"`
+}
+
+// BinRow is one bin of the paper's Figure 2.
+type BinRow struct {
+	J     int     `db:"j"`
+	Z     float64 `db:"z"`
+	Width float64 `db:"width"`
+	Count int     `db:"count"`
+}
+
+// Table names the row's table.
+func (Row) Table() string { return "exponent_results" }
+
+// Table names the row's table.
+func (OrderRow) Table() string { return "exponent_orders" }
+
+// Table names the row's table.
+func (DifferenceRow) Table() string { return "exponent_differences" }
+
+// Table names the row's table.
+func (BinRow) Table() string { return "exponent_bins" }
+
+// Stage names the stage.
+func (Spec) Stage() string { return "exponent" }
+
+// Run fits the exponent and tests the laws.
+func (s Spec) Run(ctx *task.Context) error {
+	points, pointsErr := s.Points.Load(ctx)
+	lists, err := s.Lists.Load(ctx)
+	if err := errors.Join(pointsErr, err); err != nil {
+		return err
+	}
+	var distances *matrix.Dense
+	if lists == nil {
+		distances, err = exponent.TorusDistances(ctx, points, Orders)
+	} else {
+		distances, err = lists.Distances(knn.Problem{Rows: points}, Orders)
+	}
+	if err != nil {
+		return err
+	}
+	q, err := dim.DME(distances)
+	if undefined, ok := errors.AsType[dim.Undefined](err); ok {
+		task.Insert(ctx, Row{N: points.Rows, D: points.Cols, Note: new(string(undefined))})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	task.Insert(ctx, Row{N: points.Rows, D: points.Cols, Q: &q})
+	powers := exponent.Raise(distances, q)
+	task.Insert(ctx, testLaws(powers)...)
+	task.Insert(ctx, histograms(powers)...)
+	task.Insert(ctx, differences(distances, 0.75*q, q, 1.25*q)...)
+	return nil
+}
+
+func testLaws(powers exponent.Powers) []OrderRow {
+	rows := make([]OrderRow, Orders)
+	parallel.For(Orders, func(i int) {
+		rows[i] = OrderRow{J: i + 1, Erlang: powers.FromErlang(i + 1)}
+		if i+1 < Orders {
+			rows[i].Beta = new(powers.FromBeta(i + 1))
+		}
+	})
+	return rows
+}
+
+func histograms(powers exponent.Powers) (rows []BinRow) {
+	for j := 1; j <= Orders; j++ {
+		for bin, count := range powers.Histogram(j, bins, binWidth) {
+			rows = append(rows, BinRow{j, (float64(bin) + 0.5) * binWidth, binWidth, count})
+		}
+	}
+	return rows
+}
+
+func differences(distances *matrix.Dense, exponents ...float64) (rows []DifferenceRow) {
+	for _, q := range exponents {
+		powers := exponent.Raise(distances, q)
+		for j := 1; j <= Orders; j++ {
+			rows = append(rows, DifferenceRow{q, j, powers.Difference(j)})
+		}
+	}
+	return rows
+}
