@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	laws "whichnorm/internal/exponent"
 	"whichnorm/internal/limits"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/scale"
@@ -36,6 +37,11 @@ func (s exponentSection) Plan(b *Builder) (Steps, error) {
 		inRange("cube", 1, maxSimulatedDimension, cubes...), inRange("torus", 1, maxSimulatedDimension, tori...),
 		limits.CheckShape(n, slices.Max(slices.Concat(cubes, tori, []int{2}))),
 	)
+	for _, d := range tori {
+		if err == nil {
+			err = laws.Torus{N: n, D: d, K: exponent.Orders}.Check()
+		}
+	}
 	add := func(name string, draw task.Spec, wraps bool) {
 		set := &Set{Name: name, Variant: simulated}
 		set.Features = points.Matrix.Of(b.Share(draw, set.NodeLabels()))

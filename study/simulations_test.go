@@ -11,13 +11,14 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"whichnorm/internal/cpupath"
 	"whichnorm/internal/sharedtest"
 )
 
 func runPaper(t *testing.T, name string) *sqlx.DB {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("runs the whole study")
+	if testing.Short() || cpupath.Best == cpupath.Portable {
+		t.Skip("runs the whole study, which takes minutes without vector kernels")
 	}
 	s, err := Load(name)
 	if err != nil {
@@ -91,6 +92,8 @@ func TestSimulationsRefuseWhatTheyCannotRun(t *testing.T) {
 		"[exponent]\npoints = 10":                               "points = 10 is out of range; use 11 to",
 		"[exponent]\npoints = 1000000\ncube = [5000]":           "past the limit",
 		"[exponent]\ncube = []\ntorus = []\nsierpinski = false": "no set to draw",
+		"[exponent]\ntorus = [9]":                               "for the wrapped copies of 32000 points",
+		"[exponent]\ntorus = [5000]":                            "half way round",
 		wine + "[contrast]\nsample = 0":                         "sample = 0 is out of range",
 		wine + "[contrast]\nscaling = []":                       "an empty list",
 		wine + "[contrast]\nscaling = ['unit']":                 `"unit" is not a scaling`,

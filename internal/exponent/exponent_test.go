@@ -94,3 +94,10 @@ func TestASparseTorusIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestCellsForetellsTheCopies(t *testing.T) {
+	torus := Torus{N: 5000, D: 5, K: 10}
+	if got := len(withGhosts(points.Cube(torus.N, torus.D, 1, 0), torus.margin(), 0).Data); math.Abs(float64(got)/torus.Cells()-1) > 0.03 {
+		t.Errorf("there are %d cells, not about %v", got, torus.Cells())
+	}
+}

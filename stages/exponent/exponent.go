@@ -72,6 +72,19 @@ func (BinRow) Table() string { return "exponent_bins" }
 // Stage names the stage.
 func (Spec) Stage() string { return "exponent" }
 
+// Memory returns about how many bytes the distances, their powers and a torus's search take.
+func (s Spec) Memory(ctx *task.Context) (int64, error) {
+	points, err := s.Points.Load(ctx)
+	if err != nil {
+		return 0, err
+	}
+	cells := 5 * int64(points.Rows) * Orders
+	if s.Lists.IsZero() {
+		cells += 3 * int64(exponent.Torus{N: points.Rows, D: points.Cols, K: Orders}.Cells())
+	}
+	return 8 * cells, nil
+}
+
 // Run fits the exponent and tests the laws.
 func (s Spec) Run(ctx *task.Context) error {
 	points, pointsErr := s.Points.Load(ctx)
