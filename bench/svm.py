@@ -19,8 +19,8 @@ from sklearn.svm import SVC
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 # Training rows, columns and classes.
-SHAPES = [(150, 2, 2), (300, 18, 2), (100, 2000, 2), (1000, 30, 5), (3000, 10, 2),
-          (3000, 300, 10), (10000, 20, 3), (30000, 10, 2)]
+SHAPES = [(150, 2, 2), (300, 18, 2), (100, 2000, 2), (600, 2000, 2),
+          (1000, 30, 5), (3000, 10, 2), (3000, 300, 10), (10000, 20, 3), (30000, 10, 2)]
 
 
 def make(rows, columns, classes):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"whichnorm/internal/classify"
 	"whichnorm/internal/holdout"
@@ -37,7 +38,20 @@ func (c Classification) Check() error {
 
 // Plan makes Classification a section.
 func (c Classification) Plan(b *Builder) (Steps, error) {
-	return Steps{EachSet: func(set *Set) { b.Classify(set, c) }}, c.Check()
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(c.Rows)), func(name string) bool {
+		return slices.ContainsFunc(b.Skip, func(skipped string) bool { return strings.EqualFold(skipped, name) })
+	})
+	return Steps{
+		EachSet: func(set *Set) {
+			unused = slices.DeleteFunc(unused, func(name string) bool { return name == set.Name })
+			b.Classify(set, c)
+		},
+		Finally: func() {
+			if len(unused) > 0 {
+				b.Graph.Add(classifystage.Unmatched{Names: unused}, pipeline.Labels{})
+			}
+		},
+	}, c.Check()
 }
 
 // Classify adds the task whose rows appear in the view classifier_scores.

@@ -1,7 +1,7 @@
 // Command svm fits a support vector classifier and predicts, for bench/svm.py. It
 // prints the seconds of each, and then one class to a line.
 //
-//	svm [-gamma G] TRAIN.npy CLASSES.npy TEST.npy
+//	svm [-gamma G] [-repeats N] TRAIN.npy CLASSES.npy TEST.npy
 package main
 
 import (

@@ -37,7 +37,7 @@ func (s Shape) work(tunings []Tuning) float64 {
 	}
 	nanoseconds := train*train*(pairs*perRowPair+columns) +
 		float64(s.AllPairs())*(4+(train+float64(s.Classes))/20) +
-		2*(pairs+1)*machines*(2000+4*train)
+		2*(pairs+1)*machines*(4500+4*train)
 	return nanoseconds / 1e9
 }
 

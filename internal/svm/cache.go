@@ -23,6 +23,7 @@ type slot struct {
 func (c *cache) reset(n, bytes int) {
 	c.stride = roundUp(n, panelWidth)
 	size := c.stride * max(2, min(n, bytes/4/c.stride))
+	// Whatever the arena still holds is finite, and so harmless in a row's padding.
 	c.arena = slices.Grow(c.arena[:0], size)[:size]
 	c.slotOf = slices.Grow(c.slotOf[:0], n)[:n]
 	for i := range c.slotOf {
@@ -30,6 +31,9 @@ func (c *cache) reset(n, bytes int) {
 	}
 	c.slots, c.hand = c.slots[:0], 0
 }
+
+// holds reports whether n rows fit.
+func (c *cache) holds(n int) bool { return n*c.stride <= len(c.arena) }
 
 // row returns the place of point i's row, and whether it is filled. It stays
 // valid during the next call.
@@ -44,7 +48,7 @@ func (c *cache) row(i int) (row []float32, filled bool) {
 }
 
 func (c *cache) freeSlot() int {
-	if (len(c.slots)+1)*c.stride <= len(c.arena) {
+	if c.holds(len(c.slots) + 1) {
 		c.slots = append(c.slots, slot{})
 		return len(c.slots) - 1
 	}

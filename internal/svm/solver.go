@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"whichnorm/internal/parallel"
 )
 
 const (
@@ -63,7 +65,11 @@ func (s *solver) solve(ctx context.Context) (float64, error) {
 	// An early look at the points set aside saves polishing the wrong problem.
 	for goal, resumed := 10*tolerance, false; ; goal, resumed = tolerance, true {
 		s.activate(everyone)
-		s.cache.reset(n, s.cacheBytes)
+		if s.cache.reset(n, s.cacheBytes); n <= 2*len(s.points[0]) && s.cache.holds(n) {
+			if err := s.fillCache(ctx); err != nil {
+				return 0, err
+			}
+		}
 		if err := s.optimise(ctx, goal, resumed); err != nil {
 			return 0, err
 		}
@@ -120,6 +126,24 @@ func (s *solver) cachedRow(i int) []float32 {
 		s.sharedRow(row, s.panels, s.points[s.members[i]])
 	}
 	return row
+}
+
+// fillCache computes all rows at once. In a wide table most are needed, and this
+// takes half the work and reads each panel from memory once, not once a row.
+func (s *solver) fillCache(ctx context.Context) error {
+	rows := make([][]float32, len(s.points))
+	for i := range rows {
+		rows[i], _ = s.cache.row(i)
+	}
+	parallel.Ranges(len(rows), panelWidth, func(from, to int) {
+		for i := from; i < len(rows) && ctx.Err() == nil; i++ {
+			s.row(rows[i][from:][:panelWidth], s.panels[from*len(s.points[i]):], s.points[i])
+			for j := from; j < to && i >= to; j++ {
+				rows[j][i] = rows[i][j]
+			}
+		}
+	})
+	return ctx.Err()
 }
 
 // optimise steps until the active points' violation is below the tolerance or,

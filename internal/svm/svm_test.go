@@ -83,9 +83,13 @@ func TestWeightsMeetTheOptimalityConditions(t *testing.T) {
 }
 
 func TestNeitherPathNorCacheChangesABit(t *testing.T) {
-	m, classOf := clouds(2, 700, 4, 3)
-	queries, _ := clouds(3, 333, 4, 3)
-	for _, options := range []Options{{Cost: 1}, {Cost: 20, Gamma: 0.5}} {
+	for _, tt := range []struct {
+		rows, columns int
+		Options
+	}{{700, 4, Options{Cost: 1}}, {700, 4, Options{20, 0.5}}, {230, 90, Options{Cost: 1}}, {230, 90, Options{1, 0.01}}} {
+		options := tt.Options
+		m, classOf := clouds(2, tt.rows, tt.columns, 3)
+		queries, _ := clouds(3, 333, tt.columns, 3)
 		want := must(fit(t.Context(), m, classOf, options, cpupath.Portable, cacheBytes))
 		for _, path := range cpupath.Available() {
 			got := must(fit(t.Context(), m, classOf, options, path, 0))
