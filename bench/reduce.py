@@ -5,7 +5,8 @@ Usage: python bench/reduce.py [WORD], where WORD keeps the cases whose names hol
 Each side gets its best of several runs. PCA is fit and transform; scikit-learn
 picks its own solver, which for large tables is randomized and approximate. MDS is
 the classical start and a fixed number of SMACOF steps; ours also includes m* and
-the rank measures. "differs" is the relative difference in the last component's
+the rank measures. Where scikit-learn stops early, its time is scaled up to the
+full number of steps. "differs" is the relative difference in the last component's
 variance, or in the map's mean square error.
 """
 
@@ -60,7 +61,7 @@ def peer(x, method, dims, steps):
     if method == "pca":
         return seconds, model.explained_variance_[-1]
     if model.n_iter_ < steps:  # It stops once rounding raises the stress.
-        print(f"  scikit-learn stopped after {model.n_iter_} of {steps} steps")
+        seconds *= steps / model.n_iter_
     return seconds, np.mean((pdist(x) - pdist(points)) ** 2)
 
 

@@ -12,6 +12,7 @@ import (
 	"log"
 	"math"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -32,6 +33,7 @@ func main() {
 	x := must(table.Read(must(os.ReadFile(os.Args[1])), table.Options{})).Numbers
 	least, figure := math.Inf(1), 0.0
 	for range repeats {
+		runtime.GC() // As in Python, a run may reuse the memory of the last.
 		start := time.Now()
 		figure = run(context.Background(), x, method, dims, steps)
 		least = min(least, time.Since(start).Seconds())

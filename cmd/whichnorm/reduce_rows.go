@@ -12,6 +12,7 @@ import (
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/intake"
 	"whichnorm/internal/render"
+	"whichnorm/internal/table"
 	"whichnorm/pipeline"
 	reducestage "whichnorm/stages/reduce"
 	"whichnorm/study"
@@ -26,7 +27,10 @@ func (c *reduceCall) writeRows(result *pipeline.Result, loaded *study.Loaded, no
 	if err := errors.Join(reducedErr, namesErr, rowsErr, labelsErr); err != nil {
 		return err
 	}
-	columns, aside := slices.Clone(names.Columns), withLabel(rows.Aside, labels)
+	columns, aside := slices.Clone(names.Columns), withLabel(rows.Aside, labels, names.Rows)
+	if c.out != "" && !c.dissimilarities && c.target.String() == "" && !slices.ContainsFunc(aside, isLabel) {
+		c.notef("the output has no label; --label names a column to keep as it is")
+	}
 	var target reducestage.Column
 	if c.target.String() != "" {
 		var err error
@@ -74,22 +78,25 @@ func (c *reduceCall) rowsFormat() render.Format {
 	return render.CSV
 }
 
-// withLabel gives a column to a label that has none, as one taken from the rows' names.
-func withLabel(aside []intake.TextColumn, labels dataset.Labels) []intake.TextColumn {
-	if len(labels) == 0 || slices.ContainsFunc(aside, func(c intake.TextColumn) bool { return c.Role == intake.Label }) {
+func isLabel(column intake.TextColumn) bool { return column.Role == intake.Label }
+
+// withLabel adds a column for classes that only the rows' names give, as in Austen_Emma.
+func withLabel(aside []intake.TextColumn, labels dataset.Labels, rowNames []string) []intake.TextColumn {
+	if slices.ContainsFunc(aside, isLabel) {
 		return aside
 	}
-	column := intake.TextColumn{Name: labels[0].Name, Role: intake.Label}
-	for _, class := range labels[0].ClassOf {
-		column.Texts = append(column.Texts, labels[0].Classes[class])
+	classes := table.ClassesOfNames(rowNames)
+	count := len(dataset.NewLabel("", classes).Classes)
+	if len(labels) == 0 && (count < 2 || count == len(rowNames) || slices.Equal(classes, rowNames)) {
+		return aside
 	}
-	return append(slices.Clip(aside), column)
+	return append(slices.Clip(aside), intake.TextColumn{Name: "class", Role: intake.Label, Texts: classes})
 }
 
 // headerOf names an unnamed column after its role, by which compare then knows it.
 func headerOf(column intake.TextColumn) string {
-	switch _, named := strconv.Atoi(column.Name); {
-	case named != nil:
+	switch _, err := strconv.Atoi(column.Name); {
+	case err != nil:
 		return column.Name
 	case column.Role == intake.Label || column.Role == intake.Group:
 		return string(column.Role)

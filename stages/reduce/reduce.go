@@ -85,16 +85,20 @@ func (s Spec) Run(ctx *task.Context) error {
 	return nil
 }
 
-// columnNames spells out a name that is a number, which in a header would pass for data.
 func columnNames(given []string, count int) []string {
 	names := reduce.Numbered("column", count)
 	for j, name := range given {
-		names[j] = name
-		if _, err := strconv.ParseFloat(name, 64); err == nil {
-			names[j] = "column" + name
-		}
+		names[j] = spelled(name)
 	}
 	return names
+}
+
+// spelled puts a word before a name that is a number, which in a header would pass for data.
+func spelled(name string) string {
+	if _, err := strconv.ParseFloat(name, 64); err == nil {
+		return "column" + name
+	}
+	return name
 }
 
 func (j *job) chooseResponse() error {
@@ -105,7 +109,7 @@ func (j *job) chooseResponse() error {
 	if len(j.label.Classes) == 0 || !j.Options.Method.ReadsLabels() && j.Options.Method != reduce.PCA {
 		return nil
 	}
-	name := cmp.Or(j.label.Name, "class")
+	name := spelled(cmp.Or(j.label.Name, "class"))
 	if j.FirstClass && j.Options.Method != reduce.Pareto {
 		name += " = " + j.label.Classes[0]
 		j.response.Numbers = make([]float64, j.x.Rows)

@@ -11,6 +11,7 @@ import (
 
 	"whichnorm/internal/eigen"
 	"whichnorm/internal/linalg"
+	"whichnorm/internal/linalg/skinny"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/random"
 )
@@ -33,7 +34,7 @@ const tolerance = 1e-10
 // wherever else that is as quick, it returns all the values.
 func Of(ctx context.Context, a *matrix.Dense, m int) (*Pairs, error) {
 	if a.Rows > Small {
-		times := func(rows linalg.View) (*matrix.Dense, error) { return linalg.Product(ctx, rows, linalg.Of(a)) }
+		times := func(rows *matrix.Dense) (*matrix.Dense, error) { return skinny.Mix(ctx, rows, a) }
 		if pairs, err := Iterate(ctx, times, a.Rows, m, a.Rows); pairs != nil || err != nil {
 			return pairs, err
 		}
@@ -48,7 +49,7 @@ func Of(ctx context.Context, a *matrix.Dense, m int) (*Pairs, error) {
 
 // Iterate returns m pairs of the matrix of that side by which times multiplies
 // rows. It returns nil once it sees that they need more products than it may make.
-func Iterate(ctx context.Context, times func(rows linalg.View) (*matrix.Dense, error), side, m, products int) (*Pairs, error) {
+func Iterate(ctx context.Context, times func(rows *matrix.Dense) (*matrix.Dense, error), side, m, products int) (*Pairs, error) {
 	width := (m + 11) / 8 * 8
 	products = min(products, side/3/width)
 	k := krylov{ctx: ctx, basis: matrix.New(0, side), images: matrix.New(0, side), draw: random.New(0, "lanczos").NormFloat64}
@@ -59,7 +60,7 @@ func Iterate(ctx context.Context, times func(rows linalg.View) (*matrix.Dense, e
 		if err != nil {
 			return nil, err
 		}
-		if block, err = times(linalg.Of(block)); err != nil {
+		if block, err = times(block); err != nil {
 			return nil, err
 		}
 		appendRows(k.images, block)
@@ -101,12 +102,12 @@ func (k krylov) extend(block *matrix.Dense) error {
 			lengths[i] = math.Sqrt(floats.Dot(block.Row(i), block.Row(i)))
 		}
 		if k.basis.Rows > 0 {
-			overlap, err := linalg.Product(k.ctx, linalg.Of(block), linalg.Of(k.basis).T())
+			overlap, err := skinny.Project(k.ctx, k.basis, block, make([]float64, block.Rows))
 			if err != nil {
 				return err
 			}
 			floats.Scale(-1, overlap.Data)
-			if err := linalg.AddProduct(k.ctx, linalg.Of(block), linalg.Of(overlap), linalg.Of(k.basis)); err != nil {
+			if err := linalg.AddProduct(k.ctx, linalg.Of(block), linalg.Of(overlap).T(), linalg.Of(k.basis)); err != nil {
 				return err
 			}
 		}

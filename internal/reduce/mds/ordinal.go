@@ -23,20 +23,21 @@ type ranking struct {
 
 func newRanking(s *Pairs) ranking {
 	type entry struct {
-		value float64
+		bits uint64 // Those of a number from 0 sort as it does, and sooner.
 		pair
 	}
 	entries := make([]entry, 0, s.N*(s.N-1)/2)
 	for i := range s.N {
 		for j, value := range s.Row(i) {
-			entries = append(entries, entry{value, pair{uint16(i), uint16(j)}})
+			entries = append(entries, entry{math.Float64bits(value), pair{uint16(i), uint16(j)}})
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.value, b.value) })
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.bits, b.bits) })
 	r, edge := ranking{pairs: make([]pair, len(entries))}, -1.0
 	for at, e := range entries {
-		if r.pairs[at] = e.pair; e.value > edge {
-			r.levels, edge = append(r.levels, int32(at)), e.value*(1+lp.TieTolerance)
+		r.pairs[at] = e.pair
+		if value := math.Float64frombits(e.bits); value > edge {
+			r.levels, edge = append(r.levels, int32(at)), value*(1+lp.TieTolerance)
 		}
 	}
 	r.levels = append(r.levels, int32(len(entries)))

@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/packed"
 	"whichnorm/internal/parallel"
 )
 
@@ -21,7 +22,7 @@ type Pairs struct {
 }
 
 // NewPairs returns zeros, in the unit 1.
-func NewPairs(n int) *Pairs { return &Pairs{N: n, cells: make([]float64, rowStart(n))} }
+func NewPairs(n int) *Pairs { return &Pairs{N: n, cells: packed.Make[float64](rowStart(n))} }
 
 func rowStart(i int) int {
 	block := i / lanes

@@ -1,10 +1,12 @@
 package pca
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"whichnorm/internal/linalg/skinny"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 )
@@ -23,10 +25,10 @@ type centring struct {
 // maxOffset is the ratio of offset to squares up to which cancellation is harmless.
 const maxOffset = 100
 
-func newCentring(x *matrix.Dense) centring {
+func centre(ctx context.Context, x *matrix.Dense) (centring, table) {
 	c := centring{unit: 1}
-	if c.measure(x); c.squares > 0x1p-400 && c.squares < 0x1p400 && c.offset <= maxOffset*c.squares {
-		return c
+	if t := c.measure(ctx, x); c.squares > 0x1p-400 && c.squares < 0x1p400 && c.offset <= maxOffset*c.squares {
+		return c, t
 	}
 	// Any row is near enough to the mean, and it turns a constant column into exact zeros.
 	c.origin = x.Row(0)
@@ -40,11 +42,28 @@ func newCentring(x *matrix.Dense) centring {
 	}
 	_, exponent := math.Frexp(widest)
 	c.unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
-	c.measure(c.prepare(x))
-	return c
+	t := c.measure(ctx, c.prepare(x))
+	return c, t
 }
 
-func (c *centring) measure(x *matrix.Dense) {
+func (c *centring) measure(ctx context.Context, x *matrix.Dense) table {
+	t, squares := table{ctx: ctx, x: x, wide: x.Cols > x.Rows}, 0.0
+	if skinny.SuitsGram(x) {
+		t.uncentred, t.mean, _ = skinny.Gram(ctx, x) // Fit looks for cancellation.
+		for j := range x.Cols {
+			squares += t.uncentred.At(j, j)
+		}
+	} else {
+		t.mean, squares = sumsAndSquares(x)
+	}
+	floats.Scale(1/float64(x.Rows), t.mean)
+	c.remaining, c.offset = t.mean, float64(x.Rows)*floats.Dot(t.mean, t.mean)
+	c.squares = squares - c.offset
+	return t
+}
+
+// sumsAndSquares returns the sum of each column, and of every cell's square.
+func sumsAndSquares(x *matrix.Dense) ([]float64, float64) {
 	size := max(1+x.Rows/16, (1<<17)/(x.Cols+1))
 	sums := matrix.New((x.Rows+size-1)/size, x.Cols)
 	squares := make([]float64, sums.Rows)
@@ -59,13 +78,11 @@ func (c *centring) measure(x *matrix.Dense) {
 			}
 		}
 	})
-	c.remaining = make([]float64, x.Cols)
+	total := make([]float64, x.Cols)
 	for part := range sums.Rows {
-		floats.Add(c.remaining, sums.Row(part))
+		floats.Add(total, sums.Row(part))
 	}
-	floats.Scale(1/float64(x.Rows), c.remaining)
-	c.offset = float64(x.Rows) * floats.Dot(c.remaining, c.remaining)
-	c.squares = floats.Sum(squares) - c.offset
+	return total, floats.Sum(squares)
 }
 
 func (c centring) prepare(x *matrix.Dense) *matrix.Dense {

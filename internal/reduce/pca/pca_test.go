@@ -44,7 +44,7 @@ func scoresOf(t *testing.T, x *matrix.Dense, dims int) (*Model, *matrix.Dense) {
 }
 
 func TestFitMatchesTheSVD(t *testing.T) {
-	for _, shape := range [][2]int{{40, 7}, {7, 40}, {12, 12}, {5, 3}} {
+	for _, shape := range [][2]int{{40, 7}, {50, 21}, {7, 40}, {12, 12}, {5, 3}} {
 		x := planted(shape[0], shape[1], 2, 0.5)
 		var oracle stat.PC
 		oracle.PrincipalComponents(mat.NewDense(x.Rows, x.Cols, x.Data), nil)
@@ -66,7 +66,7 @@ func TestFitMatchesTheSVD(t *testing.T) {
 }
 
 func TestOffsetsAndUnitsChangeNothing(t *testing.T) {
-	for _, x := range []*matrix.Dense{planted(30, 6, 3, 0), planted(6, 30, 3, 0)} {
+	for _, x := range []*matrix.Dense{planted(30, 6, 3, 0), planted(30, 20, 3, 0), planted(6, 30, 3, 0)} {
 		_, want := scoresOf(t, x, 5)
 		for _, change := range [][2]float64{{0, 1e200}, {0, 1e-200}, {1e6, 1}} {
 			moved := &matrix.Dense{Rows: x.Rows, Cols: x.Cols, Data: slices.Clone(x.Data)}
@@ -85,7 +85,7 @@ func TestOffsetsAndUnitsChangeNothing(t *testing.T) {
 
 // Asking for few components of a large table takes the iterative paths.
 func TestFewComponentsMatchTheFirstOfAll(t *testing.T) {
-	for _, x := range []*matrix.Dense{planted(600, 700, 3, 3), planted(1500, 1400, 3, 0.1), planted(1400, 1500, 3, 0.1)} {
+	for _, x := range []*matrix.Dense{planted(600, 700, 3, 3), planted(950, 900, 3, 0.1), planted(900, 950, 3, 0.1)} {
 		few, got := scoresOf(t, x, 3)
 		_, all := scoresOf(t, x, 0)
 		if want := matrix.SelectColumns(all, []int{0, 1, 2}); len(few.Variances) != 3 || !floats.EqualApprox(got.Data, want.Data, 1e-6) {
