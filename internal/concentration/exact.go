@@ -30,10 +30,18 @@ func exact(ctx context.Context, rows *matrix.Dense, distance lp.Distance, path c
 				return
 			}
 			measure.Keys(keys[:row], rows.Row(row), rows, numbers[:row])
+			nearest, farthest := 0, 0
 			for other, key := range keys[:row] {
-				parts[row].offer(measuredPair{Pair{int32(other), int32(row)}, key})
+				if key < keys[nearest] {
+					nearest = other
+				} else if key > keys[farthest] {
+					farthest = other
+				}
 			}
-			parts[row].moments = momentsOf(keys[:row], measure.Degree, values[:row])
+			for _, other := range [...]int{nearest, farthest} {
+				parts[row].offer(measuredPair{Pair{int32(other), int32(row)}, keys[other]})
+			}
+			parts[row].moments = momentsOf(keys[:row], keys[farthest], measure.Degree, values[:row])
 		}
 	})
 	var whole summary
@@ -44,17 +52,29 @@ func exact(ctx context.Context, rows *matrix.Dense, distance lp.Distance, path c
 	return whole, ctx.Err()
 }
 
+// Up to maxRatioDegree, a ratio of keys that underflows stands for a negligible distance.
+const maxRatioDegree = 25
+
 // momentsOf takes the largest distance as the unit. values is scratch space.
-func momentsOf(keys []lp.Key, degree float64, values []float64) moments {
-	m, largest := moments{count: float64(len(keys))}, slices.Max(keys)
+func momentsOf(keys []lp.Key, largest lp.Key, degree float64, values []float64) moments {
+	m := moments{count: float64(len(keys))}
 	if largest == 0 {
 		return m
 	}
 	logLargest := largest.Log2()
 	m.logUnit = logLargest / degree
-	for i, key := range keys {
-		values[i] = math.Exp2((key.Log2() - logLargest) / degree)
-		m.mean += values[i]
+	if degree > maxRatioDegree || slices.ContainsFunc(keys, func(key lp.Key) bool { return !key.Plain() }) {
+		for i, key := range keys {
+			values[i] = math.Exp2((key.Log2() - logLargest) / degree)
+		}
+	} else {
+		for i, key := range keys {
+			values[i] = float64(key / largest)
+		}
+		lp.Powers(values, values, 1/degree)
+	}
+	for _, value := range values {
+		m.mean += value
 	}
 	m.mean /= m.count
 	for _, value := range values {
