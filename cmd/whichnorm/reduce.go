@@ -51,7 +51,8 @@ These read the label, or the numbers in --target:
   degree             each column's powers, up to the degree of its polynomial
 
 Without --dims, a map has 2 dimensions, pareto keeps the columns at or above the
-mean value, and the others keep as many as PCA has components of at least the mean variance.`,
+mean value, and the others keep as many as PCA has components of at least the mean
+variance; a selection keeps at most one for every ten rows.`,
 		Example: `  whichnorm reduce cells.csv --method pca --dims 2 --out small.csv
   whichnorm reduce cells.csv --method mds --p 0.5 --format csv
   whichnorm reduce roads.csv --method mds-nonmetric --dissimilarities

@@ -64,7 +64,8 @@ func (m Method) Scaling() (kind mds.Kind, isMDS bool) {
 type Options struct {
 	Method Method
 	// Dims is by default 2 for MDS, the columns at or above the mean for Pareto, and
-	// otherwise the pca-k count. Degree has no use for it.
+	// otherwise the pca-k count, which a selection caps at a tenth of the rows.
+	// Degree has no use for it.
 	Dims              int
 	Steps             int // Of metric and non-metric MDS.
 	Intervals, Rounds int // Of Pareto.

@@ -111,13 +111,19 @@ func (m *Model) cluster(ctx context.Context, x *matrix.Dense, dims int) (err err
 	return nil
 }
 
+// rowsPerColumn keeps a selection from a wide table, by default, from fitting noise perfectly.
+const rowsPerColumn = 10
+
 func (m *Model) search(ctx context.Context, x *matrix.Dense, response Response, dims int) error {
 	targets, err := response.Targets()
 	if err != nil {
 		return err
 	}
-	if dims, err = dimsOrKaiser(ctx, x, dims); err != nil {
-		return err
+	if dims == 0 {
+		if dims, err = dimsOrKaiser(ctx, x, 0); err != nil {
+			return err
+		}
+		dims = min(dims, max(1, x.Rows/rowsPerColumn))
 	}
 	search := subset.Forward
 	switch m.Method {

@@ -6,5 +6,5 @@
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
 SELECT dataset, variant, distance, m_star, mean_square, stress1, spearman, kendall, fit_rows, scaling, study
 FROM reductions
-WHERE m_star IS NOT NULL AND study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reductions WHERE m_star IS NOT NULL) ORDER BY run DESC LIMIT 1))
+WHERE distance IS NOT NULL AND study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reductions WHERE distance IS NOT NULL) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, variant, distance;

@@ -22,7 +22,10 @@ func (j *job) draw() (*matrix.Dense, []string, error) {
 		return nil, nil, err
 	}
 	s := &j.summary
-	s.Bend, s.FitRows, s.MeanSquare = &m.Bend, &m.Fit.Rows, &m.Fit.MeanSquare
+	if m.Bend > 0 {
+		s.Bend = &m.Bend
+	}
+	s.FitRows, s.MeanSquare = &m.Fit.Rows, &m.Fit.MeanSquare
 	s.Stress1, s.Spearman, s.Kendall = &m.Fit.Stress1, &m.Fit.Spearman, &m.Fit.Kendall
 	if m.Log10Unit != 0 {
 		s.Log10Unit = &m.Log10Unit

@@ -30,8 +30,11 @@ const Small = 500
 // error of the eigenvalue itself is about its square.
 const tolerance = 1e-10
 
-// Of returns m pairs of a, and takes over its memory. For a Small matrix, and
-// wherever else that is as quick, it returns all the values.
+// MaxForAll is the side up to which finding every eigenvalue is worth the wait.
+const MaxForAll = 6000
+
+// Of returns m pairs of a. For a Small matrix, and wherever else that is as quick,
+// it is WithAllValues. Otherwise it leaves a as it is.
 func Of(ctx context.Context, a *matrix.Dense, m int) (*Pairs, error) {
 	if a.Rows > Small {
 		times := func(rows *matrix.Dense) (*matrix.Dense, error) { return skinny.Mix(ctx, rows, a) }
@@ -39,6 +42,11 @@ func Of(ctx context.Context, a *matrix.Dense, m int) (*Pairs, error) {
 			return pairs, err
 		}
 	}
+	return WithAllValues(ctx, a, m)
+}
+
+// WithAllValues returns m pairs of a and its other eigenvalues, and takes over its memory.
+func WithAllValues(ctx context.Context, a *matrix.Dense, m int) (*Pairs, error) {
 	all, err := eigen.Decompose(ctx, a)
 	if err != nil {
 		return nil, err

@@ -14,8 +14,6 @@ import (
 	"whichnorm/internal/eigen/leading"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
-	"whichnorm/internal/parallel"
-	"whichnorm/internal/reduce/pca"
 )
 
 // Kind is a kind of scaling.
@@ -40,7 +38,7 @@ type Map struct {
 	// Eigenvalues holds the classical solution's positive ones, largest first: all
 	// of them for few objects, and otherwise at least the first ScreeLength.
 	Eigenvalues []float64
-	Bend        int // m*
+	Bend        int // m*, or 0 if it would take every eigenvalue of a very large matrix.
 	Fit         Fit
 	// Log10Unit is 0 unless s is so large or small that its squares leave the range
 	// of a float64. The map is then of s / 10^Log10Unit.
@@ -66,7 +64,7 @@ func (o Options) Check(n int) error {
 	}
 	switch {
 	case o.Dims >= n:
-		return fmt.Errorf("%d rows span at most %d dimensions; ask for no more", n, n-1)
+		return fmt.Errorf("a map needs more rows than dimensions, and has %d for %d; ask for fewer dimensions", n, o.Dims)
 	case n > MaxRows:
 		return fmt.Errorf("MDS holds every pair of rows, and %d rows are past its limit of %d; %s", n, MaxRows, instead)
 	case o.Kind == NonMetric && n > MaxNonMetricRows:
@@ -109,7 +107,10 @@ func OfPairs(ctx context.Context, s *Pairs, o Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, sample := &Map{Points: points, Eigenvalues: eigenvalues, Bend: Bend(eigenvalues, s.N)}, spreadSample(points)
+	m, sample := &Map{Points: points, Eigenvalues: eigenvalues, Bend: Bend(eigenvalues)}, spreadSample(points)
+	if s.N > leading.MaxForAll && mayBendLater(eigenvalues, o.Dims) {
+		m.Bend = 0
+	}
 	m.Fit = measure(s.among(sample), matrix.SelectRows(points, sample))
 	m.Fit.MeanSquare = MeanSquare(s, points)
 	m.rescale(s.Log2Unit)
@@ -126,87 +127,4 @@ func (m *Map) rescale(log2Unit float64) {
 	floats.Scale(unit, m.Points.Data)
 	floats.Scale(unit*unit, m.Eigenvalues)
 	m.Fit.MeanSquare *= unit * unit
-}
-
-// Torgerson returns the classical solution in the pairs' unit, and its positive
-// eigenvalues. An axis without one is all zeros.
-func Torgerson(ctx context.Context, s *Pairs, dims int) (points *matrix.Dense, eigenvalues []float64, err error) {
-	inner := matrix.New(s.N, s.N)
-	parallel.Ranges(s.N, 64, func(from, to int) {
-		for j := range to {
-			for i := max(from, j+1); i < to; i++ {
-				cell := s.Row(i)[j]
-				inner.Data[i*s.N+j], inner.Data[j*s.N+i] = -cell*cell/2, -cell*cell/2
-			}
-		}
-	})
-	pca.DoubleCentre(inner)
-	wanted := dims
-	if s.N > leading.Small {
-		wanted = max(dims, ScreeLength)
-	}
-	pairs, err := leading.Of(ctx, inner, wanted)
-	if err != nil {
-		return nil, nil, err
-	}
-	eigenvalues = slices.DeleteFunc(slices.Clone(pairs.Values), func(value float64) bool { return value <= 1e-12*pairs.Values[0] })
-	points = matrix.New(s.N, dims)
-	for k, value := range eigenvalues[:min(dims, len(eigenvalues))] {
-		setAxis(points, k, pairs.Vectors.Row(k), math.Sqrt(value))
-	}
-	return points, eigenvalues, nil
-}
-
-// setAxis fills column k with a multiple of a vector, its largest entry positive.
-func setAxis(points *matrix.Dense, k int, vector []float64, length float64) {
-	length *= pca.Sign(vector)
-	for i, x := range vector {
-		points.Row(i)[k] = x * length
-	}
-}
-
-// principalMap is the classical solution for Euclidean rows, found without their pairs.
-func principalMap(ctx context.Context, rows *matrix.Dense, dims int) (*Map, error) {
-	model, err := pca.Fit(ctx, rows, max(dims, ScreeLength))
-	if err != nil {
-		return nil, err
-	}
-	scores, err := model.Apply(ctx, rows)
-	if err != nil {
-		return nil, err
-	}
-	m := &Map{Points: matrix.New(rows.Rows, dims), Bend: Bend(model.Shares, min(rows.Rows, rows.Cols))}
-	for k := range min(dims, scores.Cols) {
-		setAxis(m.Points, k, scores.Column(k), 1)
-	}
-	sample := spreadSample(m.Points)
-	s, err := PairsOfRows(ctx, matrix.SelectRows(rows, sample), lp.Norm(2))
-	if err != nil {
-		return nil, err
-	}
-	perUnit := math.Exp2(-s.Log2Unit)
-	floats.Scale(perUnit, m.Points.Data)
-	first := floats.Norm(m.Points.Column(0), 2)
-	for _, share := range model.Shares {
-		m.Eigenvalues = append(m.Eigenvalues, first*first*share/model.Shares[0])
-	}
-	m.Fit = measure(s, matrix.SelectRows(m.Points, sample))
-	m.rescale(s.Log2Unit)
-	return m, nil
-}
-
-// Bend returns m*, the m ≥ 1 with the largest α(m+1) - 2α(m) + α(m-1), where α(m)
-// is the sum of the eigenvalues after the first m. That is the largest drop from
-// one eigenvalue to the next. They are the positive ones of a matrix of that side.
-func Bend(eigenvalues []float64, side int) int {
-	if side <= leading.Small || len(eigenvalues) < ScreeLength { // The list is whole.
-		eigenvalues = append(slices.Clone(eigenvalues), 0)
-	}
-	bend, largest := 1, 0.0
-	for m := 1; m < len(eigenvalues); m++ {
-		if drop := eigenvalues[m-1] - eigenvalues[m]; drop > largest+1e-9*eigenvalues[0] {
-			bend, largest = m, drop
-		}
-	}
-	return bend
 }

@@ -99,6 +99,18 @@ func TestRowsAndTheirPairsGiveOneClassicalMap(t *testing.T) {
 	}
 }
 
+func TestABendPastTheFirstEigenvaluesIsFound(t *testing.T) {
+	rows := matrix.New(1000, 510)
+	for i, thirty := 0, normal(1, rows.Rows, 30); i < rows.Rows; i++ {
+		copy(rows.Row(i), thirty.Row(i))
+	}
+	for _, kind := range []Kind{Classical, Metric} {
+		if m := must(OfRows(t.Context(), rows, lp.Norm(2), Options{kind, 2, 1})); m.Bend != 30 {
+			t.Errorf("kind %d: m* = %d", kind, m.Bend)
+		}
+	}
+}
+
 func TestDistancesPastTheRangeOfAFloat(t *testing.T) {
 	m := must(OfRows(t.Context(), normal(1, 20, 3000), lp.Norm(0.01), Options{Metric, 2, 20}))
 	if size := floats.Norm(m.Points.Data, 2); math.Abs(m.Log10Unit-100*math.Log10(3000)) > 1 || !(size > 1 && size < 10) {

@@ -24,12 +24,6 @@ type Model struct {
 	centring
 }
 
-// The limits on the smaller side of a table: for finding every eigenvalue, and for some.
-const (
-	maxSideForAll = 6000
-	maxSide       = 20_000
-)
-
 // rounding is the share of the largest eigenvalue below which one counts as 0.
 const rounding = 1e-14
 

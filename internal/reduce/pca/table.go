@@ -23,6 +23,9 @@ type table struct {
 	uncentred *matrix.Dense
 }
 
+// maxSide bounds the Gram matrix.
+const maxSide = 20_000
+
 // productsPerGram is the side at which a Gram matrix takes as long as one product
 // with a table and its transpose.
 const productsPerGram = 120
@@ -32,7 +35,7 @@ const productsPerGram = 120
 func (t table) decompose(dims int, count func(values []float64) int) (*leading.Pairs, error) {
 	side := min(t.x.Rows, t.x.Cols)
 	dims = min(dims, side)
-	if (dims == 0 || dims > side/20) && side > maxSideForAll {
+	if (dims == 0 || dims > side/20) && side > leading.MaxForAll {
 		return nil, fmt.Errorf("PCA cannot find every component of %d rows and %d columns; ask for %d dimensions or fewer", t.x.Rows, t.x.Cols, side/20)
 	}
 	if products := side / productsPerGram; dims > 0 && products > 6 {

@@ -64,7 +64,7 @@ func (c Cloud) Measure(ctx context.Context, s *mds.Pairs) (Curves, error) {
 	if err != nil {
 		return Curves{}, err
 	}
-	curves, squareUnit := Curves{Bend: mds.Bend(eigenvalues, s.N)}, math.Exp2(2*s.Log2Unit)
+	curves, squareUnit := Curves{Bend: mds.Bend(eigenvalues)}, math.Exp2(2*s.Log2Unit)
 	var axes []int
 	for m := 0; m <= c.Space; m++ {
 		points := matrix.SelectColumns(start, axes)

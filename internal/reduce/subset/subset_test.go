@@ -100,6 +100,18 @@ func TestWideTablesFindThePlantedColumns(t *testing.T) {
 	}
 }
 
+func TestBackwardOnAWideTableIgnoresTheOrderOfColumns(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 10 {
+		x, y, order := normal(random, 60, 400), normal(random, 60, 1), random.Perm(400)
+		plain, _ := Backward(t.Context(), x, y, 5)
+		shuffled, _ := Backward(t.Context(), matrix.SelectColumns(x, order), y, 5)
+		if math.Abs(plain.R2-shuffled.R2) > 1e-9 {
+			t.Errorf("R² is %v, and %v after shuffling", plain.R2, shuffled.R2)
+		}
+	}
+}
+
 func BenchmarkExhaustive(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	x, y := normal(random, 200, 30), normal(random, 200, 1)
