@@ -82,7 +82,7 @@ func TestStylometryStudyMatchesTheReferences(t *testing.T) {
 		// The fixed tolerances can hold only where chance alone stays within them. On
 		// lee it does not: even the mean of 10,000 draws is 0.029 from one of the
 		// authors' points, each of which has a standard error of up to 0.011.
-		if corpus != "lee" && (largest > 0.025 || mean > 0.006) {
+		if chance <= 0.006 && (largest > 0.025 || mean > 0.006) {
 			t.Errorf("%s is beyond the tolerances", corpus)
 		}
 	}

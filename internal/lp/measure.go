@@ -159,11 +159,8 @@ func (m *Measure) unusualKey(sum float64, a, b []float64) Key {
 		if sum == 0 {
 			return 0
 		}
-		maxima := 0.0
-		for j, x := range a {
-			maxima += max(x, b[j])
-		}
-		return Key(max(sum/maxima, foldLow))
+		// A maximum is half of the two values and their gap.
+		return Key(min(max(sum/(total(a)/2+total(b)/2+sum/2), foldLow), 1))
 	}
 	return keyOfLog(logSum(m.distance.P, a, b))
 }

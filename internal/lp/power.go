@@ -2,6 +2,7 @@ package lp
 
 import (
 	"math"
+	"sync"
 
 	"whichnorm/internal/cpupath"
 )
@@ -89,6 +90,9 @@ func (c *powerConstants) set(p float64) {
 	}
 }
 
+// spareConstants saves an allocation: what a function value is given escapes to the heap.
+var spareConstants = sync.Pool{New: func() any { return new(powerConstants) }}
+
 // Powers sets dst[i] to src[i]^p, many times sooner than math.Pow would, with
 // the same bits on every processor. src holds numbers from 0 to 1e290, results
 // are clamped to 2^±1000, and 0 gives 0. dst may be src.
@@ -100,7 +104,8 @@ func powersOn(path cpupath.Path, dst, src []float64, p float64) {
 	}
 	done := 0
 	if kernel := powerKernels[path]; kernel != nil && len(src) >= strands {
-		var constants powerConstants
+		constants := spareConstants.Get().(*powerConstants)
+		defer spareConstants.Put(constants)
 		constants.set(p)
 		done = len(src) &^ (strands - 1)
 		kernel(&dst[0], &src[0], done/strands, &constants[0][0])

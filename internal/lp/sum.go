@@ -108,3 +108,15 @@ func largestGap(a, b []float64, shrink float64) (largest float64) {
 	}
 	return largest
 }
+
+// total adds up a row in four strands, which a processor can work on together.
+func total(row []float64) float64 {
+	var a, b, c, d float64
+	for ; len(row) >= 4; row = row[4:] {
+		a, b, c, d = a+row[0], b+row[1], c+row[2], d+row[3]
+	}
+	for _, v := range row {
+		a += v
+	}
+	return a + b + c + d
+}
