@@ -40,19 +40,6 @@ WITH table5(indicator, scaling, measure, figures) AS (VALUES
   ('se_sp', 'zscore', 'worst', '[13, 3, 0, 0, 2, 5, 4, 15]'),
   ('se_sp', 'minmax', 'best', '[5, 8, 13, 6, 9, 3, 4, 5]'),
   ('se_sp', 'minmax', 'worst', '[15, 4, 2, 3, 3, 7, 8, 13]')
-), tables6to9(paper_table, k, scaling, indicator, distance, figure) AS (VALUES
-  (6, 11, 'none', 'tnnsc', 'l1', 6.2639), (6, 11, 'none', 'accuracy', 'l1', 6.2639), (6, 11, 'none', 'se_sp', 'l0.5', 6.0556),
-  (6, 11, 'zscore', 'tnnsc', 'l1', 6.6944), (6, 11, 'zscore', 'accuracy', 'l1', 6.8056), (6, 11, 'zscore', 'se_sp', 'l1', 6.4722),
-  (6, 11, 'minmax', 'tnnsc', 'l1', 6.4722), (6, 11, 'minmax', 'accuracy', 'l0.5', 6.0000), (6, 11, 'minmax', 'se_sp', 'l0.5', 6.0000),
-  (7, 3, 'none', 'tnnsc', 'l0.5', 6.0294), (7, 3, 'none', 'accuracy', 'l0.5', 5.9265), (7, 3, 'none', 'se_sp', 'l0.5', 5.7353),
-  (7, 3, 'zscore', 'tnnsc', 'l1', 6.2941), (7, 3, 'zscore', 'accuracy', 'l0.5', 6.3235), (7, 3, 'zscore', 'se_sp', 'l0.5', 6.1324),
-  (7, 3, 'minmax', 'tnnsc', 'l2', 6.0588), (7, 3, 'minmax', 'accuracy', 'l1', 6.0000), (7, 3, 'minmax', 'se_sp', 'l1', 6.0147),
-  (8, 5, 'none', 'tnnsc', 'l0.5', 5.9118), (8, 5, 'none', 'accuracy', 'l0.5', 5.8971), (8, 5, 'none', 'se_sp', 'l0.5', 5.9853),
-  (8, 5, 'zscore', 'tnnsc', 'l1', 6.1471), (8, 5, 'zscore', 'accuracy', 'l0.5', 6.1618), (8, 5, 'zscore', 'se_sp', 'l1', 6.1765),
-  (8, 5, 'minmax', 'tnnsc', 'l2', 6.0588), (8, 5, 'minmax', 'accuracy', 'l1', 6.0000), (8, 5, 'minmax', 'se_sp', 'l1', 6.0147),
-  (9, 7, 'none', 'tnnsc', 'l1', 6.1618), (9, 7, 'none', 'accuracy', 'l0.5', 5.8971), (9, 7, 'none', 'se_sp', 'l1', 5.8971),
-  (9, 7, 'zscore', 'tnnsc', 'l1', 6.5147), (9, 7, 'zscore', 'accuracy', 'l0.5', 6.3971), (9, 7, 'zscore', 'se_sp', 'l0.5', 6.1176),
-  (9, 7, 'minmax', 'tnnsc', 'l2', 6.0588), (9, 7, 'minmax', 'accuracy', 'l1', 6.0000), (9, 7, 'minmax', 'se_sp', 'l1', 6.0147)
 ), table10(scaling, indicator, figures) AS (VALUES
   ('none', 'tnnsc', '[0.6348, 0.3418, 0.0469]'),
   ('none', 'accuracy', '[0.9181, 0.0657, 0.0064]'),
@@ -81,7 +68,7 @@ WITH table5(indicator, scaling, measure, figures) AS (VALUES
   SELECT 5, 11, indicator, measure, key, scaling, scaling, distance, distance, value
   FROM table5, json_each(figures) JOIN norms USING (key)
   UNION ALL
-  SELECT paper_table, k, indicator, 'mean rank', 0, scaling, scaling, distance, distance, figure FROM tables6to9
+  SELECT paper_table, k, indicator, 'mean rank', 0, scaling, scaling, distance, distance, figure FROM norms_published_ranks
   UNION ALL
   SELECT 10, 11, indicator, 'wilcoxon p', key, scaling, scaling, distance_a, distance_b, value
   FROM table10, json_each(figures) JOIN pairs USING (key)
