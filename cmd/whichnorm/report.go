@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,17 +18,19 @@ func init() { register(reportCommand) }
 
 func reportCommand(a *app) *cobra.Command {
 	var params query.Params
-	var folder string
+	var folder, plot string
 	var showSQL bool
 	command := &cobra.Command{
 		Use:   "report [NAME or FILE.sql]",
 		Short: "Print a report, or list them",
 		Long: `A report is one SQL query on the stored results. Without a name, this lists the
-built-in ones. With a name, --help explains that report's columns and parameters.`,
+built-in ones. With a name, --help explains that report's columns and parameters.
+A report that has a figure draws it with --plot, from its own rows alone.`,
 		Example: `  whichnorm report
   whichnorm report norms-table6 --param k=3 --param ties=published --format latex
   whichnorm report norms-table6 --help
   whichnorm report norms-tasks --sql > mine.sql && whichnorm report mine.sql
+  whichnorm report norms-diagram --plot ranks.pdf
   whichnorm report --out out`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeReports,
@@ -41,10 +41,12 @@ built-in ones. With a name, --help explains that report's columns and parameters
 				return err
 			case folder != "":
 				return a.saveReports(command.Context(), chosen, params, folder)
-			case len(args) == 0 && (showSQL || len(params) > 0):
+			case len(args) == 0 && (showSQL || len(params) > 0 || plot != ""):
 				return usageErrorf("name a report; `whichnorm report` lists them")
 			case len(args) == 0:
 				return a.print(reportList())
+			case command.Flags().Changed("plot"):
+				return a.plotReport(command.Context(), chosen[0], params, plot, args[0])
 			case showSQL:
 				_, err := fmt.Fprint(a.stdout, chosen[0].SQL)
 				return err
@@ -53,13 +55,17 @@ built-in ones. With a name, --help explains that report's columns and parameters
 		},
 	}
 	command.Flags().Var(&params, "param", "set a parameter of the report, such as k=3; may be repeated")
-	command.Flags().StringVar(&folder, "out", "", "write the report, or every one that has rows, into `DIR` as CSV, Markdown and LaTeX")
+	command.Flags().StringVar(&folder, "out", "", "write the report, or every one that has rows, into `DIR` as CSV, Markdown and LaTeX, with figures as SVG, PDF and PNG")
+	command.Flags().StringVar(&plot, "plot", "", "draw the report's figure into `FILE`: .svg, .pdf or .png")
 	command.Flags().BoolVar(&showSQL, "sql", false, "print the report's SQL instead of running it")
-	command.MarkFlagsMutuallyExclusive("out", "sql")
+	command.MarkFlagsMutuallyExclusive("out", "sql", "plot")
 	usualHelp := command.HelpFunc()
 	command.SetHelpFunc(func(command *cobra.Command, args []string) {
 		if report, err := findReport(command.Flags().Arg(0)); err == nil && report.Help() != "" {
 			fmt.Fprint(a.stdout, report.Help())
+			if report.Figure() != "" {
+				fmt.Fprint(a.stdout, "\n--plot FILE draws its figure.\n")
+			}
 		} else {
 			usualHelp(command, args)
 		}
@@ -79,11 +85,18 @@ func completeReports(_ *cobra.Command, args []string, _ string) ([]cobra.Complet
 }
 
 func reportList() *render.Table {
-	list := render.NewTable("name", "summary", "parameters")
+	list := render.NewTable("name", "summary", "parameters", "figure")
 	for _, report := range reports.All() {
-		list.Add(render.Text(report.Name), render.Text(report.Summary()), render.Text(strings.Join(query.Parameters(report.SQL), " ")))
+		list.Add(render.Text(report.Name), render.Text(report.Summary()), render.Text(strings.Join(query.Parameters(report.SQL), " ")), yesOrBlank(report.Figure() != ""))
 	}
 	return list
+}
+
+func yesOrBlank(yes bool) render.Cell {
+	if !yes {
+		return render.Text("")
+	}
+	return render.Text("yes")
 }
 
 // chooseReports returns the named report, or else all. Each parameter must belong
@@ -153,45 +166,4 @@ func (a *app) printReport(ctx context.Context, report reports.Report, params que
 		a.notef("%s has no rows in %s: no finished study has results for its parameters, which --help explains", report.Name, a.db)
 	}
 	return a.print(table)
-}
-
-// saveReports writes the reports that have rows into a folder, and lists them.
-func (a *app) saveReports(ctx context.Context, chosen []reports.Report, params query.Params, folder string) error {
-	db, err := query.Open(a.db)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	saved := render.NewTable("report", "rows")
-	for _, report := range chosen {
-		table, err := runReport(ctx, db, report, params)
-		if err != nil {
-			return err
-		}
-		if len(table.Rows) == 0 {
-			continue
-		}
-		if err := saveTable(table, filepath.Join(folder, report.Name)); err != nil {
-			return fmt.Errorf("%w; choose another folder with --out", err)
-		}
-		saved.Add(render.Text(report.Name), render.Int(len(table.Rows)))
-	}
-	if len(saved.Rows) == 0 {
-		return errors.New(a.db + ": no report has rows, so nothing was written; run a study first, or check --param")
-	}
-	return a.print(saved)
-}
-
-func saveTable(table *render.Table, stem string) error {
-	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
-		return err
-	}
-	for _, format := range []render.Format{render.CSV, render.Markdown, render.LaTeX} {
-		var text bytes.Buffer
-		table.Write(&text, format) // A buffer takes everything.
-		if err := os.WriteFile(stem+format.Extension(), text.Bytes(), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

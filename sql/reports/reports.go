@@ -1,16 +1,19 @@
 // Package reports embeds the reports. Each is one SELECT statement in a file
 // named TOPIC-NAME.sql, which the sqlite3 shell of version 3.40 can run as it is.
-// The comment at its head is its help, and starts with "NAME: summary".
+// The comment at its head is its help, and starts with "NAME: summary". From a line
+// [figure] on, that comment defines the report's figure. The definition may instead
+// stand beside the report, in NAME.figure.
 package reports
 
 import (
 	"cmp"
 	"embed"
+	"io/fs"
 	"slices"
 	"strings"
 )
 
-//go:embed *.sql
+//go:embed *.sql *.figure
 var files embed.FS
 
 // Report is a named query.
@@ -21,10 +24,10 @@ type Report struct {
 
 // All returns the built-in reports by name, with table5 before table10.
 func All() []Report {
-	entries, _ := files.ReadDir(".") // Embedded files are always readable.
-	all := make([]Report, len(entries))
-	for i, entry := range entries {
-		all[i], _ = Find(strings.TrimSuffix(entry.Name(), ".sql"))
+	names, _ := fs.Glob(files, "*.sql") // The pattern is well formed.
+	all := make([]Report, len(names))
+	for i, name := range names {
+		all[i], _ = Find(strings.TrimSuffix(name, ".sql"))
 	}
 	stem := func(r Report) string { return strings.TrimRight(r.Name, "0123456789") }
 	slices.SortStableFunc(all, func(a, b Report) int {
@@ -37,20 +40,42 @@ func All() []Report {
 func Find(name string) (report Report, found bool) {
 	name = strings.ToLower(name)
 	sql, err := files.ReadFile(name + ".sql")
-	return Report{name, string(sql)}, err == nil
+	report = Report{name, string(sql)}
+	if figure, absent := files.ReadFile(name + ".figure"); absent == nil {
+		_, query := report.split()
+		report.SQL = strings.TrimSuffix(report.SQL, query) + string(figure) + query
+	}
+	return report, err == nil
 }
 
-// Help returns the comment at the report's head, without its marks.
-func (r Report) Help() string {
-	var help strings.Builder
+// split returns the comment at the report's head, without its marks, and the rest.
+func (r Report) split() (header, query string) {
+	query = r.SQL
 	for line := range strings.Lines(r.SQL) {
 		text, isComment := strings.CutPrefix(line, "--")
 		if !isComment {
 			break
 		}
-		help.WriteString(strings.TrimPrefix(text, " "))
+		header += strings.TrimRight(strings.TrimPrefix(text, " "), " \r\n") + "\n"
+		query = query[len(line):]
 	}
-	return help.String()
+	return header, query
+}
+
+const figureLine = "\n[figure]\n"
+
+// Help returns the comment at the report's head, without its marks and its figure.
+func (r Report) Help() string {
+	header, _ := r.split()
+	help, _, _ := strings.Cut("\n"+header, figureLine)
+	return strings.TrimPrefix(help, "\n")
+}
+
+// Figure returns the definition of the report's figure, or "" if it has none.
+func (r Report) Figure() string {
+	header, _ := r.split()
+	_, definition, _ := strings.Cut("\n"+header, figureLine)
+	return definition
 }
 
 // Summary returns the first line of the help, without the report's name.

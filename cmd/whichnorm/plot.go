@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"whichnorm/figure"
+	"whichnorm/internal/query"
+	"whichnorm/sql/reports"
+)
+
+// commandFigures says what each command's --plot shows. It is the figure of the first
+// of these reports that has rows.
+var commandFigures = map[string]struct {
+	shows   string
+	reports []string
+}{
+	"compare":   {"each distance's score and its interval", []string{"compare-curves"}},
+	"dim":       {"a scree plot", []string{"dimension-spectrum"}},
+	"rank":      {"a critical-difference diagram", []string{"rank-diagram"}},
+	"attribute": {"a dendrogram of the texts", []string{"attribute-distances", "attribute-settings"}},
+	"classify":  {"each classifier's accuracy", []string{"lorentzian-scores"}},
+	"reduce": {"the map, tree or curve of the method", []string{
+		"reduction-map", "reduction-tree", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-groups", "reduction-scree",
+	}},
+}
+
+func init() { afterRunFlags = append(afterRunFlags, plotFlag) }
+
+func plotFlag(a *app, command *cobra.Command) {
+	figures, draws := commandFigures[command.Name()]
+	if !draws {
+		return
+	}
+	a.addAfterRun(command, afterRun{
+		flag:  "plot",
+		usage: "draw " + figures.shows + " into `FILE`: .svg, .pdf or .png",
+		check: checkPlotName,
+		write: func(ctx context.Context, study, path string) error {
+			for _, name := range figures.reports {
+				report, _ := reports.Find(name)
+				if err := a.writeFigure(ctx, report, query.Params{"study": study}, path); !errors.Is(err, figure.ErrEmpty) {
+					if err == nil {
+						a.notef("drew %s: %s", path, report.Summary())
+					}
+					return err
+				}
+			}
+			return fmt.Errorf("--plot %s: the result has nothing to draw, so the file was not written", path)
+		},
+	})
+}
+
+func checkPlotName(path string) error {
+	if _, err := figure.FormatOf(path); err != nil {
+		return usageErrorf("--plot %s: %w", path, err)
+	}
+	return nil
+}
+
+// plotReport is `report NAME --plot FILE`.
+func (a *app) plotReport(ctx context.Context, report reports.Report, params query.Params, path, source string) error {
+	if err := cmp.Or(checkPlotName(path), a.checkOutput("--plot", path, source)); err != nil {
+		return err
+	}
+	if report.Figure() == "" {
+		return usageErrorf("%s has no figure; `whichnorm report` marks the reports that do, and their --sql shows how a header defines one", report.Name)
+	}
+	err := a.writeFigure(ctx, report, params, path)
+	if errors.Is(err, figure.ErrEmpty) {
+		return fmt.Errorf("%s has nothing to draw in %s: no finished study has results for its parameters, which --help explains", report.Name, a.db)
+	}
+	return err
+}
+
+func (a *app) writeFigure(ctx context.Context, report reports.Report, params query.Params, path string) error {
+	results, err := a.runReports(ctx, []reports.Report{report}, params)
+	if err != nil || len(results) == 0 {
+		return cmp.Or(err, figure.ErrEmpty)
+	}
+	format, _ := figure.FormatOf(path) // It was checked before the work began.
+	image, err := results[0].draw(ctx, format)
+	if err != nil {
+		return err
+	}
+	a.noteSpelling(image, path)
+	return writeOutput(path, func(w io.Writer) error {
+		_, err := w.Write(image.Bytes)
+		return err
+	})
+}
+
+func (a *app) noteSpelling(image figure.Image, path string) {
+	if image.Spelled {
+		a.notef("%s gives characters that its font lacks by their Unicode numbers; an SVG shows every script", path)
+	}
+}

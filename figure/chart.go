@@ -1,0 +1,204 @@
+package figure
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A chart is one panel with two axes.
+type chart struct {
+	title  string
+	x, y   scale
+	series []*series
+}
+
+// A series holds the rows of one layer that share a chart and a name.
+type series struct {
+	mark   string
+	entry  *entry
+	rows   []row
+	locate func(*chart, row) point
+	points []point
+}
+
+// A point holds positions on the scales. low and high are NaN without an interval.
+type point struct{ x, y, low, high float64 }
+
+// gather sorts the rows into charts and series. Layers with the same title and
+// labels share a chart.
+func gather(spec *Spec, rows *reader) (charts []*chart, key legend) {
+	var byName ordered[chart]
+	type place struct {
+		chart *chart
+		layer int
+		name  string
+	}
+	found := make(map[place]*series)
+	var adders []func(row)
+	for i, layer := range spec.layers() {
+		x, y, when := rows.text(layer.X.Column), rows.text(layer.Y.Column), rows.text(layer.When)
+		low, high, spread := rows.number(layer.Y.Low), rows.number(layer.Y.High), rows.number(layer.Y.Spread)
+		title, name := rows.template(layer.Panel), rows.template(layer.Series)
+		xLabel := rows.template(cmp.Or(layer.X.Label, spec.X.Label, layer.X.Column))
+		yLabel := rows.template(cmp.Or(layer.Y.Label, spec.Y.Label, layer.Y.Column))
+		locate := func(c *chart, cells row) point {
+			from, to := low(cells), high(cells)
+			if layer.Y.Spread != "" {
+				from, to = parseNumber(y(cells))-spread(cells), parseNumber(y(cells))+spread(cells)
+			}
+			return point{c.x.locate(x(cells)), c.y.locate(y(cells)), c.y.locateNumber(from), c.y.locateNumber(to)}
+		}
+		adders = append(adders, func(cells row) {
+			if x(cells) == "" || y(cells) == "" || layer.When != "" && (when(cells) == "" || parseNumber(when(cells)) == 0) {
+				return
+			}
+			c := byName.at(title(cells) + "\x00" + xLabel(cells) + "\x00" + yLabel(cells))
+			if c.series == nil {
+				c.title, c.x.Axis, c.y.Axis = title(cells), layer.X, layer.Y
+				c.x.Label, c.y.Label = xLabel(cells), yLabel(cells)
+				charts = append(charts, c)
+			}
+			where := place{c, i, name(cells)}
+			if found[where] == nil {
+				found[where] = &series{mark: layer.Mark, entry: key.at(where.name), locate: locate}
+				c.series = append(c.series, found[where])
+			}
+			found[where].rows = append(found[where].rows, cells)
+			c.x.values, c.y.values = append(c.x.values, x(cells)), append(c.y.values, y(cells))
+		})
+	}
+	for _, cells := range rows.Rows {
+		for _, add := range adders {
+			add(cells)
+		}
+	}
+	return charts, key
+}
+
+// settle places the points, and fits the scales to them.
+func (c *chart) settle() {
+	c.x.settle()
+	c.y.settle()
+	for _, s := range c.series {
+		for _, cells := range s.rows {
+			if p := s.locate(c, cells); finite(p.x) && finite(p.y) {
+				s.points = append(s.points, p)
+			}
+		}
+		if s.mark == markLine || s.mark == markHistogram {
+			slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.x, b.x) })
+		}
+		if s.mark == markHistogram && len(s.points) > 0 {
+			c.y.hold(0)
+			c.x.hold(s.points[0].x - s.binWidth()/2)
+			c.x.hold(s.points[len(s.points)-1].x + s.binWidth()/2)
+		}
+		s.entry.rows += len(s.points)
+		s.entry.line = s.entry.line || s.mark != markPoint
+		s.entry.marker = s.entry.marker || s.marked()
+	}
+	c.x.pad()
+	c.y.pad()
+}
+
+func drawCharts(ctx context.Context, page *sheet, spec *Spec, rows *reader) error {
+	charts, key := gather(spec, rows)
+	if len(charts) == 0 {
+		return ErrEmpty
+	} else if err := checkPanels(len(charts)); err != nil {
+		return err
+	}
+	for _, c := range charts {
+		c.settle()
+	}
+	key.assign()
+	key.draw(page, rows.template(spec.Legend)(rows.Rows[0]))
+
+	columns := 2
+	if len(charts) > 8 || len(charts) == 3 {
+		columns = 3
+	}
+	columns = min(max(cmp.Or(spec.Columns, columns), 1), 4, len(charts))
+	for line := range slices.Chunk(charts, columns) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		drawLine(page, line, columns, spec.Equal)
+	}
+	return nil
+}
+
+// drawLine sets charts side by side.
+func drawLine(page *sheet, charts []*chart, columns int, equal bool) {
+	const gap = 8
+	cell := (inner+gap)/vg.Length(columns) - gap
+	height := min(cell*0.62, 250)
+	if equal {
+		height = min(cell-40, 340)
+	}
+	titles := page.bottom - lineHeight/2
+	if slices.ContainsFunc(charts, func(c *chart) bool { return c.title != "" }) {
+		page.take(lineHeight)
+	}
+	top := page.bottom - 3
+	for i, c := range charts {
+		from := margin + vg.Length(i)*(cell+gap)
+		// A label that the chart to the left has is not repeated.
+		named := i == 0 || c.y.Label != charts[i-1].y.Label
+		frame := draw.Canvas{Canvas: page, Rectangle: vg.Rectangle{Min: at(from, top-height), Max: at(from+cell, top)}}
+		if named {
+			frame.Min.X += lineHeight
+		}
+		p, frame := c.fitAxes(page, frame, equal)
+		area := p.DataCanvas(frame)
+		c.draw(page, p, area)
+		p.Draw(frame)
+
+		// A text is centred on the data, as far as the cell allows.
+		across := func(name string, size, y vg.Length) {
+			name = page.fit(name, size, cell)
+			page.write(name, at(min(area.Center().X, from+cell-textWidth(name, size)/2), y), size, centre)
+		}
+		size := textSize
+		if columns > 2 {
+			size = smallSize
+		}
+		across(c.title, size, titles)
+		across(c.x.Label, size, frame.Min.Y-lineHeight/2-1)
+		if named {
+			name := page.fit(c.y.Label, size, height+2*lineHeight)
+			middle := min(area.Center().Y, top-textWidth(name, size)/2)
+			page.place(label{name, at(from+size/2, middle), size, centre, true, ink})
+		}
+		page.bottom = min(page.bottom, frame.Min.Y-lineHeight-6)
+	}
+}
+
+// fitAxes returns the axes, and the frame grown downwards by the room for x's ticks.
+func (c *chart) fitAxes(page *sheet, frame draw.Canvas, equal bool) (*plot.Plot, draw.Canvas) {
+	p := plot.New()
+	p.BackgroundColor = nil
+	size := frame.Size()
+	size.X -= 25 // A first guess at the room for y's ticks.
+	bottom := frame.Min.Y
+	for range 3 {
+		x, y := c.x, c.y
+		if equal {
+			unit := math.Max((x.max-x.min)/float64(size.X), (y.max-y.min)/float64(size.Y))
+			x.widen(unit * float64(size.X))
+			y.widen(unit * float64(size.Y))
+		}
+		x.apply(page, &p.X, size.X, true)
+		y.apply(page, &p.Y, size.Y, false)
+		area := p.DataCanvas(frame)
+		frame.Min.Y -= area.Min.Y - bottom
+		size = p.DataCanvas(frame).Size()
+	}
+	return p, frame
+}
