@@ -31,9 +31,7 @@ reproduce: build
 	bin/whichnorm report --db '$(DB)' --out '$(OUT)' && exit $$status
 
 results.db.example: build
-	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
-	for study in $(PAPERS); do bin/whichnorm run $$study --db "$$scratch/results.db" $(FETCH) >/dev/null || exit; done && \
-	$(GO) run ./internal/store/example "$$scratch/results.db" "$$scratch/example" && mv "$$scratch/example" $@
+	GO='$(GO)' MIRROR='$(MIRROR)' SKIP='$(SKIP)' tools/example/build.sh $@ $(PAPERS)
 
 clean:
 	rm -rf bin dist

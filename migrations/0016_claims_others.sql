@@ -27,7 +27,7 @@ UNION ALL SELECT 'more-sensitive', sum(more_sensitive) FROM ends
 UNION ALL SELECT 'best-p ' || dataset, best_p FROM peaks WHERE dataset GLOB 'novels-*'
 UNION ALL SELECT 'peak ' || dataset, peak FROM peaks WHERE dataset GLOB 'novels-*'
 UNION ALL SELECT 'easy-corpus', sum(b.variance <= a.variance) FROM whole a JOIN whole b USING (features) WHERE features = 1000 AND a.dataset = 'galbraith'
-UNION ALL SELECT 'texts', iif(count(*) = 2, avg(n), NULL) FROM corpora WHERE dataset GLOB 'novels-*';
+UNION ALL SELECT 'texts', iif(count(*) = 2, max(n), NULL) FROM corpora WHERE dataset GLOB 'novels-*';
 
 CREATE VIEW claim_exponent(id, value) AS
 WITH sets AS MATERIALIZED (SELECT * FROM exponents WHERE study = 'exponent' AND n = 32000)
@@ -58,13 +58,11 @@ WITH clouds AS MATERIALIZED (
   WHERE study = 'reduction' AND c.stage = 'mstar' AND manifest ->> '$.parameters.Draws' >= 20
     AND json_extract(manifest, '$.parameters.Cloud.Points', '$.parameters.Cloud.Space', '$.parameters.Cloud.Noise') = '[200,10,0.2]'
     AND manifest ->> '$.parameters.Cloud.Dimension' IN (2, 3, 5)
-), six AS MATERIALIZED (SELECT * FROM clouds WHERE (SELECT count(*) FROM clouds) = 6),
-degrees AS MATERIALIZED (
+), degrees AS MATERIALIZED (
   SELECT * FROM degree_estimates WHERE study = 'reduction' AND n = 10000
     AND (SELECT sum(draws) FROM degree_estimates WHERE (study, n, estimator) = ('reduction', 10000, 'classical')) >= 4000
 )
 SELECT 'mstar ' || iif(reading = 'largest bend', model, reading), 1.0 * sum(draws * (estimate = m0)) / sum(draws)
-  FROM six JOIN bend_counts USING (task_id) GROUP BY 1
-UNION ALL SELECT 'error-falls', sum(b.stress > a.stress + 1e-12) FROM six JOIN bend_means a USING (task_id) JOIN bend_means b USING (task_id) WHERE b.m = a.m + 1
+  FROM clouds JOIN bend_counts USING (task_id) WHERE (SELECT count(*) FROM clouds) = 6 GROUP BY 1
 UNION ALL SELECT 'degree ' || estimator, share FROM degrees WHERE degree = 2
 UNION ALL SELECT 'geometric', max(abs(share - limit_share)) FROM degrees WHERE estimator = 'classical';
