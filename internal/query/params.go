@@ -120,3 +120,17 @@ func checkOneStatement(sql string) error {
 	}
 	return nil
 }
+
+// Substitute writes an SQL expression in place of a parameter, so that a statement
+// runs as it stands. Comments and quoted text stay as they are.
+func Substitute(sql, name, expression string) string {
+	return token().ReplaceAllStringFunc(sql, func(t string) string {
+		if t == ":"+name {
+			return expression
+		}
+		return t
+	})
+}
+
+// Quote returns text as an SQL literal.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -1,0 +1,46 @@
+package page
+
+// Ledger holds the papers' claims beside what was found.
+type Ledger struct {
+	Papers []Paper
+	Source
+}
+
+// Paper is the claims of one paper.
+type Paper struct {
+	Name   string
+	Title  string
+	Claims []Claim
+}
+
+// Claim is one row of the view claims.
+type Claim struct {
+	Text, Published, Reproduced, Note string
+	Verdict                           string // holds, differs or not run.
+}
+
+// Tally counts claims by their verdict.
+type Tally struct{ Holds, Differs, NotRun int }
+
+// All returns the number of claims.
+func (t Tally) All() int { return t.Holds + t.Differs + t.NotRun }
+
+// Tally counts the paper's claims.
+func (p Paper) Tally() Tally { return Ledger{Papers: []Paper{p}}.Tally() }
+
+// Tally counts every paper's claims.
+func (l Ledger) Tally() (t Tally) {
+	for _, paper := range l.Papers {
+		for _, claim := range paper.Claims {
+			switch claim.Verdict {
+			case "holds":
+				t.Holds++
+			case "differs":
+				t.Differs++
+			default:
+				t.NotRun++
+			}
+		}
+	}
+	return t
+}

@@ -1,0 +1,36 @@
+package render
+
+import "slices"
+
+// Column is one column as people read it: rounded, printable and not escaped.
+type Column struct {
+	Name    string
+	Cells   []string
+	Numeric bool
+}
+
+// ForReading returns the first rows as the terminal shows them, for a caller with a
+// layout of its own. The footer gives the constant Context columns.
+func (t *Table) ForReading(rows int) (columns []Column, footer string) {
+	rest, footer := t.withoutContext()
+	head := &Table{Columns: rest.Columns, Rows: rest.Rows[:min(rows, len(rest.Rows))]}
+	for _, c := range readable(head, func(s string) string { return s }) {
+		columns = append(columns, Column{Name: c.lines[0], Cells: c.lines[1:], Numeric: c.numeric})
+	}
+	return columns, footer
+}
+
+// Without returns a copy of the table that lacks the named columns.
+func (t *Table) Without(names ...string) *Table {
+	rest := &Table{Title: t.Title, Context: t.Context, Rows: make([][]Cell, len(t.Rows))}
+	for j, name := range t.Columns {
+		if slices.Contains(names, name) {
+			continue
+		}
+		rest.Columns = append(rest.Columns, name)
+		for i, row := range t.Rows {
+			rest.Rows[i] = append(rest.Rows[i], row[j])
+		}
+	}
+	return rest
+}
