@@ -24,9 +24,9 @@ type grid struct {
 type cell struct{ Text, Class string }
 
 // newGrid leaves out the columns that are empty in the rows shown.
-func newGrid(table *render.Table) grid {
-	shown := len(table.Rows)
-	if shown > wholeRows {
+func newGrid(e Exhibit) grid {
+	table, shown := e.Table, len(e.Table.Rows)
+	if shown > wholeRows && !e.Whole {
 		shown = cutRows
 	}
 	columns, footer := table.ForReading(shown)

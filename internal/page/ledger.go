@@ -15,8 +15,10 @@ type Paper struct {
 
 // Claim is one row of the view claims.
 type Claim struct {
-	Text, Published, Reproduced, Note string
-	Verdict                           string // holds, differs or not run.
+	Text, Place, Note     string
+	Published, Reproduced string
+	Rule, Basis           string // What Reproduced must meet, and why.
+	Verdict               string // holds, differs or not run.
 }
 
 // Tally counts claims by their verdict.

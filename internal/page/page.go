@@ -14,6 +14,7 @@ import (
 
 // Page is a whole document. It opens with its Verdict or its Ledger.
 type Page struct {
+	Command  string // The one that made the results, if one did.
 	Title    string
 	Question string   // What the results answer.
 	Warnings []string // What makes them partial.
@@ -35,6 +36,7 @@ type Exhibit struct {
 	Title   string
 	Caption string // `Backquotes` mark names.
 	Table   *render.Table
+	Whole   bool   // A long table is not cut.
 	SVG     []byte // From a writer that escapes its text, since it goes in as it is.
 	Source
 }

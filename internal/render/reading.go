@@ -34,3 +34,8 @@ func (t *Table) Without(names ...string) *Table {
 	}
 	return rest
 }
+
+// Rounded returns a cell that stands alone as people read it.
+func (c Cell) Rounded() string {
+	return Printable(c.rounded(columnDecimals([][]Cell{{c}}, 0)))
+}

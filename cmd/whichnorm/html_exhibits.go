@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"whichnorm/figure"
+	"whichnorm/internal/page"
+	"whichnorm/internal/parallel"
+	"whichnorm/internal/query"
+	"whichnorm/sql/reports"
+)
+
+// A larger figure stays out of a page, and its table stands in for it.
+const mostFigureBytes = 400 << 10
+
+// builtIn returns the named reports.
+func builtIn(names ...string) []reports.Report {
+	found := make([]reports.Report, len(names))
+	for i, name := range names {
+		found[i], _ = reports.Find(name)
+	}
+	return found
+}
+
+// results returns those of the reports that have rows for this run.
+func (r storedRun) results(chosen []reports.Report) ([]reportResult, error) {
+	return r.app.runReports(r.ctx, chosen, query.Params{"study": r.study})
+}
+
+// exhibits shows each result as its figure, or else as its table. Those named in
+// tabled get both. The column study is left out, since it may hold a path.
+func (r storedRun) exhibits(results []reportResult, tabled []string) ([]page.Exhibit, error) {
+	exhibits, errs := make([]page.Exhibit, len(results)), make([]error, len(results))
+	parallel.For(len(results), func(i int) {
+		result := results[i]
+		result.table = result.table.Without("study")
+		exhibit := tableExhibit(result, r.shownSQL(result.SQL))
+		image, err := result.draw(r.ctx, figure.SVG)
+		if err == nil && len(image.Bytes) <= mostFigureBytes {
+			if exhibit.SVG = image.Bytes; !slices.Contains(tabled, result.Name) {
+				exhibit.Table, exhibit.Caption = nil, "" // The caption explains columns.
+			}
+		} else if err != nil && !errors.Is(err, figure.ErrEmpty) {
+			exhibit.Caption = "Too large to draw here. " + exhibit.Caption
+		}
+		exhibits[i], errs[i] = exhibit, r.ctx.Err()
+	})
+	return exhibits, cmp.Or(errs...)
+}
+
+func tableExhibit(result reportResult, sql string) page.Exhibit {
+	_, help, _ := strings.Cut(result.Help(), "\n")
+	caption, _, _ := strings.Cut("\n"+help, "\n:") // The parameters follow.
+	exhibit := page.Exhibit{Title: sentenceCase(result.Summary()), Caption: strings.TrimSpace(caption), Table: result.table}
+	exhibit.SQL = sql
+	if _, named := reports.Find(result.Name); named {
+		exhibit.Report = result.Name
+	}
+	return exhibit
+}
+
+// sentenceCase leaves a symbol such as p, l1 or m* as it is.
+func sentenceCase(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	if word != "a" && len(word) < 2 || strings.ContainsAny(word, "0123456789*_") {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// provenance describes this run, or all the papers' studies.
+func (r storedRun) provenance(all bool) (page.Section, error) {
+	section, params, shown := page.Section{ID: "provenance", Title: "Provenance"}, query.Params{"study": r.study}, r.shownSQL
+	if all {
+		params, shown = nil, strings.Clone
+	}
+	results, err := r.app.runReports(r.ctx, builtIn("provenance-runs", "provenance-data"), params)
+	for _, result := range results {
+		if result.table.Context = nil; !all {
+			result.table = result.table.Without("study")
+		}
+		exhibit := tableExhibit(result, shown(result.SQL))
+		exhibit.Whole = true // Every data set keeps its credit.
+		section.Exhibits = append(section.Exhibits, exhibit)
+	}
+	return section, err
+}
+
+// warnings says if a run stopped short.
+func (r storedRun) warnings() []string {
+	if r.complete {
+		return nil
+	}
+	return []string{"The run of " + r.study + " is incomplete, so some of its results are missing."}
+}

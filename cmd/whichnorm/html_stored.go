@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"whichnorm/internal/query"
+	"whichnorm/internal/render"
+	"whichnorm/internal/store"
+	"whichnorm/pipeline/task"
+)
+
+// A storedRun is a study's current run, read back from the database. It serves as a
+// finished run's Loader, so a page words its verdict with the command's own code.
+type storedRun struct {
+	app      *app
+	ctx      context.Context
+	db       *query.DB
+	id       string
+	study    string
+	complete bool
+	dataset  string // The user's file, if a command such as compare made the run.
+}
+
+// storedRuns returns every study's current run, the latest first. A study file's
+// tables have a describe task, which tells them from a command's.
+func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error) {
+	table, err := db.Query(ctx, `
+		SELECT r.id, r.study, r.complete,
+		       (SELECT dataset FROM run_tasks WHERE run = r.id AND stage IN ('load', 'rank', 'corpus') AND variant = ''
+		        AND NOT EXISTS (SELECT 1 FROM run_tasks WHERE run = r.id AND stage = 'describe'))
+		FROM current_runs c JOIN runs r ON r.id = c.run ORDER BY r.id DESC`, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; name a whichnorm database with --db", a.db, err)
+	}
+	runs := make([]storedRun, len(table.Rows))
+	for i, row := range table.Rows {
+		runs[i] = storedRun{a, ctx, db, row[0].String(), row[1].String(), row[2] == render.Bool(true), row[3].String()}
+	}
+	return runs, nil
+}
+
+// shownSQL returns a query that gives this run's rows as it stands. A run that is
+// named after a path goes by its number, since folders are private.
+func (r storedRun) shownSQL(sql string) string {
+	name := query.Quote(r.study)
+	if strings.ContainsRune(r.study, filepath.Separator) || render.Printable(r.study) != r.study {
+		name = "(SELECT study FROM runs WHERE id = " + r.id + ")"
+	}
+	return query.Substitute(sql, "study", name)
+}
+
+// lines runs a query on this run, and returns its first column.
+func (r storedRun) lines(sql string) ([]string, error) {
+	table, err := r.db.Query(r.ctx, sql, query.Params{"study": r.study})
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]string, len(table.Rows))
+	for i, row := range table.Rows {
+		lines[i] = row[0].String()
+	}
+	return lines, nil
+}
+
+// A storedStage stands for a run's one task of that stage.
+type storedStage string
+
+func (storedStage) Spec() task.Spec { return nil }
+
+// Load returns task.ErrNoOutput if the run has no such task.
+func (r storedRun) Load(source *task.Source, decode task.Decoder) (any, error) {
+	found, err := r.db.Query(r.ctx, `
+		SELECT digest, size FROM run_tasks JOIN outputs USING (task_id)
+		WHERE run = :run AND stage = :stage AND port = :port AND variant <> 'new'`,
+		query.Params{"run": r.id, "stage": string(source.Producer.(storedStage)), "port": source.Port})
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Rows) == 0 {
+		return nil, task.ErrNoOutput
+	}
+	results, err := store.OpenReader(r.app.db)
+	if err != nil {
+		return nil, err
+	}
+	defer results.Close()
+	size, _ := strconv.ParseInt(found.Rows[0][1].String(), 10, 64) // The column holds integers.
+	data, err := results.ReadBlob(store.Blob{Digest: store.Digest(found.Rows[0][0].String()), Size: size})
+	if err != nil {
+		return nil, err
+	}
+	return decode(data)
+}
+
+// parameters fills spec with the parameters that a stage's task ran with.
+func (r storedRun) parameters(stage storedStage, spec any) error {
+	found, err := r.lines(`SELECT json_extract(manifest, '$.parameters') FROM current_tasks c JOIN tasks t ON t.id = c.task_id
+		WHERE study = :study AND c.stage = ` + query.Quote(string(stage)))
+	if err != nil {
+		return err
+	}
+	if len(found) == 0 {
+		return task.ErrNoOutput
+	}
+	return json.Unmarshal([]byte(found[0]), spec)
+}
