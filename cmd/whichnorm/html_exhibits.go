@@ -54,14 +54,29 @@ func (r storedRun) exhibits(results []reportResult, tabled []string) ([]page.Exh
 }
 
 func tableExhibit(result reportResult, sql string) page.Exhibit {
-	_, help, _ := strings.Cut(result.Help(), "\n")
-	caption, _, _ := strings.Cut("\n"+help, "\n:") // The parameters follow.
-	exhibit := page.Exhibit{Title: sentenceCase(result.Summary()), Caption: strings.TrimSpace(caption), Table: result.table}
+	exhibit := page.Exhibit{Title: sentenceCase(result.Summary()), Caption: captionOf(result.Help()), Table: result.table}
 	exhibit.SQL = sql
 	if _, named := reports.Find(result.Name); named {
 		exhibit.Report = result.Name
 	}
 	return exhibit
+}
+
+// captionOf unwraps a report's help, less its summary and parameters. An indented
+// line defines a term, and keeps a line of its own.
+func captionOf(help string) string {
+	var caption strings.Builder
+	for _, line := range strings.Split(help, "\n")[1:] {
+		if strings.HasPrefix(line, ":") {
+			break
+		}
+		if term, meaning, defines := strings.Cut(strings.TrimSpace(line), "  "); defines {
+			caption.WriteString("\n`" + term + "`: " + strings.TrimSpace(meaning))
+		} else {
+			caption.WriteString(" " + line)
+		}
+	}
+	return strings.TrimSpace(caption.String())
 }
 
 // sentenceCase leaves a symbol such as p, l1 or m* as it is.

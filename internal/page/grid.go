@@ -1,7 +1,6 @@
 package page
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"whichnorm/internal/render"
@@ -11,6 +10,7 @@ const (
 	wholeRows  = 40 // A longer table is cut,
 	cutRows    = 12 // to this many rows.
 	wrapLength = 32 // Text wraps in a column that has a longer cell.
+	wideLength = 84 // A table of more characters across is set smaller.
 )
 
 // A grid is the part of a table that the page shows.
@@ -19,6 +19,7 @@ type grid struct {
 	Rows   [][]cell
 	Total  int
 	Footer string
+	length int // Of a line, with wrapped text at its narrowest.
 }
 
 type cell struct{ Text, Class string }
@@ -32,10 +33,15 @@ func newGrid(e Exhibit) grid {
 	columns, footer := table.ForReading(shown)
 	g := grid{Rows: make([][]cell, shown), Total: len(table.Rows), Footer: footer}
 	for _, column := range columns {
-		if !slices.ContainsFunc(column.Cells, func(text string) bool { return text != "" }) {
+		longest := longestCell(column)
+		if longest == 0 {
 			continue
 		}
-		class := classOf(column)
+		class := classOf(column, longest)
+		if longest > wrapLength {
+			longest = wrapLength / 2
+		}
+		g.length += max(longest, utf8.RuneCountInString(column.Name)) + 2
 		g.Heads = append(g.Heads, cell{column.Name, class})
 		for i, text := range column.Cells {
 			g.Rows[i] = append(g.Rows[i], cell{text, class})
@@ -44,16 +50,26 @@ func newGrid(e Exhibit) grid {
 	return g
 }
 
+func longestCell(column render.Column) (length int) {
+	for _, text := range column.Cells {
+		length = max(length, utf8.RuneCountInString(text))
+	}
+	return length
+}
+
 // classOf leaves numbers, which most cells are, without a class.
-func classOf(column render.Column) string {
+func classOf(column render.Column, longest int) string {
 	switch {
-	case slices.ContainsFunc(column.Cells, func(text string) bool { return utf8.RuneCountInString(text) > wrapLength }):
+	case longest > wrapLength:
 		return "prose"
 	case column.Numeric:
 		return ""
 	}
 	return "text"
 }
+
+// IsWide reports whether the table would overrun a sheet of paper at the usual size.
+func (g grid) IsWide() bool { return g.length > wideLength }
 
 // IsCut reports whether rows were left out.
 func (g grid) IsCut() bool { return len(g.Rows) < g.Total }

@@ -1,4 +1,4 @@
--- provenance-runs: the program version and the seed behind each study's results
+-- provenance-runs: the program's version and the seed
 -- `complete` is 0 where some of its tasks failed, and `steps` counts those that are done.
 --
 -- :study  one study, such as 'compare cells.csv' (default the papers' studies)
