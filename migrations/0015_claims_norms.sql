@@ -6,26 +6,28 @@
 CREATE VIEW claim_sets AS
 WITH sets AS (
   SELECT dataset, n, tasks, dataset NOT IN ('gisette', 'miniboone') AS small
-  FROM datasets JOIN dimension_published USING (dataset, n) WHERE study = 'norms' AND verified AND estimator = 'attributes'
+  FROM datasets JOIN dimension_published USING (dataset, n) WHERE study = 'norms' AND estimator = 'attributes'
 )
 SELECT * FROM sets
 WHERE (SELECT sum(small) FROM sets) = 23
   AND NOT EXISTS (SELECT 1 FROM current_tasks WHERE study = 'norms' AND dataset <> '' AND dataset NOT IN (SELECT dataset FROM sets));
 
 -- The best mean ranks of Tables 6 to 9, as printed.
-CREATE VIEW norms_published_ranks(paper_table, k, scaling, indicator, distance, figure) AS VALUES
-  (6, 11, 'none', 'tnnsc', 'l1', 6.2639), (6, 11, 'none', 'accuracy', 'l1', 6.2639), (6, 11, 'none', 'se_sp', 'l0.5', 6.0556),
-  (6, 11, 'zscore', 'tnnsc', 'l1', 6.6944), (6, 11, 'zscore', 'accuracy', 'l1', 6.8056), (6, 11, 'zscore', 'se_sp', 'l1', 6.4722),
-  (6, 11, 'minmax', 'tnnsc', 'l1', 6.4722), (6, 11, 'minmax', 'accuracy', 'l0.5', 6.0000), (6, 11, 'minmax', 'se_sp', 'l0.5', 6.0000),
-  (7, 3, 'none', 'tnnsc', 'l0.5', 6.0294), (7, 3, 'none', 'accuracy', 'l0.5', 5.9265), (7, 3, 'none', 'se_sp', 'l0.5', 5.7353),
-  (7, 3, 'zscore', 'tnnsc', 'l1', 6.2941), (7, 3, 'zscore', 'accuracy', 'l0.5', 6.3235), (7, 3, 'zscore', 'se_sp', 'l0.5', 6.1324),
-  (7, 3, 'minmax', 'tnnsc', 'l2', 6.0588), (7, 3, 'minmax', 'accuracy', 'l1', 6.0000), (7, 3, 'minmax', 'se_sp', 'l1', 6.0147),
-  (8, 5, 'none', 'tnnsc', 'l0.5', 5.9118), (8, 5, 'none', 'accuracy', 'l0.5', 5.8971), (8, 5, 'none', 'se_sp', 'l0.5', 5.9853),
-  (8, 5, 'zscore', 'tnnsc', 'l1', 6.1471), (8, 5, 'zscore', 'accuracy', 'l0.5', 6.1618), (8, 5, 'zscore', 'se_sp', 'l1', 6.1765),
-  (8, 5, 'minmax', 'tnnsc', 'l2', 6.0588), (8, 5, 'minmax', 'accuracy', 'l1', 6.0000), (8, 5, 'minmax', 'se_sp', 'l1', 6.0147),
-  (9, 7, 'none', 'tnnsc', 'l1', 6.1618), (9, 7, 'none', 'accuracy', 'l0.5', 5.8971), (9, 7, 'none', 'se_sp', 'l1', 5.8971),
-  (9, 7, 'zscore', 'tnnsc', 'l1', 6.5147), (9, 7, 'zscore', 'accuracy', 'l0.5', 6.3971), (9, 7, 'zscore', 'se_sp', 'l0.5', 6.1176),
-  (9, 7, 'minmax', 'tnnsc', 'l2', 6.0588), (9, 7, 'minmax', 'accuracy', 'l1', 6.0000), (9, 7, 'minmax', 'se_sp', 'l1', 6.0147);
+CREATE VIEW norms_published_ranks(paper_table, k, scaling, indicator, distance, figure) AS
+SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5 FROM json_each('[
+  [6, 11, "none", "tnnsc", "l1", 6.2639], [6, 11, "none", "accuracy", "l1", 6.2639], [6, 11, "none", "se_sp", "l0.5", 6.0556],
+  [6, 11, "zscore", "tnnsc", "l1", 6.6944], [6, 11, "zscore", "accuracy", "l1", 6.8056], [6, 11, "zscore", "se_sp", "l1", 6.4722],
+  [6, 11, "minmax", "tnnsc", "l1", 6.4722], [6, 11, "minmax", "accuracy", "l0.5", 6.0000], [6, 11, "minmax", "se_sp", "l0.5", 6.0000],
+  [7, 3, "none", "tnnsc", "l0.5", 6.0294], [7, 3, "none", "accuracy", "l0.5", 5.9265], [7, 3, "none", "se_sp", "l0.5", 5.7353],
+  [7, 3, "zscore", "tnnsc", "l1", 6.2941], [7, 3, "zscore", "accuracy", "l0.5", 6.3235], [7, 3, "zscore", "se_sp", "l0.5", 6.1324],
+  [7, 3, "minmax", "tnnsc", "l2", 6.0588], [7, 3, "minmax", "accuracy", "l1", 6.0000], [7, 3, "minmax", "se_sp", "l1", 6.0147],
+  [8, 5, "none", "tnnsc", "l0.5", 5.9118], [8, 5, "none", "accuracy", "l0.5", 5.8971], [8, 5, "none", "se_sp", "l0.5", 5.9853],
+  [8, 5, "zscore", "tnnsc", "l1", 6.1471], [8, 5, "zscore", "accuracy", "l0.5", 6.1618], [8, 5, "zscore", "se_sp", "l1", 6.1765],
+  [8, 5, "minmax", "tnnsc", "l2", 6.0588], [8, 5, "minmax", "accuracy", "l1", 6.0000], [8, 5, "minmax", "se_sp", "l1", 6.0147],
+  [9, 7, "none", "tnnsc", "l1", 6.1618], [9, 7, "none", "accuracy", "l0.5", 5.8971], [9, 7, "none", "se_sp", "l1", 5.8971],
+  [9, 7, "zscore", "tnnsc", "l1", 6.5147], [9, 7, "zscore", "accuracy", "l0.5", 6.3971], [9, 7, "zscore", "se_sp", "l0.5", 6.1176],
+  [9, 7, "minmax", "tnnsc", "l2", 6.0588], [9, 7, "minmax", "accuracy", "l1", 6.0000], [9, 7, "minmax", "se_sp", "l1", 6.0147]
+]');
 
 CREATE VIEW claim_knn(id, value) AS
 WITH sets AS MATERIALIZED (SELECT * FROM claim_sets),

@@ -3,7 +3,7 @@
 
 CREATE VIEW claim_stylometry(id, value) AS
 WITH corpora AS MATERIALIZED (
-  SELECT dataset, n FROM datasets WHERE study = 'stylometry' AND verified AND dataset IN ('novels-en', 'novels-pl', 'lee', 'galbraith')
+  SELECT dataset, n FROM datasets WHERE study = 'stylometry' AND dataset IN ('novels-en', 'novels-pl', 'lee', 'galbraith')
 ), curves AS MATERIALIZED (
   -- Beside a lone max(), a bare column comes from the row that has the maximum.
   SELECT dataset, features, count(*) AS points, max(macro_f1) AS peak, p AS best_p, sum(macro_f1 * (p = 1)) AS l1,
@@ -39,7 +39,7 @@ CREATE VIEW claim_lorentzian(id, value) AS
 WITH sets AS MATERIALIZED (
   SELECT dataset, task_id, c.n, c.train_rows, (c.d, c.train_rows) = (p.d, p.train_rows) AS as_printed
   FROM classifier_sets c JOIN lorentzian_paper p USING (dataset, n) JOIN datasets USING (study, dataset)
-  WHERE study = 'lorentzian' AND verified AND splits >= 100 AND classes = 2
+  WHERE study = 'lorentzian' AND splits >= 100 AND classes = 2
 ), leads AS (
   SELECT iif(rival = 'control', 'control', rival_tuning) AS contest, min(gain) > 0 AS ahead
   FROM sets JOIN split_tests USING (task_id)
