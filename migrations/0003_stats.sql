@@ -46,6 +46,12 @@ SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
        s.mean_rank, s.p_value, s.critical_difference, s.tied_with_best
 FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
 
+-- friedman covers the unreduced sets. This has the same after each reduction.
+CREATE VIEW reduced_friedman AS
+SELECT t.study, t.variant, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
+       s.mean_rank, s.p_value, s.critical_difference, s.tied_with_best
+FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'reduced-stats';
+
 CREATE VIEW frequencies AS
 SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
        s.best, s.near_best, s.worst, s.near_worst

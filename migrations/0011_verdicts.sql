@@ -1,5 +1,7 @@
 -- The best of a data set's settings, and whether it really beats the plain default:
--- z-scores, l2 and k = 5.
+-- z-scores, l2 and k = 5, on all columns. One verdict covers either the unreduced
+-- settings or those after every reduction tried. In the views, variant is a setting's
+-- reduction, such as pca:10, or empty.
 
 CREATE TABLE knn_verdicts (
   task_id  INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
@@ -29,6 +31,7 @@ CREATE TABLE knn_ranks (
   scaling  TEXT NOT NULL,
   distance TEXT NOT NULL,
   k        INTEGER NOT NULL,
+  reduction TEXT NOT NULL,    -- empty for none
   score    REAL NOT NULL,     -- by the verdict's measure
   score_low  REAL,            -- its 95% interval, for the first five and the default
   score_high REAL,
@@ -50,7 +53,7 @@ CREATE VIEW verdicts AS
 SELECT c.study, c.dataset, r.scaling, r.distance, r.k, v.gain, v.p_value, v.significant,
        v.task, v.ties, v.measure, v.settings, r.score, r.score_low, r.score_high, v.corrected_score,
        v.default_k, v.default_score, v.default_low, v.default_high, v.chance_score,
-       v.gain_low, v.default_p, v.chance_p, c.variant
+       v.gain_low, v.default_p, v.chance_p, r.reduction AS variant
 FROM current_tasks c
 JOIN knn_verdicts v ON v.task_id = c.task_id
 JOIN knn_ranks r ON r.task_id = v.task_id AND r.task = v.task AND r.rank = 1;
@@ -59,14 +62,17 @@ JOIN knn_ranks r ON r.task_id = v.task_id AND r.task = v.task AND r.rank = 1;
 CREATE VIEW rankings AS
 SELECT c.study, c.dataset, r.task, r.rank, r.scaling, r.distance, r.k, v.ties, v.measure,
        r.score, r.score_low, r.score_high, r.score - v.default_score AS gain,
-       r.scaling = 'zscore' AND r.distance = 'l2' AND r.k = v.default_k AS is_default, c.variant
+       r.scaling = 'zscore' AND r.distance = 'l2' AND r.k = v.default_k AND r.reduction = '' AS is_default,
+       r.reduction AS variant
 FROM current_tasks c
 JOIN knn_verdicts v ON v.task_id = c.task_id
 JOIN knn_ranks r ON r.task_id = v.task_id AND r.task = v.task;
 
 CREATE VIEW confusion AS
-SELECT c.study, c.dataset, m.task, m.class, m.predicted, m.n, c.variant
-FROM current_tasks c JOIN knn_confusion m ON m.task_id = c.task_id;
+SELECT c.study, c.dataset, m.task, m.class, m.predicted, m.n, r.reduction AS variant
+FROM current_tasks c
+JOIN knn_confusion m ON m.task_id = c.task_id
+JOIN knn_ranks r ON r.task_id = m.task_id AND r.task = m.task AND r.rank = 1;
 
 -- The best setting's scores on the labelled rows of compare --predict.
 CREATE TABLE knn_holdouts (
@@ -80,3 +86,39 @@ CREATE TABLE knn_holdouts (
 CREATE VIEW holdout_scores AS
 SELECT c.study, c.dataset, h.n, h.accuracy, h.balanced_accuracy, h.macro_f1
 FROM current_tasks c JOIN knn_holdouts h ON h.task_id = c.task_id;
+
+-- Each norm's best score over scalings and k, before (variant '') and after each
+-- reduction. The score is the verdict's, or else accuracy, under shared ties if the
+-- study has them. place is 1 for the best norms; of those, pick is 1 for the nearest to p = 2.
+CREATE VIEW reduction_curves AS
+WITH reduced AS MATERIALIZED (
+  SELECT study, coalesce(max(measure), 'accuracy') AS measure
+  FROM current_tasks LEFT JOIN knn_verdicts USING (task_id)
+  GROUP BY study HAVING max(stage IN ('narrow', 'folds'))
+), scores AS (
+  SELECT s.*, measure, max(ties) OVER (PARTITION BY study) AS judged_ties,
+         round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 ELSE balanced_accuracy END, 12) AS score
+  FROM reduced JOIN knn_scores s USING (study) WHERE p IS NOT NULL
+), best AS (
+  SELECT study, dataset, task, variant, distance, p, measure, max(score) AS score
+  FROM scores WHERE ties = judged_ties GROUP BY study, dataset, task, variant, distance
+)
+SELECT *, rank() OVER (PARTITION BY study, dataset, task, variant ORDER BY score DESC) AS place,
+       row_number() OVER (PARTITION BY study, dataset, task, variant ORDER BY score DESC, max(p / 2, 2 / p), p) AS pick
+FROM best;
+
+-- Whether a reduction moves the best p: it does if no norm is best both before and
+-- after it. The two norms shown are the pair of best ones that shows the least move.
+-- gain is what the new norm scores above the old, both after the reduction.
+CREATE VIEW reduction_moves AS
+WITH curves AS MATERIALIZED (SELECT * FROM reduction_curves), pairs AS (
+  SELECT a.study, a.dataset, a.task, a.variant, b.distance AS distance_before, b.p AS p_before, b.score AS score_before,
+         a.distance AS distance_after, a.p AS p_after, a.score AS score_after, a.p <> b.p AS moved, a.score - kept.score AS gain, a.measure,
+         row_number() OVER (PARTITION BY a.study, a.dataset, a.task, a.variant ORDER BY kept.score DESC, a.p <> b.p, b.pick, a.pick) AS choice
+  FROM curves a
+  JOIN curves b ON (b.study, b.dataset, b.task, b.variant, b.place) = (a.study, a.dataset, a.task, '', 1)
+  JOIN curves kept ON (kept.study, kept.dataset, kept.task, kept.variant, kept.distance) = (a.study, a.dataset, a.task, a.variant, b.distance)
+  WHERE a.variant <> '' AND a.place = 1
+)
+SELECT study, dataset, task, variant, distance_before, p_before, score_before, distance_after, p_after, score_after, moved, gain, measure
+FROM pairs WHERE choice = 1;

@@ -78,7 +78,7 @@ func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
 			named.Variant += " as " + setting.Name // The view knn_scores renames the distance by this.
 		}
 		results := score.Results.Of(b.Share(score.Spec{
-			Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: []int{1}, Ties: []knn.TieRule{knn.Shared},
+			Searches: []score.Search{{Lists: lists, Matrix: scaled.Matrix}}, Labels: set.Labels, Groups: set.Groups, Ks: []int{1}, Ties: []knn.TieRule{knn.Shared},
 		}, named))
 		b.Share(bootstrap.Spec{Results: results, Lists: lists, Labels: set.Labels, Units: choose.Units, Seed: b.Seed}, named)
 		choose.Tried = append(choose.Tried, attribute.Trial{Setting: setting, Lists: lists, Results: results})

@@ -23,6 +23,9 @@ type Builder struct {
 	Options
 	Graph *pipeline.Graph
 	added map[nodeName]*pipeline.Node
+	// compared is the grid of the study's [knn], if it has one. Every section is
+	// planned before any step runs, so any step may read it.
+	compared Grid
 }
 
 type nodeName struct {

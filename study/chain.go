@@ -21,22 +21,26 @@ type Scaled struct {
 	Set     *Set
 	Scaling scale.Method
 	Matrix  task.Input[*matrix.Dense]
+	fold    string // Names the fold for which its columns were picked, if any.
 }
 
 // NodeLabels returns the labels that every task on the scaled set starts from.
 func (s Scaled) NodeLabels() pipeline.Labels {
 	labels := s.Set.NodeLabels()
-	labels.Scaling = string(s.Scaling)
+	labels.Scaling, labels.Detail = string(s.Scaling), s.fold
 	return labels
 }
 
 // Scale adds the preprocess task, which scale.None does not need.
 func (b *Builder) Scale(set *Set, scaling scale.Method) Scaled {
-	scaled := Scaled{Set: set, Scaling: scaling, Matrix: set.Features}
-	if scaling != scale.None {
-		scaled.Matrix = preprocess.Matrix.Of(b.Share(preprocess.Spec{Features: set.Features, Scaling: scaling}, scaled.NodeLabels()))
+	return b.scale(Scaled{Set: set, Scaling: scaling, Matrix: set.Features})
+}
+
+func (b *Builder) scale(s Scaled) Scaled {
+	if s.Scaling != scale.None {
+		s.Matrix = preprocess.Matrix.Of(b.Share(preprocess.Spec{Features: s.Matrix, Scaling: s.Scaling}, s.NodeLabels()))
 	}
-	return scaled
+	return s
 }
 
 // Search adds a leave-one-out search for at least k neighbours.
@@ -51,25 +55,32 @@ func (b *Builder) Search(scaled Scaled, distance lp.Distance, k int) task.Input[
 
 // Scored is the tasks of one scaling and distance.
 type Scored struct {
-	Scaled
+	Scaling  scale.Method
 	Distance lp.Distance
-	Lists    task.Input[*knn.Lists]
-	Score    *pipeline.Node // Has the ports of package score.
+	Lists    task.Input[*knn.Lists] // Where there are folds, each row's own.
+	Score    *pipeline.Node         // Has the ports of package score.
 }
 
-// Compare adds preprocess, neighbors, score and bootstrap for every setting of a
-// grid with no empty list. Their rows appear in the view knn_scores.
-func (b *Builder) Compare(set *Set, grid Grid) []Scored {
+// Compare adds preprocess, any reduction, neighbors, score and bootstrap for every
+// setting of a grid with no empty list. Their rows appear in the view knn_scores.
+func (b *Builder) Compare(set *Set, grid Grid, reduction Reduction) []Scored {
 	ks, ties := grid.Ks(), grid.TieRules()
 	var all []Scored
 	for _, scaling := range distinct(grid.Scalings) {
-		scaled := b.Scale(set, scaling)
+		matrices, foldOf := b.narrow(set, scaling, reduction)
 		for _, distance := range grid.Distances() {
-			labels := scaled.NodeLabels().WithDetail(distance.String())
-			lists := b.Search(scaled, distance, slices.Max(ks))
-			node := b.Share(score.Spec{Lists: lists, Matrix: scaled.Matrix, Labels: set.Labels, Groups: set.Groups, Ks: ks, TrimKs: grid.trimK, Ties: ties}, labels)
+			spec := score.Spec{FoldOf: foldOf, Labels: set.Labels, Groups: set.Groups, Ks: ks, TrimKs: grid.trimK, Ties: ties}
+			for _, scaled := range matrices {
+				spec.Searches = append(spec.Searches, score.Search{Lists: b.Search(scaled, distance, slices.Max(ks)), Matrix: scaled.Matrix})
+			}
+			labels := matrices[0].NodeLabels()
+			labels.Detail = distance.String()
+			node, lists := b.Share(spec, labels), spec.Searches[0].Lists
+			if !foldOf.IsZero() {
+				lists = score.Joined.Of(node)
+			}
 			b.Share(bootstrap.Spec{Results: score.Results.Of(node), Lists: lists, Labels: set.Labels, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}, labels)
-			all = append(all, Scored{scaled, distance, lists, node})
+			all = append(all, Scored{scaling, distance, lists, node})
 		}
 	}
 	return all

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -110,4 +111,8 @@ type TieRule struct{ knn.TieRule }
 func (r *TieRule) UnmarshalText(text []byte) (err error) {
 	r.TieRule, err = knn.ParseTieRule(string(text))
 	return err
+}
+
+func compareDistances(a, b lp.Distance) int {
+	return cmp.Or(cmp.Compare(a.Family, b.Family), cmp.Compare(a.P, b.P))
 }

@@ -22,6 +22,8 @@ type knnSection struct {
 	Grid
 	// Verdict, if given, is the score by which each set's best setting is chosen and tested.
 	Verdict measures.Measure `toml:"verdict"`
+	// Reduce repeats the comparison after each of these.
+	Reduce []Reduction `toml:"reduce"`
 }
 
 // PaperGrid returns the norms paper's settings, under the default tie rule.
@@ -39,28 +41,45 @@ func (s knnSection) Plan(b *Builder) (Steps, error) {
 	if len(grid.Distances()) == 0 || len(grid.K) == 0 || len(grid.Scalings) == 0 || len(grid.Ties) == 0 {
 		return Steps{}, errors.New("an empty list leaves nothing to compare; fill it, or remove its key to get the default")
 	}
+	if err := CheckReductions(s.Reduce, grid); err != nil {
+		return Steps{}, err
+	}
+	b.compared = grid
+	forms := append([]Reduction{{}}, sortedReductions(s.Reduce)...)
 	// The statistics get their inputs sorted, so that reordering a list reruns nothing.
-	sets := make(map[string]stats.Set)
+	sets := make(map[string][]stats.Set) // Each set's scores in each form.
 	return Steps{
 		EachSet: func(set *Set) {
-			var scores stats.Set
-			for _, scored := range b.Compare(set, grid) {
-				scores = append(scores, stats.Scores{Scaling: string(scored.Scaling), Distance: scored.Distance, Summaries: score.Summaries.Of(scored.Score)})
+			for _, form := range forms {
+				sets[set.Name] = append(sets[set.Name], sortedScores(b.Compare(set, grid, form)))
 			}
-			slices.SortFunc(scores, func(a, b stats.Scores) int {
-				return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
-			})
-			sets[set.Name] = scores
 			if s.Verdict != "" {
-				b.Judge(set, grid, s.Verdict)
+				b.Judge(set, grid, s.Verdict, nil)
+				b.Judge(set, grid, s.Verdict, s.Reduce) // The same task if there are none.
 			}
 		},
 		Finally: func() {
-			var across stats.Spec
-			for _, name := range slices.Sorted(maps.Keys(sets)) {
-				across.Sets = append(across.Sets, sets[name])
+			for i, form := range forms {
+				var across stats.Spec
+				for _, name := range slices.Sorted(maps.Keys(sets)) {
+					across.Sets = append(across.Sets, sets[name][i])
+				}
+				if i == 0 {
+					b.Graph.Add(across, pipeline.Labels{})
+				} else {
+					b.Graph.Add(stats.Reduced{Spec: across}, pipeline.Labels{Variant: form.String()})
+				}
 			}
-			b.Graph.Add(across, pipeline.Labels{})
 		},
 	}, nil
+}
+
+func sortedScores(all []Scored) (scores stats.Set) {
+	for _, scored := range all {
+		scores = append(scores, stats.Scores{Scaling: string(scored.Scaling), Distance: scored.Distance, Summaries: score.Summaries.Of(scored.Score)})
+	}
+	slices.SortFunc(scores, func(a, b stats.Scores) int {
+		return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
+	})
+	return scores
 }

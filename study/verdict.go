@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
@@ -10,6 +11,7 @@ import (
 	plain "whichnorm/internal/verdict"
 	"whichnorm/pipeline"
 	"whichnorm/stages/bootstrap"
+	"whichnorm/stages/narrow"
 	"whichnorm/stages/predict"
 	scorestage "whichnorm/stages/score"
 	"whichnorm/stages/verdict"
@@ -37,7 +39,8 @@ func (b *Builder) Checked(set *Set, grid Grid) *Set {
 // Judge adds Compare's tasks, and the one that ranks their settings and tests the
 // best against the plain default. That task has the ports of package verdict. Of
 // two tie rules it judges the shared one, under which no row votes for itself.
-func (b *Builder) Judge(set *Set, grid Grid, measure score.Measure) *pipeline.Node {
+// Given reductions, it ranks the settings after them all; the default has none.
+func (b *Builder) Judge(set *Set, grid Grid, measure score.Measure, reductions []Reduction) *pipeline.Node {
 	usual := plain.Default(knn.MaxDepth)
 	scaled := b.Scale(set, usual.Scaling)
 	spec := verdict.Spec{
@@ -47,26 +50,50 @@ func (b *Builder) Judge(set *Set, grid Grid, measure score.Measure) *pipeline.No
 	if slices.Contains(grid.TieRules(), knn.Shared) {
 		spec.Ties = knn.Shared
 	}
-	for _, scored := range b.Compare(set, grid) {
-		spec.Tried = append(spec.Tried, verdict.Search{Scaling: scored.Scaling, Distance: scored.Distance, Lists: scored.Lists, Results: scorestage.Results.Of(scored.Score)})
-		if scored.Scaling == usual.Scaling && scored.Distance == usual.Distance {
-			spec.DefaultLists = scored.Lists
+	if len(reductions) == 0 {
+		reductions = []Reduction{{}}
+	}
+	var names []string
+	for _, reduction := range sortedReductions(reductions) {
+		name := reduction.String()
+		names = append(names, name)
+		for _, scored := range b.Compare(set, grid, reduction) {
+			spec.Tried = append(spec.Tried, verdict.Search{
+				Scaling: scored.Scaling, Reduction: name, Distance: scored.Distance, Lists: scored.Lists, Results: scorestage.Results.Of(scored.Score),
+			})
 		}
 	}
-	if spec.DefaultLists.IsZero() {
-		spec.DefaultLists = b.Search(scaled, usual.Distance, usual.K)
+	// The default shares the grid's search, which may be deeper, where the grid has it.
+	k := usual.K
+	if slices.Contains(grid.Scalings, usual.Scaling) && slices.Contains(grid.Distances(), usual.Distance) {
+		k = slices.Max(grid.Ks())
 	}
+	spec.DefaultLists = b.Search(scaled, usual.Distance, k)
 	// Sorted, so that reordering a list reruns nothing.
-	slices.SortFunc(spec.Tried, func(a, b verdict.Search) int {
+	slices.SortStableFunc(spec.Tried, func(a, b verdict.Search) int {
 		return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
 	})
+	labels := set.NodeLabels()
+	labels.Variant = strings.Join(names, ",")
+	return b.Share(spec, labels)
+}
+
+// Refit adds the task that fits the reduction which Judge chose to all rows, and
+// applies it to any fresh ones. It has the ports of narrow.Final.
+func (b *Builder) Refit(set *Set, judged *pipeline.Node, fresh *Loaded) *pipeline.Node {
+	spec := narrow.Final{Setting: verdict.Chosen.Of(judged), Features: set.Features, Names: set.Names, Labels: set.Labels}
+	if fresh != nil {
+		spec.NewRows = fresh.Features
+	}
 	return b.Share(spec, set.NodeLabels())
 }
 
 // Predict adds the task that labels new rows with the setting that Judge chose for
-// a set. It has the port of package predict.
-func (b *Builder) Predict(set *Set, judged *pipeline.Node, fresh *Set) *pipeline.Node {
-	return b.Share(predict.Spec{
-		Setting: verdict.Chosen.Of(judged), Rows: set.Features, Labels: set.Labels, NewRows: fresh.Features, NewLabels: fresh.Labels,
-	}, fresh.NodeLabels())
+// a set. refitted is nil unless Judge had reductions. It has the port of package predict.
+func (b *Builder) Predict(set *Set, judged, refitted *pipeline.Node, fresh *Set) *pipeline.Node {
+	spec := predict.Spec{Setting: verdict.Chosen.Of(judged), Rows: set.Features, Labels: set.Labels, NewRows: fresh.Features, NewLabels: fresh.Labels}
+	if refitted != nil {
+		spec.Rows, spec.NewRows = narrow.Matrix.Of(refitted), narrow.NewRows.Of(refitted)
+	}
+	return b.Share(spec, fresh.NodeLabels())
 }

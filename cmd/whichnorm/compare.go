@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/intake"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/reduce"
 	"whichnorm/internal/render"
 	"whichnorm/internal/scale"
 	"whichnorm/internal/score"
@@ -22,16 +24,18 @@ func init() { register(newCompareCommand) }
 // A comparison is one call of compare: its flags, and then its tasks.
 type comparison struct {
 	*app
-	file    *study.File
-	grid    study.Grid
-	measure score.Measure
-	predict string // The file of new rows.
+	file       *study.File
+	grid       study.Grid
+	measure    score.Measure
+	reductions []study.Reduction
+	predict    string // The file of new rows.
 
 	out, predictionsPath, confusionPath string
 
 	name              string // Of the run.
 	known, fresh      *study.Loaded
 	judged, predicted *pipeline.Node // predicted and fresh are nil without new rows.
+	refitted          *pipeline.Node // nil without reductions.
 }
 
 func newCompareCommand(a *app) *cobra.Command {
@@ -44,11 +48,15 @@ whether the best one beats the plain default (l2, zscore, k = 5) by more than lu
 By default it tries p = 0.01, 0.1, 0.5, 1, 2, 4, 10 and inf and the cosine distance,
 three scalings, and k = 1, 3, 5, 7, 11. A list such as --p replaces its own part.
 
+--reduce ranks the settings after a reduction, and says whether the best p moves.
+A method that reads the label never sees that of a row which it is scored on.
+
 The terminal gets a short answer. Any other --format gets every setting, best first,
 or with --predict the new rows' classes; the verdict then goes to standard error.`,
 		Example: `  whichnorm compare cells.csv --label kind
   whichnorm compare visits.xlsx --label outcome --group patient --score balanced_accuracy
   whichnorm compare cells.csv --p 0.5,1,2 --k 3,9 --format csv > scores.csv
+  whichnorm compare genes.csv --reduce pca:10,forward:5
   whichnorm compare cells.csv --predict new.csv --out labelled.csv
   whichnorm compare cells.csv --save-predictions rows.csv --save-confusion confusion.csv`,
 	}
@@ -57,6 +65,9 @@ or with --predict the new rows' classes; the verdict then goes to standard error
 	flags := command.Flags()
 	flags.Var(textValue{&c.measure}, "score", "the `SCORE` to rank by: accuracy (default), balanced_accuracy or macro_f1")
 	completeWith(command, "score", string(score.Accuracy), string(score.BalancedAccuracy), string(score.MacroF1))
+	methods := slices.DeleteFunc(reduce.Names(), func(name string) bool { return name == string(reduce.Degree) })
+	addListFlag(command, &c.reductions, "reduce", parseText, "reductions to compare after, each METHOD or METHOD:DIMS: "+strings.Join(methods, ", "))
+	completeWith(command, "reduce", methods...)
 	flags.StringVar(&c.predict, "predict", "", "label the rows of `FILE` with the best setting, and score those that have a label")
 	flags.StringVar(&c.out, "out", "", "write the classes that --predict finds to `FILE`")
 	flags.StringVar(&c.predictionsPath, "save-predictions", "", "write each row's leave-one-out class under the best setting to `FILE`")
@@ -102,6 +113,9 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		c.notef("the minmax distance takes no negative values, so only the minmax scaling is tried; --scaling names others")
 	}
 	c.grid = c.grid.Over(study.CompareGrid())
+	if err := c.checkReductions(); err != nil {
+		return nil, err
+	}
 	b := c.newBuilder()
 	if c.known, err = b.Load(*c.file, intake.LabelRequired); err != nil {
 		return nil, err
@@ -112,16 +126,20 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		}
 	}
 	set := b.Checked(c.known.Set, c.grid)
-	c.judged = b.Judge(set, c.grid, c.measure).Keep()
+	c.judged = b.Judge(set, c.grid, c.measure, c.reductions).Keep()
+	if c.reductions != nil {
+		b.Compare(set, c.grid, study.Reduction{}) // To tell whether the best p moves.
+		c.refitted = b.Refit(set, c.judged, c.fresh)
+	}
 	if c.fresh != nil {
-		c.predicted = b.Predict(set, c.judged, c.fresh.Set).Keep()
+		c.predicted = b.Predict(set, c.judged, c.refitted, c.fresh.Set).Keep()
 	}
 	return b.Graph, nil
 }
 
 // answer prints and saves what a finished run found.
 func (c *comparison) answer(ctx context.Context, run *pipeline.Result) error {
-	summary, err := c.summarise(run)
+	summary, err := c.summarise(ctx, run)
 	if err != nil {
 		return err
 	}
@@ -131,7 +149,9 @@ func (c *comparison) answer(ctx context.Context, run *pipeline.Result) error {
 	if c.format == render.Terminal {
 		return c.printSummary(run, summary)
 	}
-	c.notef("%s", summary.verdict())
+	for _, line := range append(summary.reductionLines(), summary.verdict()) {
+		c.notef("%s", line)
+	}
 	if c.fresh != nil {
 		rows, err := c.newRows(run)
 		if err != nil {

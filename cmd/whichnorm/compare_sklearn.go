@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,12 +9,20 @@ import (
 
 	"whichnorm/internal/intake"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/reduce"
 	"whichnorm/internal/scale"
 	"whichnorm/internal/verdict"
+	"whichnorm/stages/narrow"
 )
 
-// scikitLearn returns Python whose last line sets up a setting's model.
-func scikitLearn(setting verdict.Setting, read intake.Description) string {
+// scikitLearn returns Python whose last line sets up a setting's model. shape is
+// that of its reduction, if it has one.
+func scikitLearn(setting verdict.Setting, shape narrow.Shape, read intake.Description) string {
+	if setting.Reduction != "" && shape.Method != reduce.PCA && len(shape.Columns) == 0 {
+		return fmt.Sprintf("# The best setting has no equivalent in scikit-learn, whose pipelines have no step like %s.\n", setting.Reduction)
+	}
+	coded := slices.ContainsFunc(read.With(intake.Used), func(column intake.ColumnUse) bool { return column.Coded })
+	comment := "# The best setting in scikit-learn, for the columns used"
 	var imports, steps []string
 	add := func(module, class, arguments string) {
 		imports = append(imports, fmt.Sprintf("from sklearn.%s import %s\n", module, class))
@@ -29,15 +38,22 @@ func scikitLearn(setting verdict.Setting, read intake.Description) string {
 	case scale.MinMax:
 		add("preprocessing", "MinMaxScaler", "")
 	}
-	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(setting.Distance, read.Features)))
+	switch {
+	case shape.Method == reduce.PCA:
+		add("decomposition", "PCA", fmt.Sprintf(`n_components=%d, svd_solver="full"`, shape.Dims))
+	case len(shape.Columns) > 0 && coded: // pandas would put the coded columns elsewhere.
+		comment = "# The best setting in scikit-learn, for only the columns that " + setting.Reduction + " keeps"
+	case len(shape.Columns) > 0:
+		add("compose", "make_column_transformer", fmt.Sprintf(`("passthrough", %s)`, strings.ReplaceAll(fmt.Sprint(shape.Columns), " ", ", ")))
+	}
+	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(setting.Distance, cmp.Or(shape.Dims, read.Features))))
 	model := steps[0]
 	if len(steps) > 1 {
 		add("pipeline", "make_pipeline", strings.Join(steps, ", "))
 		model = steps[len(steps)-1]
 	}
 	slices.Sort(imports)
-	comment := "# The best setting in scikit-learn, for the columns used"
-	if slices.ContainsFunc(read.With(intake.Used), func(column intake.ColumnUse) bool { return column.Coded }) {
+	if coded {
 		comment += " (encode text with pandas.get_dummies)"
 	}
 	return comment + ":\n" + strings.Join(imports, "") + "model = " + model + "\n"

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"whichnorm/internal/score"
 	"whichnorm/internal/verdict"
 	"whichnorm/pipeline/task"
+	"whichnorm/stages/narrow"
 	verdictstage "whichnorm/stages/verdict"
 )
 
@@ -22,28 +24,38 @@ type compareSummary struct {
 	verdictstage.Finding
 	measure score.Measure
 	read    intake.Description
+	// With --reduce: the best setting's reduction as fitted to all rows, and what each does to the best p.
+	shape narrow.Shape
+	moves []string
 }
 
-func (c *comparison) summarise(run task.Loader) (compareSummary, error) {
+func (c *comparison) summarise(ctx context.Context, run task.Loader) (compareSummary, error) {
 	findings, findingsErr := verdictstage.Findings.Of(c.judged).From(run)
 	read, readErr := c.known.Description.From(run)
 	if err := errors.Join(findingsErr, readErr); err != nil {
 		return compareSummary{}, err
 	}
-	return compareSummary{findings[0], c.measure, read}, nil
+	s := compareSummary{Finding: findings[0], measure: c.measure, read: read}
+	if c.refitted == nil {
+		return s, nil
+	}
+	var shapeErr, movesErr error
+	s.shape, shapeErr = narrow.Fitted.Of(c.refitted).From(run)
+	s.moves, movesErr = c.describeMoves(ctx)
+	return s, errors.Join(shapeErr, movesErr)
 }
 
 func (c *comparison) printSummary(run task.Loader, s compareSummary) error {
 	if err := c.print(s.leaderTable()); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.stdout, "\n%s\n\n%s\n\n", strings.Join(s.context(), "\n"), s.verdict())
+	fmt.Fprintf(c.stdout, "\n%s\n\n%s\n\n", strings.Join(append(s.context(), s.reductionLines()...), "\n"), s.verdict())
 	if c.fresh != nil {
 		if err := c.printNewRows(run); err != nil {
 			return err
 		}
 	}
-	_, err := fmt.Fprint(c.stdout, scikitLearn(s.Leaders[0].Setting, s.read))
+	_, err := fmt.Fprint(c.stdout, scikitLearn(s.Leaders[0].Setting, s.shape, s.read))
 	return err
 }
 
@@ -52,7 +64,11 @@ func (s compareSummary) measureName() string {
 }
 
 func (s compareSummary) leaderTable() *render.Table {
-	table := render.NewTable("rank", "distance", "scaling", "k", s.measureName(), "95% interval", "")
+	columns, reduced := []string{"rank", "distance", "scaling", "k", s.measureName(), "95% interval", ""}, s.Leaders[0].Reduction != ""
+	if reduced {
+		columns = slices.Insert(columns, 1, "reduction")
+	}
+	table := render.NewTable(columns...)
 	shown := s.Leaders
 	if !slices.Contains(shown, s.Default) {
 		shown = append(slices.Clone(shown), s.Default)
@@ -65,8 +81,12 @@ func (s compareSummary) leaderTable() *render.Table {
 		if standing == s.Default {
 			note = "plain default"
 		}
-		table.Add(rank, render.Text(standing.Distance.String()), render.Text(string(standing.Scaling)), render.Int(standing.K),
-			render.Text(asPercent(standing.Score)), render.Text(asPercent(standing.Low)+" to "+asPercent(standing.High)), render.Text(note))
+		cells := []render.Cell{rank, render.Text(standing.Distance.String()), render.Text(string(standing.Scaling)), render.Int(standing.K),
+			render.Text(asPercent(standing.Score)), render.Text(asPercent(standing.Low) + " to " + asPercent(standing.High)), render.Text(note)}
+		if reduced {
+			cells = slices.Insert(cells, 1, render.Text(cmp.Or(standing.Reduction, "none")))
+		}
+		table.Add(cells...)
 	}
 	return table
 }
@@ -99,6 +119,9 @@ func (s compareSummary) context() []string {
 func (s compareSummary) verdict() string {
 	best, gain := s.Leaders[0].Setting, s.OverDefault.Gain
 	name, luck := fmt.Sprintf("%s with %s and k = %d", best.Distance, scalingPhrase(best), best.K), "luck"
+	if best.Reduction != "" {
+		name += " after " + best.Reduction
+	}
 	if len(s.Ranking) > 1 {
 		luck = fmt.Sprintf("luck among %d settings", len(s.Ranking))
 	}
@@ -136,21 +159,26 @@ func asPValue(p float64) string {
 	return fmt.Sprintf("p-value %.3f", p)
 }
 
-// printScores prints the run's rows of knn_scores, in the order of the verdict.
+// printScores prints the rows of knn_scores that the verdict ranked, in its order.
 func (c *comparison) printScores(ctx context.Context) error {
-	db, err := query.Open(c.db)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	table, err := db.Query(ctx, `
+	table, err := c.queryRun(ctx, `
 		SELECT s.* FROM knn_scores s JOIN rankings r USING (study, dataset, variant, task, scaling, distance, k)
 		WHERE study = :study
 		ORDER BY round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 ELSE balanced_accuracy END, 12) DESC,
-		         s.ties <> r.ties, r.rank`, query.Params{"study": c.name})
+		         s.ties <> r.ties, r.rank`)
 	if err != nil {
 		return err
 	}
 	table.Context = []string{"study", "dataset", "task", "ties", "n"}
 	return c.print(table)
+}
+
+// queryRun runs a query whose :study is this run's.
+func (c *comparison) queryRun(ctx context.Context, sql string) (*render.Table, error) {
+	db, err := query.Open(c.db)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	return db.Query(ctx, sql, query.Params{"study": c.name})
 }

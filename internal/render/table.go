@@ -61,6 +61,9 @@ func Bool(v bool) Cell {
 // Text returns a text cell.
 func Text(v string) Cell { return Cell{kind: kindText, text: v} }
 
+// Float returns the value of a real cell.
+func (c Cell) Float() float64 { return c.real }
+
 // String returns the value at full precision and unescaped. Null is empty.
 func (c Cell) String() string { return string(c.appendExact(nil)) }
 

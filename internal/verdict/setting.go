@@ -11,22 +11,26 @@ import (
 
 // Setting is one nearest-neighbour model.
 type Setting struct {
-	Scaling  scale.Method
-	Distance lp.Distance
-	K        int
+	Scaling   scale.Method
+	Distance  lp.Distance
+	K         int
+	Reduction string // What comes between the scaling and the distance, such as pca:10, if anything.
 }
 
 const defaultK = 5
 
 // Default returns what people use without looking: z-scores, the Euclidean
 // distance and five neighbours, or all the other rows where there are fewer.
-func Default(rows int) Setting { return Setting{scale.ZScore, lp.Norm(2), min(defaultK, rows-1)} }
+func Default(rows int) Setting {
+	return Setting{Scaling: scale.ZScore, Distance: lp.Norm(2), K: min(defaultK, rows-1)}
+}
 
 // Plainer orders settings by how little they depart from the default: first by
-// the number of parts that differ, and then by distance, scaling and k.
+// the number of parts that differ, and then by distance, scaling, k and the
+// name of the reduction.
 func Plainer(a, b Setting) int {
 	x, y := a.departures(), b.departures()
-	return cmp.Or(slices.Compare(x[:], y[:]), cmp.Compare(a.Distance.P, b.Distance.P), cmp.Compare(b.K, a.K))
+	return cmp.Or(slices.Compare(x[:], y[:]), cmp.Compare(a.Distance.P, b.Distance.P), cmp.Compare(b.K, a.K), cmp.Compare(a.Reduction, b.Reduction))
 }
 
 func (s Setting) departures() [5]float64 {

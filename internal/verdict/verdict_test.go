@@ -99,9 +99,9 @@ func TestAFewGroupsProveNothing(t *testing.T) {
 func TestPlainerStartsAtTheDefault(t *testing.T) {
 	l2 := lp.Norm(2)
 	want := []Setting{
-		Default(100), {scale.ZScore, l2, 7}, {scale.ZScore, l2, 3}, {scale.MinMax, l2, 5}, {scale.None, l2, 5},
-		{scale.ZScore, lp.Norm(1), 5}, {scale.ZScore, lp.Norm(4), 5}, {scale.ZScore, lp.Norm(math.Inf(1)), 5},
-		{scale.ZScore, lp.Cosine, 5}, {scale.None, l2, 1}, {scale.None, lp.Norm(1), 1},
+		Default(100), {scale.ZScore, l2, 7, ""}, {scale.ZScore, l2, 3, ""}, {scale.MinMax, l2, 5, ""}, {scale.None, l2, 5, ""},
+		{scale.ZScore, lp.Norm(1), 5, ""}, {scale.ZScore, lp.Norm(4), 5, ""}, {scale.ZScore, lp.Norm(math.Inf(1)), 5, ""},
+		{scale.ZScore, lp.Cosine, 5, ""}, {scale.None, l2, 1, ""}, {scale.None, lp.Norm(1), 1, ""},
 	}
 	got := slices.Clone(want)
 	slices.Reverse(got)

@@ -1,7 +1,8 @@
 -- compare-settings: every setting that a verdict judged, best first
 -- score is by `measure`, and gain is over the default. low and high bound the score
 -- at 95%: for every setting under accuracy, and otherwise for the first five and
--- the default.
+-- the default. variant is the reduction, if any; reduced settings are ranked together,
+-- apart from the unreduced.
 --
 -- :study  the study, such as 'compare cells.csv' (default the latest with a verdict)
 SELECT r.dataset, r.task, r.variant, r.rank, r.scaling, r.distance, s.p, r.k, r.measure, r.score,
@@ -10,4 +11,4 @@ SELECT r.dataset, r.task, r.variant, r.rank, r.scaling, r.distance, s.p, r.k, r.
        r.gain, r.is_default, r.study
 FROM rankings r JOIN knn_scores s USING (study, dataset, variant, task, scaling, distance, k, ties)
 WHERE r.study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'verdict' ORDER BY run DESC LIMIT 1))
-ORDER BY r.dataset, r.variant, r.task, r.rank;
+ORDER BY r.dataset, r.variant <> '', r.task, r.rank;

@@ -9,12 +9,12 @@
 -- :scaling  none, zscore or minmax (default all)
 WITH setting AS MATERIALIZED (
   SELECT study, ties, k FROM knn_scores JOIN current_runs USING (study)
-  WHERE study = coalesce(:study, study) AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
+  WHERE variant = '' AND study = coalesce(:study, study) AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
   ORDER BY study = 'norms' DESC, run DESC, ties = 'shared' DESC, k = 11 DESC, k DESC LIMIT 1
 ), chosen AS MATERIALIZED (
   SELECT * FROM knn_scores
   WHERE study = (SELECT study FROM setting) AND ties = (SELECT ties FROM setting) AND k = (SELECT k FROM setting)
-    AND dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
+    AND variant = '' AND dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
 )
 SELECT dataset, task, n, scaling, distance,
        rank() OVER (PARTITION BY dataset, task, scaling ORDER BY round(accuracy, 12) DESC) AS place,

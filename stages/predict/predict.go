@@ -18,7 +18,8 @@ import (
 // Predicted is the stage's output.
 var Predicted = task.NewPort[Predictions]("predictions")
 
-// Spec labels NewRows by the votes of Rows. Neither is scaled yet.
+// Spec labels NewRows by the votes of Rows. Both are still to be scaled, unless
+// the setting has a reduction: then they have been scaled and reduced.
 type Spec struct {
 	Setting       task.Input[verdict.Setting]
 	Rows, NewRows task.Input[*matrix.Dense]
@@ -58,7 +59,10 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err := errors.Join(settingErr, rowsErr, newRowsErr, labelsErr, newLabelsErr); err != nil {
 		return err
 	}
-	scaler := scale.Fit(setting.Scaling, rows)
+	var scaler scale.Scaler
+	if setting.Reduction == "" {
+		scaler = scale.Fit(setting.Scaling, rows)
+	}
 	problem := knn.Problem{Rows: scaler.Apply(rows), Queries: scaler.Apply(newRows)}
 	const steps = 1 << 20
 	lists, err := knn.Search(ctx, problem, []lp.Distance{setting.Distance}, setting.K, knn.Options{

@@ -17,18 +17,26 @@ var (
 	Summaries = task.NewPort[score.Summaries]("summaries")
 	// Results holds what each setting made of each row.
 	Results = task.NewPort[score.Results]("results")
+	// Joined holds each row's list from its own fold's search. It is put only with folds.
+	Joined = task.NewPort[*knn.Lists]("lists")
 )
 
-// Spec scores one matrix under one distance, for every label, k and tie rule.
-// Matrix and Groups are those that were searched.
-type Spec struct {
+// Search is a matrix and its lists.
+type Search struct {
 	Lists  task.Input[*knn.Lists]
 	Matrix task.Input[*matrix.Dense]
-	Labels task.Input[dataset.Labels]
-	Groups task.Input[dataset.Groups] // Optional.
-	Ks     []int                      // Rising, without repeats.
-	TrimKs bool                       // Leave out any k beyond the other rows, rather than refuse it.
-	Ties   []knn.TieRule              // Sorted, without repeats.
+}
+
+// Spec scores one distance, for every label, k and tie rule. Groups are those that
+// were searched.
+type Spec struct {
+	Searches []Search            // One, or one for each fold.
+	FoldOf   task.Input[[]uint8] // With folds, the search that scores each row.
+	Labels   task.Input[dataset.Labels]
+	Groups   task.Input[dataset.Groups] // Optional.
+	Ks       []int                      // Rising, without repeats.
+	TrimKs   bool                       // Leave out any k beyond the other rows, rather than refuse it.
+	Ties     []knn.TieRule              // Sorted, without repeats.
 }
 
 // Row is one setting's scores.
@@ -56,18 +64,26 @@ func (Spec) Stage() string { return "score" }
 
 // Run counts the votes.
 func (s Spec) Run(ctx *task.Context) error {
-	lists, listsErr := s.Lists.Load(ctx)
-	searched, matrixErr := s.Matrix.Load(ctx)
+	foldOf, foldsErr := s.FoldOf.Load(ctx)
 	labels, labelsErr := s.Labels.Load(ctx)
 	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(listsErr, matrixErr, labelsErr, groupsErr); err != nil {
+	if err := errors.Join(foldsErr, labelsErr, groupsErr); err != nil {
 		return err
 	}
+	lists, problems := make([]*knn.Lists, len(s.Searches)), make([]knn.Problem, len(s.Searches))
+	for i, search := range s.Searches {
+		found, listsErr := search.Lists.Load(ctx)
+		searched, matrixErr := search.Matrix.Load(ctx)
+		if err := errors.Join(listsErr, matrixErr); err != nil {
+			return err
+		}
+		lists[i], problems[i] = found, knn.Problem{Rows: searched, Groups: groups}
+	}
 	ks := s.Ks
-	for s.TrimKs && len(ks) > 1 && ks[len(ks)-1] >= searched.Rows {
+	for s.TrimKs && len(ks) > 1 && ks[len(ks)-1] >= problems[0].Rows.Rows {
 		ks = ks[:len(ks)-1]
 	}
-	summaries, results, err := vote.LeaveOneOut(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, s.Ties, ks, labels)
+	summaries, results, err := vote.InFolds(ctx, lists, problems, foldOf, s.Ties, ks, labels)
 	if err != nil {
 		return err
 	}
@@ -75,7 +91,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	for i, summary := range summaries {
 		rows[i] = Row{
 			Task: summary.Label + 1, Ties: summary.Ties, K: summary.K,
-			Distance: lists.Distance.String(), P: lists.Distance.Exponent(),
+			Distance: lists[0].Distance.String(), P: lists[0].Distance.Exponent(),
 			N: summary.N, TNNSC: summary.TNNSC, TiedRows: summary.TiedRows,
 			Accuracy: summary.Accuracy, Sensitivity: summary.Sensitivity, Specificity: summary.Specificity,
 			BalancedAccuracy: summary.BalancedAccuracy, MacroF1: summary.MacroF1,
@@ -84,5 +100,8 @@ func (s Spec) Run(ctx *task.Context) error {
 	task.Insert(ctx, rows...)
 	Summaries.Put(ctx, summaries)
 	Results.Put(ctx, results)
+	if foldOf != nil {
+		Joined.Put(ctx, knn.Join(lists, foldOf))
+	}
 	return nil
 }

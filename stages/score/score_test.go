@@ -22,7 +22,7 @@ func TestRowsOfBothTieRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	result := tasktest.Run(t, Spec{
-		Lists: task.Literal(lists[0]), Matrix: task.Literal(m), Labels: task.Literal(labels),
+		Searches: []Search{{task.Literal(lists[0]), task.Literal(m)}}, Labels: task.Literal(labels),
 		Ks: []int{1}, Ties: []knn.TieRule{knn.Published, knn.Shared},
 	})
 	rows := tasktest.Rows[Row](result)

@@ -33,14 +33,15 @@ func (Row) Table() string { return "knn_verdicts" }
 
 // RankRow is one setting's place.
 type RankRow struct {
-	Task     int      `db:"task"`
-	Rank     int      `db:"rank"`
-	Scaling  string   `db:"scaling"`
-	Distance string   `db:"distance"`
-	K        int      `db:"k"`
-	Score    float64  `db:"score"`
-	Low      *float64 `db:"score_low"`
-	High     *float64 `db:"score_high"`
+	Task      int      `db:"task"`
+	Rank      int      `db:"rank"`
+	Scaling   string   `db:"scaling"`
+	Distance  string   `db:"distance"`
+	K         int      `db:"k"`
+	Reduction string   `db:"reduction"`
+	Score     float64  `db:"score"`
+	Low       *float64 `db:"score_low"`
+	High      *float64 `db:"score_high"`
 }
 
 // Table names the row's table.
@@ -67,7 +68,7 @@ func (s Spec) insert(ctx *task.Context, label int, f Finding, tried []entrant) {
 	ranks := make([]RankRow, len(tried))
 	for place, i := range f.Ranking {
 		e := tried[i]
-		ranks[place] = RankRow{Task: label + 1, Rank: place + 1, Scaling: string(e.Scaling), Distance: e.Distance.String(), K: e.K, Score: f.Scores[i]}
+		ranks[place] = RankRow{Task: label + 1, Rank: place + 1, Scaling: string(e.Scaling), Distance: e.Distance.String(), K: e.K, Reduction: e.Reduction, Score: f.Scores[i]}
 	}
 	for _, standing := range append(slices.Clone(f.Leaders), f.Default) {
 		if standing.Rank > 0 {

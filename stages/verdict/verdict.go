@@ -45,12 +45,13 @@ type Spec struct {
 	Seed          uint64
 }
 
-// Search is one scaling and distance, with the results of each k.
+// Search is one scaling, reduction and distance, with the results of each k.
 type Search struct {
-	Scaling  scale.Method
-	Distance lp.Distance
-	Lists    task.Input[*knn.Lists]
-	Results  task.Input[score.Results]
+	Scaling   scale.Method
+	Reduction string
+	Distance  lp.Distance
+	Lists     task.Input[*knn.Lists]
+	Results   task.Input[score.Results]
 }
 
 // Finding is the verdict on one label.
@@ -125,7 +126,7 @@ func (s Spec) entrants(ctx *task.Context, labels int) ([][]entrant, error) {
 		lists := sync.OnceValues(func() (*knn.Lists, error) { return search.Lists.Load(ctx) })
 		for _, result := range results {
 			if result.Ties == string(s.Ties) {
-				setting := verdict.Setting{Scaling: search.Scaling, Distance: search.Distance, K: result.K}
+				setting := verdict.Setting{Scaling: search.Scaling, Distance: search.Distance, K: result.K, Reduction: search.Reduction}
 				tried[result.Label] = append(tried[result.Label], entrant{setting, result, lists})
 			}
 		}

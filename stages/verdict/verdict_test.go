@@ -42,7 +42,7 @@ func TestEachLabelGetsItsOwnVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		spec.Tried = append(spec.Tried, Search{scaling, lp.Norm(2), task.Literal(lists[0]), task.Literal(results)})
+		spec.Tried = append(spec.Tried, Search{scaling, "", lp.Norm(2), task.Literal(lists[0]), task.Literal(results)})
 		spec.DefaultMatrix, spec.DefaultLists = task.Literal(p.Rows), task.Literal(lists[0])
 	}
 	done := tasktest.Run(t, spec)

@@ -14,7 +14,13 @@ import (
 // LeaveOneOut scores every label, k and tie rule from one search of p, which
 // has no queries of its own. Both results are ordered by rule, label and k.
 func LeaveOneOut(ctx context.Context, lists *knn.Lists, p knn.Problem, rules []knn.TieRule, ks []int, labels dataset.Labels) (score.Summaries, score.Results, error) {
-	if err := CheckK(slices.Max(ks), p.Rows.Rows, p.Groups); err != nil {
+	return InFolds(ctx, []*knn.Lists{lists}, []knn.Problem{p}, nil, rules, ks, labels)
+}
+
+// InFolds is LeaveOneOut where each fold sees the rows in columns of its own. Row i
+// gets its votes from search foldOf[i]; a single search needs no foldOf.
+func InFolds(ctx context.Context, lists []*knn.Lists, problems []knn.Problem, foldOf []uint8, rules []knn.TieRule, ks []int, labels dataset.Labels) (score.Summaries, score.Results, error) {
+	if err := CheckK(slices.Max(ks), problems[0].Rows.Rows, problems[0].Groups); err != nil {
 		return nil, nil, err
 	}
 	var summaries score.Summaries
@@ -24,9 +30,15 @@ func LeaveOneOut(ctx context.Context, lists *knn.Lists, p knn.Problem, rules []k
 		for i := range tallies {
 			tallies[i] = NewTally(labels[i/len(ks)])
 		}
-		err := lists.Ballots(ctx, p, rule, ks, labels, func(b knn.Ballot) { tallies[b.Label*len(ks)+b.K].Add(b) })
-		if err != nil {
-			return nil, nil, err
+		for fold, p := range problems {
+			err := lists[fold].Ballots(ctx, p, rule, ks, labels, func(b knn.Ballot) {
+				if foldOf == nil || int(foldOf[b.Query]) == fold {
+					tallies[b.Label*len(ks)+b.K].Add(b)
+				}
+			})
+			if err != nil {
+				return nil, nil, err
+			}
 		}
 		for i, tally := range tallies {
 			setting := score.Setting{Label: i / len(ks), K: ks[i%len(ks)], Ties: string(rule)}

@@ -10,8 +10,6 @@ import (
 	"whichnorm/internal/score"
 )
 
-const rows = 300
-
 // A scenario is a kind of table. Its cells start as standard normal.
 type scenario struct {
 	name    string
@@ -20,6 +18,8 @@ type scenario struct {
 	shares  []float64                             // Of the classes.
 	group   int                                   // Rows that share a class and a centre, if not 0.
 	change  func(r *rand.Rand, cell cell) float64 // What becomes of each cell, if not nil.
+	rows    int
+	forward int // The columns that forward selection keeps, inside folds, if not 0.
 }
 
 type cell struct {
@@ -31,22 +31,26 @@ func scenarios() []scenario {
 	even, uneven := []float64{0.5, 0.5}, []float64{0.9, 0.1}
 	ten := []float64{0.25, 0.2, 0.15, 0.1, 0.1, 0.05, 0.05, 0.05, 0.03, 0.02}
 	return []scenario{
-		{"random", 5, score.Accuracy, even, 0, nil},
-		{"random", 20, score.Accuracy, even, 0, nil},
-		{"random", 50, score.Accuracy, even, 0, nil},
-		{"outliers", 20, score.Accuracy, even, 0, shiftWithOutliers},
-		{"shift", 5, score.Accuracy, even, 0, shiftFirstColumn},
-		{"shift", 20, score.Accuracy, even, 0, shiftFirstColumn},
-		{"shift", 50, score.Accuracy, even, 0, shiftFirstColumn},
-		{"random 9:1", 5, score.Accuracy, uneven, 0, nil},
-		{"random 9:1", 5, score.BalancedAccuracy, uneven, 0, nil},
-		{"random 9:1", 5, score.MacroF1, uneven, 0, nil},
-		{"random, 10 classes", 5, score.Accuracy, ten, 0, nil},
-		{"random, 10 classes", 5, score.BalancedAccuracy, ten, 0, nil},
-		{"random, 10 classes", 5, score.MacroF1, ten, 0, nil},
-		{"random, 60 groups", 5, score.Accuracy, even, 5, nil},
-		{"random, 15 groups", 5, score.BalancedAccuracy, even, 20, nil},
-		{"random, binary cells", 5, score.Accuracy, even, 0, binary},
+		{"random", 5, score.Accuracy, even, 0, nil, 300, 0},
+		{"random", 20, score.Accuracy, even, 0, nil, 300, 0},
+		{"random", 50, score.Accuracy, even, 0, nil, 300, 0},
+		{"outliers", 20, score.Accuracy, even, 0, shiftWithOutliers, 300, 0},
+		{"shift", 5, score.Accuracy, even, 0, shiftFirstColumn, 300, 0},
+		{"shift", 20, score.Accuracy, even, 0, shiftFirstColumn, 300, 0},
+		{"shift", 50, score.Accuracy, even, 0, shiftFirstColumn, 300, 0},
+		{"random 9:1", 5, score.Accuracy, uneven, 0, nil, 300, 0},
+		{"random 9:1", 5, score.BalancedAccuracy, uneven, 0, nil, 300, 0},
+		{"random 9:1", 5, score.MacroF1, uneven, 0, nil, 300, 0},
+		{"random, 10 classes", 5, score.Accuracy, ten, 0, nil, 300, 0},
+		{"random, 10 classes", 5, score.BalancedAccuracy, ten, 0, nil, 300, 0},
+		{"random, 10 classes", 5, score.MacroF1, ten, 0, nil, 300, 0},
+		{"random, 60 groups", 5, score.Accuracy, even, 5, nil, 300, 0},
+		{"random, 15 groups", 5, score.BalancedAccuracy, even, 20, nil, 300, 0},
+		{"random, binary cells", 5, score.Accuracy, even, 0, binary, 300, 0},
+		{"random, forward:5", 20, score.Accuracy, even, 0, nil, 300, 5},
+		{"random, 100 rows, forward:5", 2000, score.Accuracy, even, 0, nil, 100, 5},
+		{"random, 100 rows, forward:1", 20, score.Accuracy, even, 0, nil, 100, 1},
+		{"shift, forward:1", 50, score.Accuracy, even, 0, shiftFirstColumn, 300, 1},
 	}
 }
 
@@ -73,9 +77,9 @@ func binary(_ *rand.Rand, c cell) float64 {
 }
 
 func (s scenario) draw(r *rand.Rand) (knn.Problem, dataset.Label) {
-	p, classes := knn.Problem{Rows: matrix.New(rows, s.cols)}, make([]string, rows)
+	p, classes := knn.Problem{Rows: matrix.New(s.rows, s.cols)}, make([]string, s.rows)
 	class, centre := 0, make([]float64, s.cols)
-	for row := range rows {
+	for row := range s.rows {
 		if row%max(1, s.group) == 0 {
 			class = s.drawClass(r)
 		}

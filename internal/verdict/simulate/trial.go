@@ -7,11 +7,16 @@ import (
 
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/folds"
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 	"whichnorm/internal/random"
+	"whichnorm/internal/reduce"
+	"whichnorm/internal/reduce/before"
 	"whichnorm/internal/scale"
+	"whichnorm/internal/score"
 	"whichnorm/internal/score/vote"
 	"whichnorm/internal/verdict"
 )
@@ -28,36 +33,75 @@ func (s scenario) try(ctx context.Context, seed uint64, number int) (trial, erro
 	resamples := bootstrap.Draw(bootstrap.Order(problem.Rows, labels, problem.Groups), seed)
 	contest := verdict.Contest{Measure: s.measure, Truth: truth}
 	var t trial
+	tables, foldOf, err := s.narrow(ctx, problem, truth, seed)
+	if err != nil {
+		return t, err
+	}
 	for _, scaling := range []scale.Method{scale.ZScore, scale.MinMax, scale.None} {
-		scaled := knn.Problem{Rows: scale.Fit(scaling, problem.Rows).Apply(problem.Rows), Groups: problem.Groups}
-		searches, err := knn.Search(ctx, scaled, append(lp.Eight(), lp.Cosine), slices.Max(ks), knn.Options{})
+		err := searchAll(ctx, tables, problem.Groups, foldOf, scaling, append(lp.Eight(), lp.Cosine), ks, labels, func(lists *knn.Lists, results score.Results) error {
+			estimates, err := resamples.Estimates(ctx, s.measure, labels, results, lists.Voters)
+			for i, estimate := range estimates {
+				contest.Candidates = append(contest.Candidates, candidate(lists, results[i]))
+				t.intervals = append(t.intervals, [2]float64{estimate.Low, estimate.High})
+			}
+			return err
+		})
 		if err != nil {
 			return t, err
 		}
-		for _, lists := range searches {
-			_, results, err := vote.LeaveOneOut(ctx, lists, scaled, []knn.TieRule{knn.Shared}, ks, labels)
-			if err != nil {
-				return t, err
-			}
-			estimates, err := resamples.Estimates(ctx, s.measure, labels, results, lists.Voters)
-			if err != nil {
-				return t, err
-			}
-			for i, result := range results {
-				candidate := verdict.Candidate{Outcomes: result.Outcomes, Voters: func() (bootstrap.Voters, error) {
-					return func(dst []int32, row int) []int32 { return lists.Voters(dst, row, result.K) }, nil
-				}}
-				if (verdict.Setting{Scaling: scaling, Distance: lists.Distance, K: result.K}) == verdict.Default(rows) {
-					contest.Default = candidate
-				}
-				contest.Candidates = append(contest.Candidates, candidate)
-				t.intervals = append(t.intervals, [2]float64{estimates[i].Low, estimates[i].High})
-			}
+	}
+	usual := verdict.Default(s.rows)
+	err = searchAll(ctx, []*matrix.Dense{problem.Rows}, problem.Groups, make([]uint8, s.rows), usual.Scaling, []lp.Distance{usual.Distance}, []int{usual.K}, labels,
+		func(lists *knn.Lists, results score.Results) (err error) {
+			contest.Default = candidate(lists, results[0])
+			t.Verdict, err = contest.Judge(ctx, resamples)
+			return err
+		})
+	return t, err
+}
+
+// narrow returns the table that each fold sees, and each row's fold.
+func (s scenario) narrow(ctx context.Context, p knn.Problem, truth dataset.Label, seed uint64) (tables []*matrix.Dense, foldOf []uint8, err error) {
+	if s.forward == 0 {
+		return []*matrix.Dense{p.Rows}, make([]uint8, s.rows), nil
+	}
+	foldOf = folds.Deal(p.Rows, truth, p.Groups, seed)
+	picked, err := before.InFolds(ctx, reduce.Options{Method: reduce.Forward, Dims: s.forward}, p.Rows, truth, foldOf)
+	for _, columns := range picked {
+		tables = append(tables, matrix.SelectColumns(p.Rows, columns))
+	}
+	return tables, foldOf, err
+}
+
+// searchAll scales each fold's table, and visits the lists and results of each distance.
+func searchAll(ctx context.Context, tables []*matrix.Dense, groups dataset.Groups, foldOf []uint8, scaling scale.Method, distances []lp.Distance, ks []int, labels dataset.Labels, visit func(*knn.Lists, score.Results) error) error {
+	problems, parts := make([]knn.Problem, len(tables)), make([][]*knn.Lists, len(distances))
+	for fold, table := range tables {
+		problems[fold] = knn.Problem{Rows: scale.Fit(scaling, table).Apply(table), Groups: groups}
+		searches, err := knn.Search(ctx, problems[fold], distances, slices.Max(ks), knn.Options{})
+		if err != nil {
+			return err
+		}
+		for i, lists := range searches {
+			parts[i] = append(parts[i], lists)
 		}
 	}
-	var err error
-	t.Verdict, err = contest.Judge(ctx, resamples)
-	return t, err
+	for _, lists := range parts {
+		_, results, err := vote.InFolds(ctx, lists, problems, foldOf, []knn.TieRule{knn.Shared}, ks, labels)
+		if err != nil {
+			return err
+		}
+		if err := visit(knn.Join(lists, foldOf), results); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func candidate(lists *knn.Lists, result score.Result) verdict.Candidate {
+	return verdict.Candidate{Outcomes: result.Outcomes, Voters: func() (bootstrap.Voters, error) {
+		return func(dst []int32, row int) []int32 { return lists.Voters(dst, row, result.K) }, nil
+	}}
 }
 
 // rates sums up a scenario. A setting's true score is its mean over all tables.

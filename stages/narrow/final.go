@@ -1,0 +1,72 @@
+package narrow
+
+import (
+	"errors"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/reduce"
+	"whichnorm/internal/reduce/before"
+	"whichnorm/internal/scale"
+	"whichnorm/internal/verdict"
+	"whichnorm/pipeline/task"
+)
+
+// The outputs of Final. NewRows is put only if there are any, and Matrix with it.
+var (
+	Fitted  = task.NewPort[Shape]("shape")
+	NewRows = task.NewPort[*matrix.Dense]("new")
+)
+
+// Shape describes a fitted reduction. It is zero for a map, which has no model.
+type Shape struct {
+	Method  reduce.Method
+	Dims    int
+	Columns []int // Those kept, from 0, unless the method makes new ones.
+	Names   []string
+}
+
+// Final fits a chosen setting's scaling and reduction to all rows, for use on new ones.
+type Final struct {
+	Setting  task.Input[verdict.Setting]
+	Features task.Input[*matrix.Dense]
+	Names    task.Input[dataset.Names]
+	Labels   task.Input[dataset.Labels]
+	NewRows  task.Input[*matrix.Dense] // Optional.
+}
+
+// Stage names the stage.
+func (Final) Stage() string { return "refit" }
+
+// Run fits the model, and applies it if there are new rows.
+func (s Final) Run(ctx *task.Context) error {
+	setting, settingErr := s.Setting.Load(ctx)
+	x, featuresErr := s.Features.Load(ctx)
+	names, namesErr := s.Names.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	newRows, newRowsErr := s.NewRows.Load(ctx)
+	var options reduce.Options
+	if err := errors.Join(settingErr, featuresErr, namesErr, labelsErr, newRowsErr, options.UnmarshalText([]byte(setting.Reduction))); err != nil {
+		return err
+	}
+	if !before.PlacesNewRows(options.Method) {
+		Fitted.Put(ctx, Shape{})
+		return nil
+	}
+	scaler := scale.Fit(setting.Scaling, x)
+	reduced, err := before.Fit(ctx, options, scaler.Apply(x), labels)
+	if err != nil {
+		return err
+	}
+	model := reduced.Model
+	Fitted.Put(ctx, Shape{model.Method, reduced.Rows.Cols, model.Columns, model.Names(names.Columns)})
+	if newRows == nil {
+		return nil
+	}
+	if newRows, err = model.Apply(ctx, scaler.Apply(newRows)); err != nil {
+		return err
+	}
+	Matrix.Put(ctx, reduced.Rows)
+	NewRows.Put(ctx, newRows)
+	return nil
+}

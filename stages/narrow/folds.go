@@ -1,0 +1,57 @@
+package narrow
+
+import (
+	"errors"
+	"strconv"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/folds"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/reduce"
+	"whichnorm/internal/reduce/before"
+	"whichnorm/pipeline/task"
+)
+
+// FoldOf holds each row's fold, from 0.
+var FoldOf = task.NewPort[[]uint8]("folds")
+
+// Fold returns the port that holds all rows, unscaled, in the columns picked for a fold.
+func Fold(fold int) task.Port[*matrix.Dense] {
+	return task.NewPort[*matrix.Dense]("fold" + strconv.Itoa(fold+1))
+}
+
+// Folds picks columns for each fold, by a method that reads the other folds' labels.
+type Folds struct {
+	Features task.Input[*matrix.Dense]
+	Labels   task.Input[dataset.Labels]
+	Groups   task.Input[dataset.Groups] // Optional.
+	Options  reduce.Options
+	Seed     uint64
+}
+
+// Stage names the stage.
+func (Folds) Stage() string { return "folds" }
+
+// Run deals the folds and fits the method for each.
+func (s Folds) Run(ctx *task.Context) error {
+	x, featuresErr := s.Features.Load(ctx)
+	labels, labelsErr := s.Labels.Load(ctx)
+	groups, groupsErr := s.Groups.Load(ctx)
+	if err := errors.Join(featuresErr, labelsErr, groupsErr); err != nil {
+		return err
+	}
+	label := before.Joint(labels)
+	foldOf := folds.Deal(x, label, groups, s.Seed)
+	picked, err := before.InFolds(ctx, s.Options, x, label, foldOf)
+	if err != nil {
+		return err
+	}
+	fewest := x.Cols
+	for fold, columns := range picked {
+		Fold(fold).Put(ctx, matrix.SelectColumns(x, columns))
+		fewest = min(fewest, len(columns))
+	}
+	noteShortfall(ctx, s.Options, fewest)
+	FoldOf.Put(ctx, foldOf)
+	return nil
+}

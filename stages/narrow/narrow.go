@@ -1,0 +1,42 @@
+// Package narrow holds the stages that reduce a table before its neighbours are sought.
+package narrow
+
+import (
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/reduce"
+	"whichnorm/internal/reduce/before"
+	"whichnorm/pipeline/task"
+)
+
+// Matrix holds the reduced rows.
+var Matrix = task.NewPort[*matrix.Dense]("matrix")
+
+// Spec reduces all rows of a scaled matrix, by a method that reads no label.
+type Spec struct {
+	Matrix  task.Input[*matrix.Dense]
+	Options reduce.Options
+}
+
+// Stage names the stage.
+func (Spec) Stage() string { return "narrow" }
+
+// Run fits the reduction and applies it.
+func (s Spec) Run(ctx *task.Context) error {
+	x, err := s.Matrix.Load(ctx)
+	if err != nil {
+		return err
+	}
+	reduced, err := before.Fit(ctx, s.Options, x, nil)
+	if err != nil {
+		return err
+	}
+	noteShortfall(ctx, s.Options, reduced.Rows.Cols)
+	Matrix.Put(ctx, reduced.Rows)
+	return nil
+}
+
+func noteShortfall(ctx *task.Context, asked reduce.Options, dims int) {
+	if dims < asked.Dims {
+		ctx.Notef("%s finds only %d of the %d dimensions asked for", asked.Method, dims, asked.Dims)
+	}
+}
