@@ -7,6 +7,7 @@ CREATE TABLE runs (
   study   TEXT NOT NULL,
   version TEXT NOT NULL,    -- of the program
   seed    INTEGER NOT NULL,
+  call    TEXT NOT NULL,    -- JSON: the arguments, and the folder as seen from the database's
   started TEXT NOT NULL,    -- UTC, ISO 8601
   ended   TEXT,             -- NULL while it runs, and if it was killed
   complete INTEGER NOT NULL DEFAULT 0  -- 1 if every task is done
@@ -20,6 +21,7 @@ CREATE TABLE tasks (
   key      TEXT NOT NULL UNIQUE,  -- SHA-256 of the manifest
   stage    TEXT NOT NULL,
   manifest TEXT NOT NULL,         -- JSON: code, parameters and inputs
+  run      INTEGER NOT NULL,      -- that computed it; gc may have dropped that run
   subtask  INTEGER NOT NULL DEFAULT 0,  -- 1 for a shard whose parent is not done
   notes    TEXT NOT NULL DEFAULT ''     -- one to a line
 );
@@ -30,6 +32,8 @@ CREATE TABLE outputs (
   digest  TEXT NOT NULL,  -- SHA-256 of the bytes
   size    INTEGER NOT NULL,
   derived INTEGER NOT NULL DEFAULT 0,  -- 1 if it has no blob, and is computed when needed; digest is then of the key and port
+  modified INTEGER NOT NULL DEFAULT 0, -- the time of a blob's file when it was last known whole, in Unix nanoseconds
+  missing TEXT,           -- 'lost' if verify found its blob damaged; 'omitted' in a copy made without blobs
   PRIMARY KEY (task_id, port)
 ) WITHOUT ROWID;
 CREATE INDEX outputs_by_digest ON outputs (digest);

@@ -29,42 +29,6 @@ func (b *batchRuntime) Progress(done, total int64) {
 	}
 }
 
-func (r *runner) computeWithinBudget(batch []*unit) outcome {
-	need, err := r.memoryOf(batch)
-	if err == nil {
-		need = min(need, r.Memory)
-		err = r.budget.Acquire(r.ctx, need)
-	}
-	if err != nil {
-		return outcome{batch: batch, err: err}
-	}
-	defer r.budget.Release(need)
-	return r.compute(batch)
-}
-
-func (r *runner) memoryOf(batch []*unit) (int64, error) {
-	var inputs, working int64
-	for _, input := range batch[0].inputs {
-		blob, err := r.blob(input.Source)
-		if err != nil {
-			return 0, err
-		}
-		inputs += blob.Size
-	}
-	for _, u := range batch {
-		sizer, ok := u.spec.(task.Sizer)
-		if !ok {
-			return 2 * inputs, nil
-		}
-		bytes, err := sizer.Memory(task.NewContext(r.ctx, &batchRuntime{runner: r}))
-		if err != nil {
-			return 0, err
-		}
-		working += bytes
-	}
-	return inputs + working, nil
-}
-
 // compute runs a batch and stores its members. After an error, the outcome has
 // results for those that were stored before it.
 func (r *runner) compute(batch []*unit) (o outcome) {
@@ -107,7 +71,7 @@ func (r *runner) commit(u *unit, result task.Result) (computed, error) {
 		}
 	}
 	stored, err := r.Store.Commit(store.Finished{
-		Stage: u.spec.Stage(), Manifest: u.encoded, Subtask: u.node == nil,
+		Run: r.run, Stage: u.spec.Stage(), Manifest: u.encoded, Subtask: u.node == nil,
 		Outputs: outputs, Derived: result.Derived, Rows: result.Rows, Notes: result.Notes,
 	})
 	return computed{stored, result.Outputs}, err

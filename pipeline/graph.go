@@ -5,6 +5,7 @@ package pipeline
 import (
 	"cmp"
 	"crypto/sha256"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -71,6 +72,7 @@ func (n *Node) Keep() *Node {
 // a time holds few in memory. The zero Graph is empty.
 type Graph struct {
 	nodes    []*Node
+	excess   int // Nodes past MaxNodes, which are only counted.
 	names    map[store.TaskName]bool
 	literals map[*task.Source]func() (store.Blob, error)
 }
@@ -79,6 +81,10 @@ type Graph struct {
 func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
 	if g.names == nil {
 		g.names, g.literals = make(map[store.TaskName]bool), make(map[*task.Source]func() (store.Blob, error))
+	}
+	if len(g.nodes) == MaxNodes {
+		g.excess++
+		return &Node{Labels: labels, spec: spec}
 	}
 	name := cmp.Or(joinName(labels.Dataset, labels.Variant, labels.Scaling, labels.Detail), "all")
 	node := &Node{Labels: labels, spec: spec, name: store.TaskName{Stage: spec.Stage(), Name: name}, index: len(g.nodes), inputs: task.Inputs(spec)}
@@ -93,6 +99,17 @@ func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
 	g.names[node.name] = true
 	g.nodes = append(g.nodes, node)
 	return node
+}
+
+// MaxNodes is the most tasks in one run.
+const MaxNodes = 200_000
+
+// Check refuses a graph with too many nodes.
+func (g *Graph) Check() error {
+	if g.excess == 0 {
+		return nil
+	}
+	return fmt.Errorf("this grid makes %d tasks, and the limit is %d; list fewer distances, scalings or data sets, or split them over several runs", MaxNodes+g.excess, MaxNodes)
 }
 
 // Len returns the number of nodes.

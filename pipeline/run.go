@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"whichnorm/internal/store"
+	"whichnorm/pipeline/task"
 )
 
 // DefaultMemory is small because tasks are parallel inside: running large ones
@@ -24,9 +25,14 @@ type Options struct {
 	Study    string
 	Version  string // Of the program. Like Seed, it is only recorded.
 	Seed     uint64
-	Memory   int64    // Bytes that tasks side by side may need; a larger task runs alone.
-	Executor Executor // Runs subtasks; Local by default.
-	Observer Observer // May be nil.
+	Call     store.Call
+	Memory   int64 // Bytes that tasks side by side may need; a larger task runs alone.
+	// Available returns the most bytes that the process can have, and what sets that
+	// limit. A task that needs more is refused. It may be nil.
+	Available func() (bytes int64, source string)
+	Sharding  task.Sharding
+	Executor  Executor // Runs subtasks; Local by default.
+	Observer  Observer // May be nil.
 }
 
 // An Observer follows a run. Progress is called concurrently, and Finished only
@@ -57,24 +63,44 @@ type Result struct {
 // runner is the state of one run.
 type runner struct {
 	*resolver
-	ctx    context.Context
-	budget *semaphore.Weighted
-	values valueCache
+	ctx   context.Context
+	abort context.CancelFunc
+	run   int64
+	// original, in a recheck, holds the nodes' outputs, and Store is a scratch one.
+	original *store.Store
+	budget   *semaphore.Weighted
+	values   valueCache
+}
+
+func newRunner(ctx context.Context, resolver *resolver, run int64) *runner {
+	r := &runner{resolver: resolver, run: run}
+	r.ctx, r.abort = context.WithCancel(task.WithSharding(ctx, r.Sharding))
+	if r.Executor == nil {
+		r.Executor = Local{}
+	}
+	r.Memory = cmp.Or(r.Memory, DefaultMemory)
+	r.budget = semaphore.NewWeighted(r.Memory)
+	return r
+}
+
+// isFault reports an error after which the store can take nothing more.
+func isFault(err error) bool {
+	_, ok := errors.AsType[*store.Fault](err)
+	return ok
 }
 
 // Run brings every node of a graph up to date, and records the run. A failed
 // task stops only those that need it; the error is then an *Incomplete.
 func Run(ctx context.Context, graph *Graph, options Options) (*Result, error) {
-	options.Memory = cmp.Or(options.Memory, DefaultMemory)
-	if options.Executor == nil {
-		options.Executor = Local{}
+	if err := graph.Check(); err != nil {
+		return nil, err
 	}
-	run, err := options.Store.BeginRun(options.Study, options.Version, options.Seed)
+	run, err := options.Store.BeginRun(options.Study, options.Version, options.Seed, options.Call)
 	if err != nil {
 		return nil, err
 	}
 	resolver, roots := newResolver(graph, options)
-	r := &runner{resolver: resolver, ctx: ctx, budget: semaphore.NewWeighted(options.Memory)}
+	r := newRunner(ctx, resolver, run)
 	failures, err := r.schedule(roots)
 
 	result := &Result{Run: run, runner: r}
@@ -82,7 +108,7 @@ func Run(ctx context.Context, graph *Graph, options Options) (*Result, error) {
 	if err == nil && len(links) < graph.Len() {
 		err = cmp.Or[error](ctx.Err(), &Incomplete{Failures: failures, Blocked: graph.Len() - len(links) - len(failures)})
 	}
-	if endErr := options.Store.EndRun(run, links, err == nil); endErr != nil {
+	if endErr := options.Store.EndRun(run, links, err == nil); endErr != nil && !isFault(err) {
 		err = errors.Join(err, endErr)
 	}
 	return result, err

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 
 	"whichnorm/internal/store"
@@ -35,7 +34,7 @@ func (r *runner) schedule(roots []*unit) (failures []Event, err error) {
 		if err == nil {
 			err = s.admit()
 		}
-		for ; err == nil && r.ctx.Err() == nil && len(s.queue) > 0 && running < runtime.GOMAXPROCS(0); running++ {
+		for ; err == nil && r.ctx.Err() == nil && len(s.queue) > 0 && running < r.Executor.Width(); running++ {
 			batch := s.nextBatch()
 			go func() { outcomes <- r.computeWithinBudget(batch) }()
 		}
@@ -43,7 +42,12 @@ func (r *runner) schedule(roots []*unit) (failures []Event, err error) {
 			slices.SortFunc(s.failures, func(a, b Event) int { return a.Node.index - b.Node.index })
 			return s.failures, err
 		}
-		s.record(<-outcomes)
+		o := <-outcomes
+		if err == nil && isFault(o.err) {
+			err = o.err
+			r.abort()
+		}
+		s.record(o)
 	}
 }
 

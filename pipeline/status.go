@@ -17,9 +17,11 @@ type NodeStatus struct {
 	Reason string
 }
 
-// Status says what Run would do, and computes nothing. The store may be nil. It
-// reads no blob, so it cannot see one that is damaged but has the right size.
-func Status(graph *Graph, options Options) ([]NodeStatus, error) {
+// followCached resolves every node that the cache alone leads to.
+func followCached(graph *Graph, options Options) (*resolver, error) {
+	if err := graph.Check(); err != nil {
+		return nil, err
+	}
 	r, wave := newResolver(graph, options)
 	for len(wave) > 0 {
 		if err := r.resolve(wave); err != nil {
@@ -32,6 +34,16 @@ func Status(graph *Graph, options Options) ([]NodeStatus, error) {
 			}
 		}
 		wave = next
+	}
+	return r, nil
+}
+
+// Status says what Run would do, and computes nothing. The store may be nil. It
+// cannot see damage that only reading a blob would show.
+func Status(graph *Graph, options Options) ([]NodeStatus, error) {
+	r, err := followCached(graph, options)
+	if err != nil {
+		return nil, err
 	}
 	statuses := make([]NodeStatus, len(r.units))
 	for i, u := range r.units {

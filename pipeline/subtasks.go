@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"runtime"
 
 	"whichnorm/internal/store"
 	"whichnorm/pipeline/task"
@@ -14,6 +15,8 @@ type Job struct {
 	Manifest Manifest
 	Spec     task.Spec
 	Runtime  task.Runtime // Loads its inputs and takes its progress.
+	// Encoded returns the bytes of one of its inputs.
+	Encoded func(input *task.Source) ([]byte, error)
 }
 
 // An Executor computes subtasks, here or elsewhere.
@@ -21,10 +24,15 @@ type Executor interface {
 	// Execute calls done once for each job, in any order but never concurrently.
 	// done stores the result, in which a []byte stands for an encoded output.
 	Execute(ctx context.Context, jobs []Job, done func(job int, result task.Result) error) error
+	// Width returns how many tasks of the graph may be under way at once.
+	Width() int
 }
 
 // Local runs jobs in this process, in turn, since each uses every core.
 type Local struct{}
+
+// Width implements Executor.
+func (Local) Width() int { return runtime.GOMAXPROCS(0) }
 
 // Execute implements Executor.
 func (Local) Execute(ctx context.Context, jobs []Job, done func(int, task.Result) error) error {
@@ -68,7 +76,7 @@ func (b *batchRuntime) Subtasks(specs []task.Spec, consume func(int, task.Produc
 		b.subtasks = append(b.subtasks, shard.key)
 		if shard.stored == nil {
 			missing = append(missing, shard)
-			jobs = append(jobs, Job{shard.key, shard.manifest, shard.spec, shardRuntime{b, i, len(shards)}})
+			jobs = append(jobs, Job{shard.key, shard.manifest, shard.spec, shardRuntime{b, i, len(shards)}, b.encoded})
 		}
 	}
 	b.mutex.Unlock()

@@ -103,7 +103,7 @@ func (r *runner) Load(source *task.Source, decode task.Decoder) (any, error) {
 		held.value, err = r.derive(o)
 		return held.value, err
 	}
-	data, err := r.Store.ReadBlob(blob)
+	data, err := r.storeOf(o.producer).ReadBlob(blob)
 	var value any
 	if errors.Is(err, store.ErrLostBlob) {
 		value, err = r.repair(o, blob)
@@ -114,6 +114,35 @@ func (r *runner) Load(source *task.Source, decode task.Decoder) (any, error) {
 		held.value = value
 	}
 	return value, err
+}
+
+func (r *runner) storeOf(u *unit) *store.Store {
+	if r.original != nil && u.node != nil {
+		return r.original
+	}
+	return r.Store
+}
+
+// encoded returns an input as bytes, also one that has no blob.
+func (r *runner) encoded(source *task.Source) ([]byte, error) {
+	if source.Producer == nil {
+		return task.Encode(source.Literal)
+	}
+	blob, err := r.blob(source)
+	if err != nil {
+		return nil, err
+	}
+	var value any
+	o := output{r.producer(source), source.Port}
+	if blob.Derived {
+		value, err = r.Load(source, nil)
+	} else if value, err = r.Store.ReadBlob(blob); errors.Is(err, store.ErrLostBlob) {
+		value, err = r.repair(o, blob)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return task.Encode(value)
 }
 
 // derive computes an output that is never stored.

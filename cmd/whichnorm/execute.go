@@ -3,38 +3,60 @@ package main
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"sync"
 
 	"whichnorm"
 	"whichnorm/internal/codehash"
+	"whichnorm/internal/memory"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline"
 )
 
 func (a *app) pipelineOptions(study string) pipeline.Options {
 	return pipeline.Options{
-		CodeHash: codehash.New(whichnorm.Source).Hash,
-		Study:    study,
-		Version:  version(),
-		Seed:     a.seed,
-		Memory:   int64(a.memory),
+		CodeHash:  codehash.New(whichnorm.Source).Hash,
+		Study:     study,
+		Version:   version(),
+		Seed:      a.seed,
+		Memory:    int64(a.memory),
+		Available: availableMemory,
+		Sharding:  a.cluster.sharding(),
 	}
+}
+
+// availableMemory also makes the collector keep within the limit, where it would
+// otherwise let the heap grow to twice what is in use.
+var availableMemory = sync.OnceValues(func() (int64, string) {
+	bytes, source := memory.Available()
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), bytes/10*9))
+	return bytes, source
+})
+
+// openWriter opens the store, after any other writer is done.
+func (a *app) openWriter(ctx context.Context) (*store.Store, error) {
+	return store.Open(ctx, a.db, func() {
+		a.notef("another whichnorm is writing to %s; waiting for it to finish", a.db)
+	})
 }
 
 // execute runs a graph under a study's name, with progress, logs and notes. If
 // all of it succeeds, it calls use while the store is still open, where
 // port.Of(node).From(result) loads an output. use may be nil.
 func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, use func(result *pipeline.Result) error) (err error) {
+	if err := graph.Check(); err != nil {
+		return usageError{err}
+	} else if a.intercept != nil {
+		return a.intercept(graph)
+	}
 	options := a.pipelineOptions(study)
 	go graph.HashCode(options.CodeHash)
-	options.Store, err = store.Open(ctx, a.db, func() {
-		a.notef("another whichnorm is writing to %s; waiting for it to finish", a.db)
-	})
-	if err != nil {
+	if options.Store, err = a.openWriter(ctx); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
+	options.Call = a.call(options.Store)
 
 	watcher := &observer{app: a, study: study, progress: progress{running: make(map[*pipeline.Node]taskProgress)}}
 	options.Observer = watcher
@@ -43,7 +65,7 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 	if stderrIsTerminal() && !a.logsJSON() && !a.log.Info().Enabled() {
 		drawing.Go(func() { watcher.progress.draw(study, graph.Len(), stop) })
 	}
-	result, err := pipeline.Run(ctx, graph, options)
+	result, err := a.cluster.run(ctx, graph, options, &watcher.notes)
 	close(stop)
 	drawing.Wait()
 	watcher.printNotes()

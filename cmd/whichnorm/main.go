@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"whichnorm/pipeline/slurm"
 )
 
 func main() {
@@ -22,7 +24,7 @@ func main() {
 	status := 1
 	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !a.started {
 		status, err = 2, fmt.Errorf("%w\nsee '%s --help'", err, command.CommandPath())
-	} else if errors.Is(err, context.Canceled) {
+	} else if errors.Is(err, context.Canceled) && !errors.Is(err, slurm.ErrLeftJobs) {
 		err = errors.New("interrupted; finished work is stored, and the same command goes on from there")
 	}
 	a.reportError(err)

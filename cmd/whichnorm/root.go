@@ -6,10 +6,12 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/memory"
 	"whichnorm/internal/render"
 	"whichnorm/pipeline"
 )
@@ -24,12 +26,17 @@ func register(constructor func(*app) *cobra.Command) {
 
 // app holds the flags that every command takes, and where output goes.
 type app struct {
-	db     string
-	format render.Format
-	mirror string
-	jobs   int
-	seed   uint64
-	memory byteSize
+	db      string
+	format  render.Format
+	mirror  string
+	jobs    int
+	seed    uint64
+	memory  byteSize
+	cluster clusterFlags
+
+	arguments []string // As they were typed.
+	// intercept, if set, takes a command's graph instead of running it.
+	intercept func(graph *pipeline.Graph) error
 
 	logLevel, logFormat string
 	log                 zerolog.Logger
@@ -38,7 +45,7 @@ type app struct {
 }
 
 func newApp() *app {
-	return &app{stdout: os.Stdout, log: zerolog.Nop(), memory: pipeline.DefaultMemory}
+	return &app{stdout: os.Stdout, log: zerolog.Nop(), arguments: os.Args[1:], memory: pipeline.DefaultMemory}
 }
 
 func (a *app) root() *cobra.Command {
@@ -65,6 +72,7 @@ only what changed, and every report is a SQL query on that file.`,
 	flags.Var(&a.memory, "memory", "what tasks running side by side may use; a larger task runs alone")
 	flags.StringVar(&a.logLevel, "log-level", "", "debug, info, warn or error; at `LEVEL` info every task is logged (default warn, or info for JSON)")
 	flags.StringVar(&a.logFormat, "log-format", "text", "log as `text` or json")
+	a.cluster.add(root)
 	completeWith(root, "format", render.FormatNames()...)
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	completeWith(root, "log-format", "text", "json")
@@ -75,8 +83,8 @@ only what changed, and every report is a SQL query on that file.`,
 }
 
 // start checks and applies the common flags.
-func (a *app) start(command *cobra.Command, _ []string) error {
-	if err := cmp.Or(command.ValidateRequiredFlags(), command.ValidateFlagGroups(), a.startLog()); err != nil {
+func (a *app) start(command *cobra.Command, args []string) error {
+	if err := cmp.Or(command.ValidateRequiredFlags(), command.ValidateFlagGroups(), a.startLog(), a.cluster.check()); err != nil {
 		return err
 	}
 	if a.db == "" {
@@ -89,7 +97,21 @@ func (a *app) start(command *cobra.Command, _ []string) error {
 		runtime.GOMAXPROCS(a.jobs)
 	}
 	a.started = true
-	return nil
+	return checkFilesFit(command, args)
+}
+
+// checkFilesFit refuses an input that is too large for the memory, before it is read.
+func checkFilesFit(command *cobra.Command, args []string) (err error) {
+	if !slices.Contains(graphCommands, command.Name()) {
+		return nil
+	}
+	if query := command.Flags().Lookup("query"); query != nil {
+		err = memory.CheckFile(query.Value.String())
+	}
+	for _, name := range args {
+		err = cmp.Or(err, memory.CheckFile(name))
+	}
+	return err
 }
 
 const maxJobs = 4096

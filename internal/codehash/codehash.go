@@ -19,7 +19,7 @@ type Hasher struct {
 	source   fs.FS
 	mutex    sync.Mutex
 	module   string
-	versions map[string]string // Of the required modules.
+	required string // The digest of the other modules' versions.
 	hashes   map[string]string
 }
 
@@ -30,13 +30,13 @@ func New(source fs.FS) *Hasher {
 }
 
 // Hash covers a package's tokens, directives, assembly and embedded files, the
-// same of every package of the module that it imports, the versions of the other
-// modules that they import, and the Go version. Comments, layout and tests do
+// same of every package of the module that it imports, the versions of all
+// required modules, and the Go version. Comments, layout and tests do
 // not count.
 func (h *Hasher) Hash(importPath string) (string, error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.versions == nil {
+	if h.required == "" {
 		if err := h.readGoMod(); err != nil {
 			return "", err
 		}
@@ -50,7 +50,7 @@ func (h *Hasher) hash(importPath string) (string, error) {
 	}
 	dir, ours := strings.CutPrefix(importPath, h.module+"/")
 	if !ours {
-		return h.versionOf(importPath), nil
+		return h.required, nil
 	}
 	pkg, err := readPackage(h.source, dir)
 	if err != nil {
@@ -69,32 +69,23 @@ func (h *Hasher) hash(importPath string) (string, error) {
 	return h.hashes[importPath], nil
 }
 
-// versionOf returns the version of the module that holds a package, which is
-// empty for the standard library.
-func (h *Hasher) versionOf(importPath string) string {
-	for {
-		slash := strings.LastIndexByte(importPath, '/')
-		if version, ok := h.versions[importPath]; ok || slash < 0 {
-			return version
-		}
-		importPath = importPath[:slash]
-	}
-}
-
+// readGoMod takes the module's name, and one digest of all that it requires: go.mod
+// does not say which of those modules import each other.
 func (h *Hasher) readGoMod() error {
 	text, err := fs.ReadFile(h.source, "go.mod")
 	if err != nil {
 		return err
 	}
-	h.versions = make(map[string]string)
+	var required []byte
 	for line := range strings.Lines(string(text)) {
 		line, _, _ = strings.Cut(line, "//")
-		words := strings.Fields(strings.TrimPrefix(strings.TrimPrefix(line, "require "), "replace "))
+		words := strings.Fields(strings.TrimPrefix(line, "require "))
 		if len(words) == 2 && words[0] == "module" {
 			h.module = words[1]
 		} else if len(words) >= 2 {
-			h.versions[words[0]] += strings.Join(words[1:], " ") // A replacement adds to it.
+			required = fmt.Appendln(required, words)
 		}
 	}
+	h.required = fmt.Sprintf("%x", sha256.Sum256(required))
 	return nil
 }

@@ -1,7 +1,12 @@
 package codehash
 
 import (
+	"go/scanner"
+	"go/token"
+	"io/fs"
 	"maps"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -55,7 +60,8 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"a test", "stage/stage_test.go", "m/other", "testing", false},
 		{"a report", "reports/best.sql", "1", "2", false},
 		{"a package that is not imported", "other/other.go", "3", "4", false},
-		{"a module that is not imported", "go.mod", "other v1.0.0", "other v1.1.0", false},
+		{"a comment in go.mod", "go.mod", "indirect", "needed", false},
+		{"spacing", "stage/stage.go", ", maths.Two) }", ",\n\t\tmaths.Two ) }", false},
 		{"an assembly comment", "maths/add.s", "// Here.", "// There.\n// And \"here\".", false},
 		{"code", "stage/stage.go", "Println", "Print", true},
 		{"a string like a comment", "stage/stage.go", "// b", "// c", true},
@@ -64,6 +70,8 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"assembly", "maths/add.s", "ADDQ", "SUBQ", true},
 		{"embedded data", "stage/data/a.txt", "one", "two", true},
 		{"an imported module", "go.mod", "used v1.0.0", "used v1.0.1", true},
+		{"an indirect module", "go.mod", "other v1.0.0", "other v1.1.0", true},
+		{"a space in a string", "stage/stage.go", "a // b", "a  // b", true},
 		{"a replaced module", "go.mod", ")\n", ")\nreplace example.org/used => example.org/fork v1.0.0\n", true},
 	} {
 		edited := maps.Clone(module)
@@ -73,6 +81,43 @@ func TestOnlyCodeCounts(t *testing.T) {
 		}
 		if changed := hashOf(t, edited) != hashOf(t, module); changed != tt.changes {
 			t.Errorf("%s: the hash changed: %v, want %v", tt.name, changed, tt.changes)
+		}
+	}
+}
+
+func tokensOf(text []byte) (tokens []string) {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
+	for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
+		tokens = append(tokens, kind.String()+literal)
+	}
+	return tokens
+}
+
+// Two files with different tokens cannot strip to the same bytes if each keeps its tokens.
+func TestStrippingKeepsEveryToken(t *testing.T) {
+	texts := []string{"package p\nvar a = b - -c & ^d / *e < -f + 1 .g /* x\n*/ var s = `\\` + \"\\\"//\" + '\\'' + '\"'\nfunc f() { i++\n x := 1.\n a/**/b }\n"}
+	module := os.DirFS("../..")
+	files, _ := fs.Glob(module, "internal/*/*.go")
+	for _, file := range files {
+		text, err := fs.ReadFile(module, file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts = append(texts, string(text))
+	}
+	for _, text := range texts {
+		code := (&sourcePackage{imports: make(map[string]bool)}).goCode([]byte(text))
+		if code != nil && !slices.Equal(tokensOf(code), tokensOf([]byte(text))) {
+			t.Errorf("%.200s\nbecomes\n%.200s", text, code)
+		}
+	}
+}
+
+func BenchmarkHashSearch(b *testing.B) {
+	for b.Loop() {
+		if _, err := New(os.DirFS("../..")).Hash("whichnorm/stages/neighbors"); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
-	"go/scanner"
-	"go/token"
 	"io/fs"
 	"path"
-	"strconv"
 	"strings"
 )
 
@@ -41,10 +38,12 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if extension != ".go" {
+		if extension != ".go" && strings.HasPrefix(name, "generated_") {
+			pkg.add(name, text) // It is long, and nobody edits its comments.
+		} else if extension != ".go" {
 			pkg.add(name, assemblyCode(text))
-		} else if tokens := pkg.goTokens(text); tokens != nil {
-			pkg.add(name, tokens)
+		} else if code := pkg.goCode(text); code != nil {
+			pkg.add(name, code)
 		}
 	}
 	for _, pattern := range pkg.embeds {
@@ -53,41 +52,6 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 		}
 	}
 	return pkg, nil
-}
-
-// goTokens returns a file's tokens and directives, and notes its imports and
-// embed patterns. It returns nil for a file that holds only a package's comment.
-func (p *sourcePackage) goTokens(text []byte) []byte {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
-	tokens, count := make([]byte, 0, len(text)), 0
-	importing := false
-	for _, kind, literal := s.Scan(); kind != token.EOF; _, kind, literal = s.Scan() {
-		switch kind {
-		case token.COMMENT:
-			if !strings.HasPrefix(literal, "//go:") || strings.HasPrefix(literal, "//go:generate") {
-				continue
-			}
-			if patterns, ok := strings.CutPrefix(literal, "//go:embed "); ok {
-				p.embeds = append(p.embeds, strings.Fields(patterns)...)
-			}
-		case token.SEMICOLON:
-			literal = "" // Written or implied by a line's end.
-		case token.IMPORT, token.CONST, token.TYPE, token.VAR, token.FUNC:
-			importing = kind == token.IMPORT
-		case token.STRING:
-			if importing {
-				imported, _ := strconv.Unquote(literal) // The compiler has accepted it.
-				p.imports[imported] = true
-			}
-		}
-		tokens = append(append(append(tokens, byte(kind)), literal...), 0)
-		count++
-	}
-	if count <= len([]token.Token{token.PACKAGE, token.IDENT, token.SEMICOLON}) {
-		return nil
-	}
-	return tokens
 }
 
 // assemblyCode drops blank lines, indentation and line comments, in place.

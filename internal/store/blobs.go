@@ -6,13 +6,19 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/jmoiron/sqlx"
 )
 
 // Blobs above this size are files, which keeps the database and its log small.
 const maxInlineBlob = 1 << 20
+
+// unfinished ends the name of a file that is still being written.
+const unfinished = ".tmp"
 
 // ErrLostBlob reports a blob that is missing or no longer matches its digest.
 var ErrLostBlob = errors.New("a stored output is missing or damaged")
@@ -56,13 +62,43 @@ func (s *Store) ReadBlob(b Blob) ([]byte, error) {
 	return data, err
 }
 
-// looksLost finds a deleted or truncated file without reading it.
-func (s *Store) looksLost(b Blob) bool {
-	if !b.isFile() {
-		return false
-	}
+// looksLost finds a file that is gone or was changed. It reads only one whose time is
+// not the recorded one, as after an edit or a copy.
+func (s *Store) looksLost(b Blob, modified int64) (lost, touched bool) {
 	info, err := os.Stat(s.blobPath(b))
-	return err != nil || info.Size() != b.Size
+	if err != nil || info.Size() != b.Size {
+		return true, false
+	}
+	touched = info.ModTime().UnixNano() != modified
+	return touched && s.checkFile(b) != nil, touched
+}
+
+// checkFile is ReadBlob for a file whose bytes are not wanted.
+func (s *Store) checkFile(b Blob) error {
+	file, err := os.Open(s.blobPath(b))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err = io.Copy(hash, file); err == nil && Digest(hex.EncodeToString(hash.Sum(nil))) != b.Digest {
+		return ErrLostBlob
+	}
+	return err
+}
+
+// markWhole records, in every output that shares a blob, that it is as it should be.
+func (s *Store) markWhole(tx sqlx.Execer, b Blob) error {
+	var modified int64
+	if b.isFile() {
+		info, err := os.Stat(s.blobPath(b))
+		if err != nil {
+			return err
+		}
+		modified = info.ModTime().UnixNano()
+	}
+	_, err := tx.Exec(`UPDATE outputs SET modified = ?1, missing = NULL WHERE digest = ?2 AND (modified != ?1 OR missing IS NOT NULL)`, modified, b.Digest)
+	return err
 }
 
 // putBlob identifies data, and writes it if it is to be a file. It does not sync:
@@ -78,7 +114,7 @@ func (s *Store) putBlob(data []byte) (Blob, error) {
 	}
 	digest := make(chan Digest, 1)
 	go func() { digest <- Sum(data) }()
-	temporary := filepath.Join(s.BlobDir(), rand.Text()+".tmp")
+	temporary := filepath.Join(s.BlobDir(), rand.Text()+unfinished)
 	err := os.WriteFile(temporary, data, 0o666)
 	if b.Digest = <-digest; err == nil {
 		err = os.Rename(temporary, s.blobPath(b))

@@ -1,10 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"time"
+	"os"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
@@ -21,7 +22,7 @@ func explainOpening(err error) error {
 	if cause, ok := errors.AsType[sqlite3.Error](err); ok && cause.Code == sqlite3.ErrNotADB {
 		return errForeign
 	}
-	return fmt.Errorf("%w; name another database with --db", err)
+	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with --db"))
 }
 
 // A migration's number is the schema version, PRAGMA user_version, that it gives.
@@ -62,32 +63,41 @@ func (s *Store) version() (int, error) {
 	return version, nil
 }
 
-// unsyncedSpell is the most work that a power cut can cost a new database, beyond
-// its last transactions. A killed process costs none.
-const unsyncedSpell = time.Second
-
-// startSyncing ends a new database's spell without syncs, once it is over.
-func (s *Store) startSyncing() (err error) {
-	if !s.syncFrom.IsZero() && time.Now().After(s.syncFrom) {
-		s.syncing.Do(func() { _, err = s.db.Exec("PRAGMA synchronous = NORMAL") })
-	}
-	return err
-}
-
 func (s *Store) migrate() error {
 	version, err := s.version()
 	if err != nil {
 		return err
 	}
-	pragmas := "PRAGMA journal_mode = WAL"
 	if version == 0 {
-		// A new file holds too little to be worth the syncs, which take longer than a
-		// small command's work.
-		pragmas, s.syncFrom = "PRAGMA synchronous = OFF; "+pragmas, time.Now().Add(unsyncedSpell)
+		return s.create()
 	}
-	if _, err := s.db.Exec(pragmas); err != nil {
+	if _, err := s.db.Exec("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
+	return s.migrateFrom(version)
+}
+
+// create spares a new database the syncs of its first steps, which would take as long
+// as a small command's work. That is safe: the schema goes to the log, whose frames
+// have checksums, and nothing moves from there to the file until syncs are back on.
+func (s *Store) create() error {
+	if _, err := s.db.Exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"); err != nil {
+		return err
+	}
+	err := s.migrateFrom(0)
+	_, syncErr := s.db.Exec("PRAGMA synchronous = NORMAL")
+	// This only makes the sync at the end shorter. SQLite holds no lock on the log,
+	// so closing a second descriptor of it is harmless.
+	s.background.Go(func() {
+		if log, err := os.Open(s.path + "-wal"); err == nil {
+			log.Sync()
+			log.Close()
+		}
+	})
+	return errors.Join(err, syncErr)
+}
+
+func (s *Store) migrateFrom(version int) error {
 	return s.transact(func(tx *sqlx.Tx) error {
 		for _, m := range listMigrations() {
 			if m.number <= version {

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/jmoiron/sqlx"
+import (
+	"encoding/json"
+
+	"github.com/jmoiron/sqlx"
+)
 
 const now = `strftime('%Y-%m-%dT%H:%M:%fZ')`
 
@@ -17,23 +21,67 @@ type Link struct {
 	Reason  *string `db:"reason"`
 }
 
+// Call is the command line of a run, from which its graph can be built again.
+type Call struct {
+	Arguments []string `json:"arguments"`
+	Folder    string   `json:"folder"` // As seen from the database's.
+}
+
 // BeginRun records that a run of a study has started, and returns its number.
-func (s *Store) BeginRun(study, version string, seed uint64) (run int64, err error) {
+func (s *Store) BeginRun(study, version string, seed uint64, call Call) (run int64, err error) {
+	encoded, _ := json.Marshal(call) // Strings always encode.
 	err = s.transact(func(tx *sqlx.Tx) error {
-		return tx.Get(&run, `INSERT INTO runs (study, version, seed, started) VALUES (?, ?, ?, `+now+`) RETURNING id`, study, version, int64(seed))
+		return tx.Get(&run, `INSERT INTO runs (study, version, seed, call, started) VALUES (?, ?, ?, ?, `+now+`) RETURNING id`,
+			study, version, int64(seed), string(encoded))
 	})
 	return run, err
 }
 
 // EndRun links a run to the tasks that it finished, which shows them in the views.
 func (s *Store) EndRun(run int64, links []Link, complete bool) error {
-	return s.transact(func(tx *sqlx.Tx) error {
+	err := s.transact(func(tx *sqlx.Tx) error {
 		if err := insertRows(tx, "run_tasks", "run", run, links); err != nil {
 			return err
 		}
 		_, err := tx.Exec(`UPDATE runs SET ended = `+now+`, complete = ? WHERE id = ?`, complete, run)
 		return err
 	})
+	// The disk works while the command prints. Whatever this leaves, Close does.
+	s.background.Go(func() { s.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) })
+	return err
+}
+
+// Run is a run that has ended.
+type Run struct {
+	ID                int64
+	Study, Version    string
+	Call              string // The JSON of a Call.
+	Complete, Current bool
+}
+
+// Runs returns the runs that have ended, oldest first.
+func (s *Store) Runs() (runs []Run, err error) {
+	err = s.db.Select(&runs, `SELECT id, study, version, call, complete, id IN (SELECT run FROM current_runs) AS "current"
+		FROM runs WHERE ended IS NOT NULL ORDER BY id`)
+	return runs, fault(err)
+}
+
+// RunTask is a task as a run knew it.
+type RunTask struct {
+	TaskName
+	ID       int64
+	Dataset  string
+	Key      Digest
+	Manifest string
+	Outputs  string // Their digests, with spaces between.
+}
+
+// TasksOf returns the tasks of a run, by stage and name.
+func (s *Store) TasksOf(run int64) (tasks []RunTask, err error) {
+	err = s.db.Select(&tasks, `SELECT l.stage, l.name, l.dataset, t.id, t.key, t.manifest,
+		coalesce((SELECT group_concat(digest, ' ') FROM outputs WHERE task_id = t.id), '') AS outputs
+		FROM run_tasks l JOIN tasks t ON t.id = l.task_id WHERE l.run = ? ORDER BY l.stage, l.name`, run)
+	return tasks, fault(err)
 }
 
 // TaskName identifies a task across the runs of a study.

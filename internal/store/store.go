@@ -27,8 +27,7 @@ type Store struct {
 	path string
 	lock *flock.Flock // Nil for a reader.
 
-	syncFrom time.Time // Zero unless this process created the database.
-	syncing  sync.Once
+	background sync.WaitGroup // Syncs that overlap other work.
 }
 
 // URI returns the SQLite address of a file, whatever characters its path holds.
@@ -112,6 +111,7 @@ func (s *Store) acquire(ctx context.Context, waiting func()) error {
 
 // Close closes the database and lets the next writer in.
 func (s *Store) Close() error {
+	s.background.Wait()
 	err := s.db.Close()
 	if s.lock != nil {
 		err = errors.Join(err, s.lock.Unlock())
@@ -119,18 +119,18 @@ func (s *Store) Close() error {
 	return err
 }
 
+// Path returns the database's absolute path, with links resolved.
+func (s *Store) Path() string { return s.path }
+
 // transact commits all that work does, or none of it.
 func (s *Store) transact(work func(tx *sqlx.Tx) error) error {
-	if err := s.startSyncing(); err != nil {
-		return err
-	}
 	tx, err := s.db.Beginx()
 	if err != nil {
-		return err
+		return fault(err)
 	}
 	defer tx.Rollback()
 	if err := work(tx); err != nil {
-		return err
+		return fault(err)
 	}
-	return tx.Commit()
+	return fault(tx.Commit())
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -18,25 +19,27 @@ type Task struct {
 	ID      int64
 	Outputs map[string]Blob // By port.
 	Notes   []string
-	Lost    bool // One of its files is gone or has the wrong size.
+	Lost    bool // One of its blobs is known to be gone or damaged.
 }
 
-// Lookup returns the finished tasks among keys. It reads no blob.
+// Lookup returns the finished tasks among keys. As a rule it reads no blob.
 func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
-	rows, err := s.db.Query(`SELECT t.key, t.id, t.notes, coalesce(o.port, ''), coalesce(o.digest, ''), coalesce(o.size, 0), coalesce(o.derived, 0)
+	rows, err := s.db.Query(`SELECT t.key, t.id, t.notes, coalesce(o.port, ''), coalesce(o.digest, ''), coalesce(o.size, 0), coalesce(o.derived, 0),
+		coalesce(o.modified, 0), coalesce(o.missing, '')
 		FROM tasks t LEFT JOIN outputs o ON o.task_id = t.id
 		WHERE t.key IN (SELECT value FROM json_each(?))`, jsonList(keys))
 	if err != nil {
-		return nil, err
+		return nil, fault(err)
 	}
 	defer rows.Close()
 	found := make(map[Digest]*Task, len(keys))
+	var copied []Blob
 	for rows.Next() {
 		var key Digest
-		var id int64
-		var notes, port string
+		var id, modified int64
+		var notes, port, missing string
 		var blob Blob
-		if err := rows.Scan(&key, &id, &notes, &port, &blob.Digest, &blob.Size, &blob.Derived); err != nil {
+		if err := rows.Scan(&key, &id, &notes, &port, &blob.Digest, &blob.Size, &blob.Derived, &modified, &missing); err != nil {
 			return nil, err
 		}
 		t := found[key]
@@ -49,19 +52,31 @@ func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
 		}
 		if blob.Digest != "" {
 			t.Outputs[port] = blob
-			t.Lost = t.Lost || s.looksLost(blob)
+		}
+		if missing == "lost" {
+			t.Lost = true
+		} else if blob.isFile() {
+			lost, touched := s.looksLost(blob, modified)
+			if t.Lost = t.Lost || lost; touched && !lost && s.lock != nil {
+				copied = append(copied, blob)
+			}
 		}
 	}
-	return found, rows.Err()
+	err = rows.Err()
+	for _, blob := range copied {
+		err = cmp.Or(err, s.markWhole(s.db, blob))
+	}
+	return found, fault(err)
 }
 
-func jsonList(keys []Digest) string {
-	list, _ := json.Marshal(keys) // Strings always encode.
+func jsonList[S ~string](keys []S) string {
+	list, _ := json.Marshal(append([]S{}, keys...)) // Strings always encode.
 	return string(list)
 }
 
 // Finished is a task on its way into the store.
 type Finished struct {
+	Run      int64
 	Stage    string
 	Manifest []byte // Its digest is the task's key.
 	Subtask  bool
@@ -78,7 +93,7 @@ func (s *Store) Commit(f Finished) (*Task, error) {
 	for port, data := range f.Outputs {
 		blob, err := s.putBlob(data)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("storing results in %s: %w", s.BlobDir(), &Fault{err})
 		}
 		t.Outputs[port] = blob
 	}
@@ -90,13 +105,16 @@ func (s *Store) Commit(f Finished) (*Task, error) {
 			return err
 		}
 		for port, blob := range t.Outputs {
-			if _, err := tx.Exec(`REPLACE INTO outputs VALUES (?, ?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size, blob.Derived); err != nil {
+			if _, err := tx.Exec(`REPLACE INTO outputs (task_id, port, digest, size, derived) VALUES (?, ?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size, blob.Derived); err != nil {
 				return err
 			}
 			if !blob.isFile() && !blob.Derived {
 				if _, err := tx.Exec(`REPLACE INTO blobs VALUES (?, coalesce(?, x''))`, blob.Digest, f.Outputs[port]); err != nil {
 					return err
 				}
+			}
+			if err := s.markWhole(tx, blob); err != nil {
+				return err
 			}
 		}
 		return nil
@@ -112,8 +130,8 @@ func insertTask(tx *sqlx.Tx, f Finished) (id int64, err error) {
 	if err := tx.Get(&id, `SELECT id FROM tasks WHERE key = ?`, key); !errors.Is(err, sql.ErrNoRows) {
 		return id, err
 	}
-	err = tx.Get(&id, `INSERT INTO tasks (key, stage, manifest, subtask, notes) VALUES (?, ?, ?, ?, ?) RETURNING id`,
-		key, f.Stage, string(f.Manifest), f.Subtask, strings.Join(f.Notes, "\n"))
+	err = tx.Get(&id, `INSERT INTO tasks (key, stage, manifest, run, subtask, notes) VALUES (?, ?, ?, ?, ?, ?) RETURNING id`,
+		key, f.Stage, string(f.Manifest), f.Run, f.Subtask, strings.Join(f.Notes, "\n"))
 	if err != nil {
 		return 0, err
 	}

@@ -1,8 +1,10 @@
 package task
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 )
 
 // A NamedSource is one input of a spec, under its field's path, such as "Matrix"
@@ -19,6 +21,26 @@ type anyInput interface{ Source() *Source }
 func Inputs(spec Spec) []NamedSource {
 	return appendInputs(nil, "", reflect.ValueOf(spec))
 }
+
+// SetInput gives a source to the input that Inputs would list under name, in a spec
+// that was read from its JSON. It reaches fields of structs, but not of lists.
+func SetInput(spec Spec, name string, source *Source) error {
+	v := reflect.ValueOf(spec).Elem()
+	for field := range strings.SplitSeq(name, ".") {
+		if v.Kind() == reflect.Struct {
+			v = v.FieldByName(field)
+		}
+	}
+	if v.IsValid() {
+		if input, ok := v.Addr().Interface().(interface{ set(*Source) }); ok {
+			input.set(source)
+			return nil
+		}
+	}
+	return fmt.Errorf("task: %s has no input %s", spec.Stage(), name)
+}
+
+func (in *Input[T]) set(source *Source) { in.source = source }
 
 func appendInputs(found []NamedSource, path string, v reflect.Value) []NamedSource {
 	switch v.Kind() {

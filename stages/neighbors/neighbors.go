@@ -37,8 +37,6 @@ type Spec struct {
 	Inputs
 	Distance lp.Distance
 	Depth    int
-	// ShardCycles replaces the usual size of a long search's shards.
-	ShardCycles float64 `json:"-"`
 }
 
 // Stage names the stage.
@@ -64,7 +62,7 @@ func (s Spec) RunFused(batch []task.Member) error {
 	const steps = 1 << 20
 	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{
 		Progress:    func(share float64) { ctx.Progress(int64(share*steps), steps) },
-		ShardCycles: s.ShardCycles,
+		ShardCycles: shardCycles(task.ShardingOf(ctx), problem, len(distances)),
 		RunShards: func(shards []knn.Shard, merge func(int, *knn.Part) error) error {
 			return s.runShards(ctx, shards, merge)
 		},

@@ -1,7 +1,10 @@
 package neighbors
 
 import (
+	"cmp"
+
 	"whichnorm/internal/knn"
+	"whichnorm/internal/tile"
 	"whichnorm/pipeline/task"
 )
 
@@ -28,6 +31,44 @@ func (s ShardSpec) Run(ctx *task.Context) error {
 		part.Put(ctx, result)
 	}
 	return err
+}
+
+// Memory allows for the layout of every row, and for the shard's shortlists as they
+// are filled, encoded and written.
+func (s ShardSpec) Memory(ctx *task.Context) (int64, error) {
+	rows, err := s.Rows.Load(ctx)
+	if err != nil {
+		return 0, err
+	}
+	lists := (s.Shard.Queries.To - s.Shard.Queries.From + s.Shard.Known.To - s.Shard.Known.From) * tile.Side
+	bytes := 128 * rows.Rows
+	for _, shape := range s.Shard.Shapes {
+		bytes += 4 * 8 * lists * shape.Width
+	}
+	return int64(bytes), nil
+}
+
+const (
+	cyclesPerSecond = 3e9
+	// A worker reads and lays out the whole table, so a long search gets longer shards
+	// rather than ever more of them.
+	leastLongShard = 10 * cyclesPerSecond
+	longPieces     = 100
+	// A shard time that is too short for the table is raised to this fraction of a piece.
+	finestCut = 1e-4
+)
+
+// shardCycles returns the size of a search's shards, or 0 for the engine's own.
+func shardCycles(sharding task.Sharding, problem knn.Problem, distances int) float64 {
+	// A scan of all pairs takes from 2 to some 30 of these pieces, by its distances.
+	piece := float64(cmp.Or(problem.Queries, problem.Rows).Rows) * float64(len(problem.Rows.Data)) * float64(distances) / (tile.Side * tile.Side)
+	switch {
+	case sharding.Time > 0:
+		return max(sharding.Time.Seconds()*cyclesPerSecond, finestCut*piece)
+	case sharding.Spread:
+		return min(piece, max(leastLongShard, piece/longPieces))
+	}
+	return 0
 }
 
 func (in Inputs) runShards(ctx *task.Context, shards []knn.Shard, merge func(int, *knn.Part) error) error {
