@@ -2,6 +2,7 @@ package neighbors
 
 import (
 	"cmp"
+	"math"
 
 	"whichnorm/internal/knn"
 	"whichnorm/internal/tile"
@@ -66,7 +67,8 @@ func shardCycles(sharding task.Sharding, problem knn.Problem, distances int) flo
 	case sharding.Time > 0:
 		return max(sharding.Time.Seconds()*cyclesPerSecond, finestCut*piece)
 	case sharding.Spread:
-		return min(piece, max(leastLongShard, piece/longPieces))
+		// Starting a job takes longer than a small search, which gets only a few.
+		return min(piece*math.Sqrt(float64(distances)), max(leastLongShard, piece/longPieces))
 	}
 	return 0
 }
