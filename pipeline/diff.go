@@ -124,8 +124,8 @@ func (d *differ) causesOf(name store.TaskName) (causes []string) {
 		return []string{name.Stage + ": task left out"}
 	case was.Key == is.Key:
 		return []string{name.Stage + ": same code, parameters and inputs (another processor, or an edit to the database)"}
-	case json.Unmarshal([]byte(was.Manifest), &old) != nil || json.Unmarshal([]byte(is.Manifest), &fresh) != nil:
-		return []string{name.Stage + ": damaged manifest"}
+	case json.Unmarshal([]byte(was.Manifest), &old) != nil || json.Unmarshal([]byte(is.Manifest), &fresh) != nil || old.Spec == "" || fresh.Spec == "":
+		return []string{name.Stage + ": unknown, since a manifest is not stored"}
 	}
 	if old.Code != fresh.Code || old.Spec != fresh.Spec {
 		causes = append(causes, name.Stage+": code changed")
