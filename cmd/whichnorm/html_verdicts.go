@@ -25,7 +25,7 @@ func compareLines(run storedRun) ([]string, error) {
 	if err := errors.Join(findingsErr, readErr, measuresErr); err != nil {
 		return nil, err
 	}
-	summary := compareSummary{findings[0], score.Measure(measures[0]), read}
+	summary := compareSummary{Finding: findings[0], measure: score.Measure(measures[0]), read: read}
 	plain := summary.Default
 	about := fmt.Sprintf("The plain default is %s with %s and k = %d. Its %s is %s (95%% interval %s to %s).",
 		plain.Distance, scalingPhrase(plain.Setting), plain.K, summary.measureName(), asPercent(plain.Score), asPercent(plain.Low), asPercent(plain.High))
