@@ -12,7 +12,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from sklearn.neighbors import NearestNeighbors
 
-THREADS = 2
+from timing import THREADS
+
 faiss.omp_set_num_threads(THREADS)
 warnings.simplefilter("ignore")  # scikit-learn warns that p < 1 is no metric.
 

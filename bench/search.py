@@ -3,11 +3,8 @@
 whichnorm is timed as a whole process on a cold store, the best of up to five runs.
 """
 import argparse
-import os
 import sqlite3
-import subprocess
 import tempfile
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -17,6 +14,8 @@ import numpy as np
 
 import peers
 import tables
+import timing
+from timing import heading, line
 
 EIGHT = ("l0.01", "l0.1", "l0.5", "l1", "l2", "l4", "l10", "linf")
 USUAL = ("l0.1", "l0.5", "l1", "l2", "l4", "linf", "cosine")
@@ -41,29 +40,21 @@ TOO_SHORT = 0.05  # A job that the peer does sooner is judged at ten times the r
 
 
 @dataclass
-class Timing:
-    seconds: float
-    searching: float  # The search stage's part, storing its lists included.
-    megabytes: float
+class Search(timing.Timing):
+    searching: float  # The search stage's seconds, storing its lists included.
 
 
-def whichnorm(command, rows, *flags, kernels="", threads=peers.THREADS):
-    timings = []
-    while len(timings) < 5 and sum(t.seconds for t in timings) < 2:
-        with tempfile.TemporaryDirectory() as folder:
-            np.save(Path(folder, "rows.npy"), rows)
-            line = [Path("bin/whichnorm").resolve(), command, "rows.npy", "--jobs", str(threads), *flags]
-            # time(1) reports the program's own peak memory; a child of this process would inherit ours.
-            start = time.perf_counter()
-            done = subprocess.run(["time", "-f", "%M", *line], cwd=folder, text=True, capture_output=True,
-                                  env=os.environ | {"WHICHNORM_KERNELS": kernels})
-            seconds = time.perf_counter() - start
-            if done.returncode:
-                raise SystemExit(done.stderr)
-            with closing(sqlite3.connect(Path(folder, "results.db"))) as db:
-                (searching,) = db.execute("SELECT total(seconds) FROM stage_runs WHERE stage = 'neighbors'").fetchone()
-            timings.append(Timing(seconds, searching, int(done.stderr.split()[-1]) / 1024))
-    return min(timings, key=lambda t: t.seconds)
+def whichnorm(command, rows, *flags, **how):
+    runs = []
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(Path(folder, "rows.npy"), rows)
+        while len(runs) < 5 and sum(run.seconds for run in runs) < 2:
+            with tempfile.TemporaryDirectory() as cold:
+                run = timing.run(cold, command, Path(folder, "rows.npy"), *flags, **how)
+                with closing(sqlite3.connect(Path(cold, "results.db"))) as db:
+                    (searching,) = db.execute("SELECT total(seconds) FROM stage_runs WHERE stage = 'neighbors'").fetchone()
+            runs.append(Search(run.seconds, run.megabytes, searching))
+    return min(runs, key=lambda run: run.seconds)
 
 
 def neighbors(rows, distance, k, **how):
@@ -76,18 +67,8 @@ def sweep(rows, labels, **how):
     return whichnorm("compare", np.column_stack([rows, labels]), *flags, **how)
 
 
-def line(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def heading(title, *names):
-    print(f"\n{title}\n")
-    line(*names)
-    line(*["---"] * len(names))
-
-
 def real_sets(args):
-    sets = {name: tables.real(name, args.mirror) for name in tables.REAL}
+    sets = {name: tables.real(name, timing.MIRROR) for name in tables.REAL}
     theirs = {(name, d): peers.fastest(sets[name][0], d, 11)[1] for name in sets for d in (*EIGHT, "cosine")}
     heading("Eight norms, z-scored, k = 11", "set", "peers' sum", "search", "ratio", "whole `compare`", "ratio", "AVX2 / AVX-512", "portable ratio", "two cores / one")
     for name, (rows, labels) in sets.items():
@@ -124,15 +105,14 @@ def large_jobs(args):
         "100,000 x 8, p = 0.5": lambda: neighbors(tables.seeded("gaussian", 100_000, 8, args.seed), "l0.5", 11),
         "1,000,000 x 8, p = 0.5": lambda: neighbors(tables.seeded("gaussian", 1_000_000, 8, args.seed), "l0.5", 11),
     }.items():
-        timing = measure()
-        line(job, f"{timing.seconds:.1f} s", f"{timing.megabytes:.0f} MB")
+        run = measure()
+        line(job, f"{run.seconds:.1f} s", f"{run.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
     suites = {"real": real_sets, "seeded": seeded_shapes, "large": large_jobs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--suites", default=",".join(suites), help="default: %(default)s")
-    parser.add_argument("--mirror", default="", help="read the real sets from this folder or URL")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     print(f"faiss {peers.faiss.__version__},", ", ".join(f"{name} {version(name)}" for name in ("scikit-learn", "scipy", "numpy")))

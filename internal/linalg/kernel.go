@@ -51,3 +51,5 @@ func (k kernel) addEdge(c []float64, stride, rows, cols int, a, b []float64, dep
 		copy(c[i*stride:][:cols], spare[i*k.cols:])
 	}
 }
+
+//go:generate go run -C ../../tools ./linalg -out ../internal/linalg/generated_amd64.s -stubs ../internal/linalg/generated_amd64.go -pkg linalg

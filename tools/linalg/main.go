@@ -7,8 +7,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-//go:generate go run . -out ../../internal/linalg/kernel_amd64.s -stubs ../../internal/linalg/kernel_amd64.go -pkg linalg
-
 // A tile is three vectors wide, and as tall as the remaining registers allow.
 const vectors = 3
 
