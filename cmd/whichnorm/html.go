@@ -42,11 +42,12 @@ none, the latest run. STUDY may also be a command's run, such as 'compare cells.
 		if *out == "-" {
 			*out = ""
 		}
-		if err := a.checkOutput("--out", *out, args...); err != nil {
+		study := strings.Join(args, " ") // A run such as compare cells.csv needs no quotes.
+		_, data, _ := strings.Cut(study, " ")
+		if err := a.checkOutput("--out", *out, study, data); err != nil {
 			return err
 		}
-		// A run such as compare cells.csv needs no quotes.
-		return a.writePage(command.Context(), strings.Join(args, " "), *out)
+		return a.writePage(command.Context(), study, *out)
 	}
 	return command
 }
@@ -115,7 +116,7 @@ func (a *app) pageOf(study string, runs []storedRun) (*page.Page, error) {
 		return nil, usageErrorf("%s has no run of %q; run it first, or name one of %s", a.db, study, someRuns(runs))
 	case runs[i].dataset != "":
 		return commandPage(runs[i])
-	case isPaperStudy(study):
+	case isPaperStudy(runs[i].study):
 		return papersPage(runs[i:i+1], false)
 	}
 	return studyPage(runs[i])

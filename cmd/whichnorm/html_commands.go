@@ -12,20 +12,40 @@ import (
 
 // commandPages says what each command's page shows beside the figure of its --plot.
 // The page is for sharing, so no table here has a row for each row of the data.
-var commandPages = map[string]struct {
+var commandPages = map[string]commandLayout{
+	"compare": {
+		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: compareLines,
+		figure: "Each distance's score under each scaling, at the best k", tables: []string{"settings", "compare-confusion", "holdout"},
+	},
+	"dim": {
+		question: "In how many directions do these rows really vary?", verdict: dimLines,
+		figure: "The share of the variance along each principal component", tables: []string{"estimates"},
+	},
+	"rank": {
+		question: "Which method ranks first, and do the methods differ?", verdict: rankLines,
+		figure: "Mean ranks, and the methods that cannot be told apart", tables: []string{"ranks"},
+	},
+	"attribute": {
+		question: "Which distance tells these authors apart, and who wrote what?", verdict: attributeLines,
+		figure: "How the texts cluster under the best setting", tables: []string{"attribute-unknown", "attribute-settings"},
+	},
+	"classify": {
+		question: "Does the Lorentzian classifier beat the standard methods here?", verdict: classifyLines,
+		figure: "Each classifier's accuracy, and its spread over the splits", tables: []string{"scores", "tests", "lorentzian-pairs"},
+	},
+	"reduce": {
+		question: "How much of this table do fewer columns keep?", verdict: reduceLines,
+		figure: "A map of the rows", tables: []string{
+			"reduction-summary", "reduction-components", "reduction-groups", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-mds",
+		},
+	},
+}
+
+type commandLayout struct {
 	question string
 	verdict  func(storedRun) ([]string, error)
+	figure   string   // The title of the command's usual figure.
 	tables   []string // Built-in reports, or those of pageQueries.
-}{
-	"compare": {"Which distance, scaling and k suit this table, and is the gain real?", compareLines,
-		[]string{"settings", "compare-confusion", "holdout"}},
-	"dim":       {"In how many directions do these rows really vary?", dimLines, []string{"estimates"}},
-	"rank":      {"Which method ranks first, and do the methods differ?", rankLines, []string{"ranks"}},
-	"attribute": {"Which distance tells these authors apart, and who wrote what?", attributeLines, []string{"attribute-unknown", "attribute-settings"}},
-	"classify":  {"Does the Lorentzian classifier beat the standard methods here?", classifyLines, []string{"scores", "tests", "lorentzian-pairs"}},
-	"reduce": {"How much of this table do fewer columns keep?", reduceLines, []string{
-		"reduction-summary", "reduction-components", "reduction-groups", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-mds",
-	}},
 }
 
 // pageQueries are the tables that the commands print themselves, and no report gives.
@@ -73,7 +93,7 @@ func commandPage(run storedRun) (*page.Page, error) {
 	if err := errors.Join(verdictErr, readingErr); err != nil {
 		return nil, fmt.Errorf("%q: %w; run it again", run.study, err)
 	}
-	exhibits, exhibitsErr := commandExhibits(run, commandFigures[command].reports, layout.tables)
+	exhibits, exhibitsErr := layout.exhibits(run, commandFigures[command].reports)
 	provenance, provenanceErr := run.provenance(false)
 	provenance.Lines = reading
 	return &page.Page{
@@ -82,15 +102,15 @@ func commandPage(run storedRun) (*page.Page, error) {
 	}, errors.Join(exhibitsErr, provenanceErr)
 }
 
-// commandExhibits returns the first of the figures that has rows, and then the tables.
-func commandExhibits(run storedRun, figures, tables []string) ([]page.Exhibit, error) {
+// exhibits returns the first of the figures that has rows, and then the tables.
+func (l commandLayout) exhibits(run storedRun, figures []string) ([]page.Exhibit, error) {
 	drawable, err := run.results(builtIn(figures...))
 	if err != nil {
 		return nil, err
 	}
 	drawable = drawable[:min(1, len(drawable))]
 	var chosen []reports.Report
-	for _, name := range tables {
+	for _, name := range l.tables {
 		if sql, own := pageQueries[name]; own {
 			chosen = append(chosen, reports.Report{Name: name, SQL: sql})
 		} else if len(drawable) == 0 || drawable[0].Name != name {
@@ -101,8 +121,11 @@ func commandExhibits(run storedRun, figures, tables []string) ([]page.Exhibit, e
 	if err != nil {
 		return nil, err
 	}
-	exhibits, err := run.exhibits(drawable, tables)
-	exhibits = slices.DeleteFunc(exhibits, func(e page.Exhibit) bool { return e.SVG == nil && !slices.Contains(tables, e.Report) })
+	exhibits, err := run.exhibits(drawable, l.tables)
+	exhibits = slices.DeleteFunc(exhibits, func(e page.Exhibit) bool { return e.SVG == nil && !slices.Contains(l.tables, e.Report) })
+	if len(exhibits) > 0 && exhibits[0].Report == figures[0] {
+		exhibits[0].Title = l.figure
+	}
 	for _, result := range results {
 		result.table = result.table.Without("study", "dataset", "task", "variant")
 		exhibits = append(exhibits, tableExhibit(result, run.shownSQL(result.SQL)))

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 
 	"whichnorm/internal/page"
+	"whichnorm/internal/parallel"
 	"whichnorm/internal/query"
 	"whichnorm/sql/reports"
 	"whichnorm/study"
@@ -48,33 +49,34 @@ func papersPage(runs []storedRun, all bool) (*page.Page, error) {
 	if !all {
 		document.Title, document.Question = "The "+runs[0].study+" study", "Do the paper's claims hold?"
 	}
-	var ledgerErr error
-	var ledger sync.WaitGroup
-	defer ledger.Wait()
-	ledger.Go(func() { document.Ledger, ledgerErr = runs[0].ledger(all) })
-	for _, part := range paperParts {
-		i := slices.IndexFunc(runs, func(r storedRun) bool { return r.study == part.study })
-		if i < 0 {
-			continue
+	sections, errs := make([]page.Section, len(paperParts)), make([]error, len(paperParts)+1)
+	parallel.For(len(errs), func(i int) {
+		if i == 0 { // It is the slowest query, and the only one here on the runs' own connection.
+			document.Ledger, errs[i] = runs[0].ledger(all)
+		} else {
+			sections[i-1], errs[i] = paperParts[i-1].section(runs)
 		}
-		exhibits, err := runs[i].studyExhibits(func(report reports.Report) bool {
-			return slices.ContainsFunc(part.prefixes, func(prefix string) bool { return strings.HasPrefix(report.Name, prefix) })
-		})
-		if err != nil {
-			return nil, err
-		}
-		if len(exhibits) > 0 {
-			document.Sections = append(document.Sections, page.Section{ID: part.id, Title: part.title, Exhibits: exhibits})
-		}
-	}
+	})
+	document.Sections = slices.DeleteFunc(sections, func(s page.Section) bool { return len(s.Exhibits) == 0 })
 	for _, run := range runs {
 		document.Warnings = append(document.Warnings, run.warnings()...)
 	}
 	slices.Sort(document.Warnings)
 	provenance, err := runs[0].provenance(all)
 	document.Sections = append(document.Sections, provenance)
-	ledger.Wait()
-	return document, errors.Join(err, ledgerErr)
+	return document, cmp.Or(cmp.Or(errs...), err)
+}
+
+// section is empty unless the part's study is among the runs.
+func (part paperPart) section(runs []storedRun) (page.Section, error) {
+	i := slices.IndexFunc(runs, func(r storedRun) bool { return r.study == part.study })
+	if i < 0 {
+		return page.Section{}, nil
+	}
+	exhibits, err := runs[i].studyExhibits(func(report reports.Report) bool {
+		return slices.ContainsFunc(part.prefixes, func(prefix string) bool { return strings.HasPrefix(report.Name, prefix) })
+	})
+	return page.Section{ID: part.id, Title: part.title, Exhibits: exhibits}, err
 }
 
 // ledger returns the claims about this run's study, or all of them.
@@ -125,7 +127,7 @@ SELECT * FROM (
   SELECT printf('Across %d tasks, the distances differ in %d of %d Friedman tests at level 0.05.', max(tasks), sum(p_value < 0.05), count(*))
   FROM (SELECT DISTINCT scaling, ties, k, indicator, tasks, p_value FROM friedman WHERE study = :study) HAVING count(*) > 0
   UNION ALL
-  SELECT printf('The tests cannot tell %s from the best in any of them.', group_concat(distance, ', '))
+  SELECT printf('None of the tests can tell these from the best: %s.', group_concat(distance, ', '))
   FROM (SELECT distance FROM friedman WHERE study = :study GROUP BY distance HAVING min(tied_with_best) ORDER BY p NULLS LAST, distance)
   HAVING count(*) > 0
 )`
@@ -138,7 +140,7 @@ func (r storedRun) studyExhibits(wanted func(reports.Report) bool) ([]page.Exhib
 	if err != nil {
 		return nil, err
 	}
-	leading := []string{"compare-verdicts"}
+	leading := []string{"compare-verdicts", "norms-table6", "dimension-table2"}
 	if slices.Contains(study.Builtin(), r.study) {
 		s, err := study.Load(r.study)
 		if err != nil {
@@ -158,8 +160,8 @@ func (r storedRun) studyExhibits(wanted func(reports.Report) bool) ([]page.Exhib
 	return r.exhibits(results, leading)
 }
 
-// resultsAtAnyK falls back on the study's largest k where it lacks a report's own,
-// as run does, and writes that k into the report's SQL.
+// resultsAtAnyK falls back on the study's largest k where it lacks the usual 11, as
+// run does, and writes that into the SQL. Reports that exist for another k stay empty.
 func (r storedRun) resultsAtAnyK(chosen []reports.Report) ([]reportResult, error) {
 	results, err := r.results(chosen)
 	if err != nil {
@@ -168,7 +170,7 @@ func (r storedRun) resultsAtAnyK(chosen []reports.Report) ([]reportResult, error
 	var again []reports.Report
 	for _, report := range chosen {
 		hasRows := slices.ContainsFunc(results, func(result reportResult) bool { return result.Name == report.Name })
-		if !hasRows && slices.Contains(query.Parameters(report.SQL), "k") {
+		if !hasRows && strings.Contains(report.SQL, "coalesce(:k, 11)") {
 			report.SQL = query.Substitute(report.SQL, "k", "(SELECT max(k) FROM knn_scores WHERE study = :study)")
 			again = append(again, report)
 		}

@@ -99,7 +99,7 @@ func TestThePapersPageAndTables(t *testing.T) {
 	t.Parallel()
 	example := filepath.Join(sharedtest.Root(t), "results.db.example")
 	if _, err := os.Stat(example); errors.Is(err, fs.ErrNotExist) {
-		t.Skip("results.db.example is absent")
+		sharedtest.Missing(t, "results.db.example")
 	}
 	d := desk{t, t.TempDir()}
 	d.run("report", "--db", example, "--out", "out")

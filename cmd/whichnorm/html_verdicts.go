@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"whichnorm/internal/reduce"
 	"whichnorm/internal/score"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/attribute"
@@ -39,7 +40,12 @@ func rankLines(run storedRun) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return strings.Split(rankVerdict(rows), "\n"), nil
+	better := "higher"
+	if rows[0].LowerIsBetter {
+		better = "lower"
+	}
+	design := fmt.Sprintf("There are %d methods on %d data sets, and a %s score is better.", len(rows), rows[0].Datasets, better)
+	return append(strings.Split(rankVerdict(rows), "\n"), design), nil
 }
 
 func attributeLines(run storedRun) ([]string, error) {
@@ -74,13 +80,18 @@ func classifyLines(run storedRun) ([]string, error) {
 }
 
 func reduceLines(run storedRun) ([]string, error) {
-	return run.lines(`
+	methods, methodsErr := run.lines(`SELECT method FROM reductions WHERE study = :study`)
+	lines, linesErr := run.lines(`
 		WITH r AS (SELECT * FROM reductions WHERE study = :study)
-		SELECT printf('%s turns %,d columns into %,d', method, d, dims)
+		SELECT printf('The method %s turns %,d columns into %,d', method, d, dims)
 		       || iif(explained IS NULL, '', printf(', with %.1f%% of the variance', 100 * explained))
 		       || iif(stress1 IS NULL, '', printf(', with a stress of %.3f, where 0 keeps every distance', stress1)) || '.' FROM r
 		UNION ALL
 		SELECT printf('On these same rows, the result gives %s an R² of %.3f.', target, r2) FROM r WHERE r2 IS NOT NULL`)
+	if len(methods) > 0 && reduce.Method(methods[0]).ReadsLabels() {
+		lines = append(lines, "The choice saw every row's label or target, so a score on these rows would be too high.")
+	}
+	return lines, errors.Join(methodsErr, linesErr)
 }
 
 // readingLines say what was read from a table. They leave out the reader's notes,

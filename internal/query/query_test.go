@@ -160,3 +160,10 @@ func TestMathAgreesWithTheShell(t *testing.T) {
 		}
 	}
 }
+
+func TestSubstituteLeavesCommentsQuotesAndOtherNames(t *testing.T) {
+	got := Substitute("-- :k\nSELECT :k, ':k', :kind, :k+1", "k", Quote("'); -- $1"))
+	if want := "-- :k\nSELECT '''); -- $1', ':k', :kind, '''); -- $1'+1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
