@@ -50,8 +50,8 @@ type commandLayout struct {
 
 // pageQueries are the tables that the commands print themselves, and no report gives.
 var pageQueries = map[string]string{
-	"settings": `-- the ten best settings, and the plain default
--- Scores are leave-one-out. ` + "`low` and `high`" + ` bound them at 95%, and ` + "`gain`" + ` is over the default.
+	"settings": `-- the best settings
+-- Scores are leave-one-out. ` + "`low` and `high`" + ` bound them at 95%, and ` + "`gain`" + ` is over the plain default.
 SELECT rank, distance, scaling, k, score,
        iif(measure = 'accuracy', ci_low, score_low) AS low, iif(measure = 'accuracy', ci_high, score_high) AS high,
        gain, iif(is_default, 'plain default', NULL) AS note
@@ -87,6 +87,9 @@ func commandPage(run storedRun) (*page.Page, error) {
 	}
 	if !run.complete {
 		return nil, fmt.Errorf("%q never finished, so it has no page; run it again", run.study)
+	}
+	if err := run.hideFolders(); err != nil {
+		return nil, err
 	}
 	verdict, verdictErr := layout.verdict(run)
 	reading, readingErr := readingLines(run)

@@ -12,6 +12,7 @@ import (
 	"whichnorm/internal/page"
 	"whichnorm/internal/parallel"
 	"whichnorm/internal/query"
+	"whichnorm/internal/render"
 	"whichnorm/sql/reports"
 )
 
@@ -29,7 +30,13 @@ func builtIn(names ...string) []reports.Report {
 
 // results returns those of the reports that have rows for this run.
 func (r storedRun) results(chosen []reports.Report) ([]reportResult, error) {
-	return r.app.runReports(r.ctx, chosen, query.Params{"study": r.study})
+	results, err := r.app.runReports(r.ctx, chosen, query.Params{"study": r.study})
+	for path, alias := range r.aliases {
+		for _, result := range results {
+			result.table.Replace(render.Text(path), render.Text(alias))
+		}
+	}
+	return results, err
 }
 
 // exhibits shows each result as its figure, or else as its table. Those named in

@@ -23,7 +23,8 @@ type storedRun struct {
 	id       string
 	study    string
 	complete bool
-	dataset  string // The user's file, if a command such as compare made the run.
+	dataset  string            // The user's file, if a command such as compare made the run.
+	aliases  map[string]string // What a page calls the texts that are named by their paths.
 }
 
 // storedRuns returns every study's current run, the latest first. A study file's
@@ -39,7 +40,7 @@ func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error)
 	}
 	runs := make([]storedRun, len(table.Rows))
 	for i, row := range table.Rows {
-		runs[i] = storedRun{a, ctx, db, row[0].String(), row[1].String(), row[2] == render.Bool(true), row[3].String()}
+		runs[i] = storedRun{a, ctx, db, row[0].String(), row[1].String(), row[2] == render.Bool(true), row[3].String(), nil}
 	}
 	return runs, nil
 }
@@ -52,6 +53,18 @@ func (r storedRun) shownSQL(sql string) string {
 		name = "(SELECT study FROM runs WHERE id = " + r.id + ")"
 	}
 	return query.Substitute(sql, "study", name)
+}
+
+// hideFolders sets the aliases. An unknown text goes by its path if another has its name.
+func (r *storedRun) hideFolders() error {
+	texts, err := r.lines(`SELECT text FROM attributions WHERE study = :study AND rank = 1 ORDER BY number`)
+	r.aliases = make(map[string]string)
+	for i, text := range texts {
+		if strings.ContainsRune(text, filepath.Separator) {
+			r.aliases[text] = fmt.Sprintf("%s (text %d)", filepath.Base(text), i+1)
+		}
+	}
+	return err
 }
 
 // lines runs a query on this run, and returns its first column.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -61,6 +62,7 @@ func attributeLines(run storedRun) ([]string, error) {
 	var lines []string
 	for _, claim := range answer.claims {
 		if claim.Rank == 1 {
+			claim.Text = cmp.Or(run.aliases[claim.Text], claim.Text)
 			lines = append(lines, describeClaim(claim))
 		}
 	}

@@ -39,3 +39,14 @@ func (t *Table) Without(names ...string) *Table {
 func (c Cell) Rounded() string {
 	return Printable(c.rounded(columnDecimals([][]Cell{{c}}, 0)))
 }
+
+// Replace changes every cell that equals old.
+func (t *Table) Replace(old, replacement Cell) {
+	for _, row := range t.Rows {
+		for j := range row {
+			if row[j] == old {
+				row[j] = replacement
+			}
+		}
+	}
+}

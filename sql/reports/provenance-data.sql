@@ -1,7 +1,6 @@
 -- provenance-data: each data set's size, credit and digest
--- A digest changes whenever the data do. It is a SHA-256 of the parsed table for a
--- public set, and of the content for your own files. `verified` is 1 where the
--- catalog pins it.
+-- n counts rows and d features. A digest is a SHA-256, which changes whenever the
+-- data do. For a public set, `verified` is 1 where the catalog pins that digest.
 --
 -- :study  one study, such as 'compare cells.csv' (default the papers' studies)
 WITH inputs AS (
