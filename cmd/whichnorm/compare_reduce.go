@@ -34,9 +34,9 @@ func (c *comparison) describeMoves(ctx context.Context) (lines []string, err err
 		variant, from, to := row[0].String(), row[1].String(), row[2].String()
 		unreduced, reduced := asPercent(row[3].Float()), asPercent(row[4].Float())
 		if from == to {
-			lines = append(lines, fmt.Sprintf("After %s the best norm is still %s: %s, against %s on all columns.", variant, to, reduced, unreduced))
+			lines = append(lines, fmt.Sprintf("After %s the best l_p norm is still %s: %s, against %s on all columns.", variant, to, reduced, unreduced))
 		} else {
-			lines = append(lines, fmt.Sprintf("After %s the best norm moves from %s (%s on all columns) to %s (%s), which leads it by %s; that lead is not tested.",
+			lines = append(lines, fmt.Sprintf("After %s the best l_p norm moves from %s (%s on all columns) to %s (%s), which leads it by %s; that lead is not tested.",
 				variant, from, unreduced, to, reduced, asPoints(row[5].Float())))
 		}
 	}
