@@ -83,7 +83,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		analyse(b.Fetch(entry))
 	}
 	for _, file := range files {
-		analyse(b.loadForStudy(file, need))
+		analyse(b.loadForStudy(file, need, s.filling()))
 	}
 	for _, plan := range plans {
 		if plan.Finally != nil {

@@ -42,6 +42,7 @@ type Loaded struct {
 	Rows        task.Input[intake.Rows]
 	Description task.Input[intake.Description]
 	Copies      task.Input[copies.Summary] // Left out where none are looked for.
+	Filling     intake.Filling             // What Describe says of missing numbers.
 }
 
 // Load reads a file's bytes and adds the tasks that make it a data set. Where the
@@ -57,14 +58,26 @@ func (b *Builder) Load(file File, need intake.Need) (*Loaded, error) {
 
 // loadForStudy makes a file that cannot be read a task that fails, so that the other
 // sets go on. What was read is told in notes.
-func (b *Builder) loadForStudy(file File, need intake.Need) *Set {
+func (b *Builder) loadForStudy(file File, need intake.Need, filling intake.Filling) *Set {
 	source, err := file.source()
 	if err != nil {
 		source.Unreadable = err.Error()
 	}
 	loaded := b.load(file, source, need)
-	b.Share(load.Report{Description: loaded.Description, Copies: loaded.Copies}, loaded.NodeLabels())
+	b.Share(load.Report{Description: loaded.Description, Copies: loaded.Copies, Filling: filling}, loaded.NodeLabels())
 	return loaded.Set
+}
+
+// filling says what the study's sections put in place of a file's missing numbers.
+func (s *Study) filling() intake.Filling {
+	for _, section := range s.sections {
+		if section.key == "classify" && len(s.sections) == 1 {
+			return intake.TrainingMean
+		} else if section.key == "classify" {
+			return intake.ColumnMedian + " (in [classify], " + intake.TrainingMean + ")"
+		}
+	}
+	return intake.ColumnMedian
 }
 
 func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
@@ -104,7 +117,7 @@ func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
 	set := &Set{Name: file.DatasetName(), Variant: variant}
 	node := b.Share(spec, set.NodeLabels())
 	set.Features, set.Labels, set.Names = load.Features.Of(node), load.Labels.Of(node), load.Names.Of(node)
-	return &Loaded{Set: set, File: file, Node: node, Unfilled: load.Unfilled.Of(node), Rows: load.Rows.Of(node), Description: load.Description.Of(node)}
+	return &Loaded{Set: set, File: file, Node: node, Filling: intake.ColumnMedian, Unfilled: load.Unfilled.Of(node), Rows: load.Rows.Of(node), Description: load.Description.Of(node)}
 }
 
 // Describe says in a few lines what a finished run read from the file.
@@ -114,7 +127,7 @@ func (l *Loaded) Describe(run task.Loader) ([]string, error) {
 	if err := errors.Join(descriptionErr, foundErr); err != nil {
 		return nil, err
 	}
-	lines := load.Lines(description, found)
+	lines := load.Lines(description, found, l.Filling)
 	lines[0] = userfile.Title(l.File.Path) + ": " + lines[0]
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "  " + lines[i]

@@ -58,6 +58,7 @@ the Lorentzian paper did, which flatters every score.`,
 		if err != nil {
 			return err
 		}
+		loaded.Filling = intake.TrainingMean
 		name, node := runName(command, file), b.Classify(loaded.Set, options).Keep()
 		return a.execute(command.Context(), name, b.Graph, func(run *pipeline.Result) error {
 			found, err := classifystage.Findings.Of(node).From(run)
@@ -68,8 +69,6 @@ the Lorentzian paper did, which flatters every score.`,
 			if err != nil {
 				return err
 			}
-			// The splits do not use the cells that loading filled.
-			reading = strings.Replace(reading, "with the column's median", "with the mean of each split's training rows", 1)
 			summary := classifySummary{found}
 			if a.format != render.Terminal {
 				a.notef("%s\n%s", reading, summary.verdict())

@@ -74,8 +74,7 @@ func Resolve(m *matrix.Dense, widths []int, groups dataset.Groups, policy Policy
 // beyondChance reports whether independent columns would give fewer than 0.01 equal
 // pairs of rows. Each column's chance of agreeing is taken from the different rows.
 func beyondChance(m *matrix.Dense, widths []int, different []int32) bool {
-	// A handful of rows that each come many times is coarse data, and too few to judge by.
-	if len(widths) < 2 || len(different)*len(different) < m.Rows {
+	if len(widths) < 2 || isHandfulOfCodes(m, different) {
 		return false
 	}
 	starts := make([]int, len(widths))
@@ -107,6 +106,17 @@ func beyondChance(m *matrix.Dense, widths []int, different []int32) bool {
 		logExpected += share
 	}
 	return logExpected < math.Log(0.01)
+}
+
+// isHandfulOfCodes knows a few rows that each come many times, as one category spelt
+// in several columns gives. They are too few to show how often a column agrees by
+// chance. Fractions in three rows or more are taken for measurements.
+func isHandfulOfCodes(m *matrix.Dense, different []int32) bool {
+	hasFraction := func(row int32) bool {
+		return slices.ContainsFunc(m.Row(int(row)), func(v float64) bool { return v != math.Trunc(v) })
+	}
+	n := len(different)
+	return n < 10 && n*n < m.Rows && (n < 3 || !slices.ContainsFunc(different, hasFraction))
 }
 
 func countZeros(values []float64) (n int) {

@@ -35,6 +35,11 @@ func TestAutoGroupsOnlyWhatChanceCannotExplain(t *testing.T) {
 		want   bool
 	}{
 		{"measurements, each twice", table(40, 2, fine), []int{1, 1, 1}, true},
+		{"a few measurements, each 200 times", table(6, 200, fine), []int{1, 1, 1}, true},
+		{"counts, each 50 times", table(20, 50, func() []float64 {
+			return []float64{float64(random.IntN(900)), float64(random.IntN(900)), float64(random.IntN(900))}
+		}), []int{1, 1, 1}, true},
+		{"one code in two columns", matrix.FromRows(slices.Repeat([][]float64{{1, 10}, {2, 20}, {3, 30}}, 50)), []int{1, 1}, false},
 		{"coarse values", table(60, 1, coarse), []int{1, 1, 1}, false},
 		{"one column", table(40, 2, func() []float64 { return fine()[:1] }), []int{1}, false},
 		{"one column and a constant", table(40, 2, func() []float64 { return []float64{random.Float64(), 1} }), []int{1, 1}, false},

@@ -71,8 +71,17 @@ func (d Description) With(role Role) []ColumnUse {
 	return slices.DeleteFunc(slices.Clone(d.Columns), func(c ColumnUse) bool { return c.Role != role })
 }
 
+// Filling says what stands in for a missing number.
+type Filling string
+
+const (
+	ColumnMedian Filling = "the column's median"
+	// TrainingMean is for analyses that read Result.Unfilled and fill each split themselves.
+	TrainingMean Filling = "the mean of each split's training rows"
+)
+
 // Lines puts the description into words. The first line gives the shape.
-func (d Description) Lines() []string {
+func (d Description) Lines(filling Filling) []string {
 	used := withRole(d.Columns, Used)
 	lines := []string{fmt.Sprintf("%s, %s used", counted(d.Rows, "row"), counted(len(used), "column"))}
 	if label := d.labelLine(); label != "" {
@@ -91,7 +100,7 @@ func (d Description) Lines() []string {
 	if d.Unlabelled > 0 {
 		lines = append(lines, "left out: "+counted(d.Unlabelled, "row")+" with no label")
 	}
-	if filled := d.filledLine(); filled != "" {
+	if filled := d.filledLine(filling); filled != "" {
 		lines = append(lines, filled)
 	}
 	for _, note := range d.Notes {
@@ -120,7 +129,7 @@ func (d Description) labelLine() string {
 	return fmt.Sprintf("%s, with %s: %s", line, counted(len(classes), "class"), listUpTo(classes, 8))
 }
 
-func (d Description) filledLine() string {
+func (d Description) filledLine(filling Filling) string {
 	var numbers, texts int
 	for _, column := range d.Columns {
 		if column.Coded {
@@ -131,9 +140,9 @@ func (d Description) filledLine() string {
 	}
 	switch line := "filled: " + counted(numbers+texts, "missing cell"); {
 	case numbers > 0 && texts > 0:
-		return fmt.Sprintf("%s, %d with the column's median and %d with no category", line, numbers, texts)
+		return fmt.Sprintf("%s, %d with %s and %d with no category", line, numbers, filling, texts)
 	case numbers > 0:
-		return line + ", with the column's median"
+		return line + ", with " + string(filling)
 	case texts > 0:
 		return line + ", with no category"
 	}

@@ -59,13 +59,13 @@ func (r *reading) encode(features []Feature) error {
 		}
 		asItIs = asItIs && f.Column == i && f.Levels == nil
 	}
-	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
-		return err
-	}
 	if 8*rows*len(r.Names.Columns) > limits.Expanded(8*len(r.Numbers.Data)) {
 		widest := r.uses[slices.MaxFunc(features, func(a, b Feature) int { return a.width() - b.width() }).Column]
 		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which is past the limit; %s alone has %d values, so leave it out with --drop %s",
 			rows, len(r.Names.Columns), widest.place(), widest.Features, widest.argument())
+	}
+	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
+		return err
 	}
 	r.Names.Rows, r.Unfilled = keptOf(r, r.RowNames), r.Numbers
 	if !asItIs {
@@ -116,6 +116,12 @@ func recode(l *levels, known []Level) (codes []int32, unseen []Level) {
 	codeOf := make([]int32, len(l.all))
 	for i, level := range l.all {
 		code, ok := index[level.Key]
+		// "true" and "2 door" are numbers in a file where the column has nothing else.
+		for _, word := range []string{plain(level.Name), fold(plain(level.Name))} {
+			if !ok && !level.isWord() {
+				code, ok = index[word]
+			}
+		}
 		if !ok {
 			code, unseen = int32(len(known)+len(unseen)), append(unseen, level.Level)
 		}

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"whichnorm/internal/table"
 )
@@ -32,7 +35,7 @@ func (r *reading) chooseFeatures() error {
 
 func (r *reading) featureOf(j int, asked bool) (Feature, Role, error) {
 	feature, use, column := Feature{Column: j}, r.uses[j], r.Columns[j]
-	if !use.Coded && column.Kind == table.MostlyNumeric {
+	if !use.Coded && column.Kind == table.MostlyNumeric && !areCodes(r.levelsOf(j)) {
 		return feature, "", r.strayError(j)
 	}
 	if !use.Coded && column.Kind == table.Numeric {
@@ -45,8 +48,11 @@ func (r *reading) featureOf(j int, asked bool) (Feature, Role, error) {
 	switch {
 	case len(l.all) == 0:
 		return feature, Empty, nil
-	case !use.Coded && column.Stray.Text != "" && isMeasurement(l):
+	case !use.Coded && column.Kind == table.Text && column.Stray.Text != "" && isMeasurement(l):
 		return feature, "", r.strayError(j)
+	case !use.Coded && len(l.all) > 10 && !utf8.ValidString(column.Stray.Text) && hasDigit(column.Stray.Text[:1]):
+		return feature, "", fmt.Errorf("row %d, %s: %q may be an amount, but is not UTF-8; save the file as CSV UTF-8 or xlsx, or leave the column out with --drop %s",
+			r.SourceRow(column.Stray.Row), use.place(), shortened(column.Stray.Text), use.argument())
 	case !asked && l.mostlyUnique():
 		return feature, FreeText, nil
 	case !asked && len(l.all) > mostLevels:
@@ -57,6 +63,20 @@ func (r *reading) featureOf(j int, asked bool) (Feature, Role, error) {
 	feature.Levels = l.export()
 	return feature, Used, r.checkCase(use.place(), l)
 }
+
+// areCodes knows columns whose words are no strays, though whole numbers outnumber them:
+// tickets such as 17599 and "PC 17599", or a scale such as 0, 1, 2 and "3+".
+func areCodes(l *levels) bool {
+	if slices.ContainsFunc(l.all, level.isFraction) {
+		return false
+	}
+	words := countOf(l.all, level.isWord)
+	lettered := countOf(l.all, func(l level) bool { return l.isWord() && unicode.IsLetter([]rune(l.Name)[0]) && hasDigit(l.Name) })
+	steps := countOf(l.all, func(l level) bool { return l.isWord() && l.rows >= 5 && hasDigit(l.Name) })
+	return lettered > 10 && 2*lettered > words || words > 0 && steps == words && len(l.all) <= 10
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
 // isMeasurement finds a column of numbers in which a word or two, such as "-" or
 // "inf", fill most of the cells.
@@ -77,6 +97,12 @@ func (r *reading) strayError(j int) error {
 	fault, other := "is not a number", ", or read it as categories with --categorical "+use.argument()
 	if isInfinite(stray.Text) {
 		fault, other = "is infinite, so no distance to it exists", ""
+	} else if stray.Row == 0 && !r.HasHeader {
+		other += "; if the row names the columns, give --header yes"
+	} else if stray.Text == use.Name {
+		return fmt.Errorf("row %d repeats the header, as joined files do; delete the row", r.SourceRow(stray.Row))
+	} else if hasDigit(stray.Text) {
+		fault = "is not a number written like the others"
 	}
 	return fmt.Errorf("row %d, %s: %q %s; correct or empty the cell, or leave the column out with --drop %s%s",
 		r.SourceRow(stray.Row), use.place(), shortened(stray.Text), fault, use.argument(), other)

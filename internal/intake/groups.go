@@ -35,8 +35,10 @@ func (r *reading) groupByPerson() {
 		return
 	}
 	repeating := slices.DeleteFunc(slices.Clone(r.repeatingIDs), func(j int) bool { return r.uses[j].Role != ID })
-	persons := slices.DeleteFunc(slices.Clone(repeating), func(j int) bool { return !slices.ContainsFunc(wordsOf(r.uses[j].Name), isPerson) })
-	if len(persons) == 1 {
+	persons := slices.DeleteFunc(slices.Clone(repeating), func(j int) bool { return !r.namesPerson(j) })
+	if len(persons) == 1 && r.isLabelAgain(persons[0]) {
+		return
+	} else if len(persons) == 1 {
 		use := &r.uses[persons[0]]
 		use.Role = Group
 		r.notef("rows with the same %s do not vote for each other; --drop %s allows it", use.title(), use.argument())
@@ -45,4 +47,22 @@ func (r *reading) groupByPerson() {
 	for _, j := range repeating {
 		r.notef("%s has values that repeat; if rows that share one belong together, use --group %s", r.uses[j].place(), r.uses[j].argument())
 	}
+}
+
+func (r *reading) namesPerson(j int) bool {
+	return slices.ContainsFunc(wordsOf(r.uses[j].Name), isPerson)
+}
+
+// isLabelAgain says whether each class has one value in column j, as when the task is to
+// tell speakers apart. As the group, it would leave no row a neighbour of its class.
+func (r *reading) isLabelAgain(j int) bool {
+	valueOf := make(map[int32]int32)
+	for row, value := range r.levelsOf(j).of {
+		class := r.Labels[0].ClassOf[row]
+		if earlier, ok := valueOf[class]; ok && earlier != value {
+			return false
+		}
+		valueOf[class] = value
+	}
+	return true
 }

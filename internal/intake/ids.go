@@ -3,88 +3,32 @@ package intake
 import (
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"whichnorm/internal/table"
 )
-
-// An idHint is what a column's name says about its being an ID.
-type idHint uint8
-
-const (
-	noHint     idHint = iota
-	serialHint        // Such as "case number": an ID if its values look like one.
-	personHint        // Such as "patient": an ID that may repeat.
-	plainID           // Such as "sample_id".
-)
-
-var (
-	personWords = []string{"patient", "subject", "participant", "respondent", "speaker", "person", "user", "customer", "student", "passenger"}
-	serialWords = []string{
-		"row", "index", "idx", "no", "nr", "num", "number", "code", "key", "serial", "sample", "case", "record", "obs",
-		"observation", "instance", "specimen", "hospital", "account", "accession",
-	}
-)
-
-func isPerson(word string) bool { return slices.Contains(personWords, strings.TrimSuffix(word, "id")) }
-
-func hintOf(name string) idHint {
-	words := wordsOf(name)
-	if name == "#" || name == "№" {
-		return serialHint
-	} else if len(words) == 0 {
-		return noHint
-	}
-	if words[0] == "unnamed" && words[min(1, len(words)-1)] == "0" { // The index that pandas saved.
-		return plainID
-	}
-	for _, word := range []string{words[0], words[len(words)-1]} {
-		switch word {
-		case "id", "uid", "uuid", "guid", "identifier", "rowid", "rownames", "rowname", "rownum", "rownumber":
-			return plainID
-		}
-	}
-	hint := serialHint
-	for i, word := range words {
-		stem, isID := strings.CutSuffix(word, "id")
-		switch {
-		case i == 0 && isPerson(word): // Further on it is counted, as in "num passenger".
-			hint = personHint
-		case len(words) > 1 && (word == "s" || word == "sl" || word == "sr"): // As in "S.No".
-		case !slices.Contains(serialWords, stem):
-			return noHint
-		}
-		if isID {
-			hint = plainID
-		}
-	}
-	return hint
-}
-
-// wordsOf splits names such as sample_id, SampleID and "Sample id" alike.
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	var previous rune
-	for _, c := range name {
-		if unicode.IsLower(previous) && unicode.IsUpper(c) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(c))
-		previous = c
-	}
-	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-}
 
 // findIDs sets aside the columns that name or number the rows.
 func (r *reading) findIDs() error {
 	if r.Bare || r.Sparse || r.ClassInRowNames && len(r.Columns) > r.Table.Rows() {
 		return nil
 	}
+	var counting []int // Those that only their values speak against.
 	for j := range r.uses {
 		if use := &r.uses[j]; use.Role == "" && j != r.Table.Label-1 && use.Missing < r.Table.Rows() {
-			use.Role = r.idRole(j)
+			if use.Role = r.idRole(j); use.Role == RowNumber && hintOf(use.Name) == noHint {
+				counting = append(counting, j)
+			}
 		}
+	}
+	if len(counting) > 2 { // No table numbers its rows three times.
+		for _, j := range counting {
+			r.uses[j].Role = ""
+		}
+		r.notef("took %s for ranks; if one numbers the rows, leave it out with --drop", listUpTo(namesOf(r.uses, counting), 8))
+		return nil
+	}
+	for _, j := range counting {
+		r.notef("%s counts like a row number; if it is a measurement, use --keep %s", r.uses[j].place(), r.uses[j].argument())
 	}
 	return nil
 }
@@ -102,7 +46,8 @@ func (r *reading) idRole(j int) Role {
 			return ""
 		}
 		l := r.levelsOf(j)
-		if !slices.ContainsFunc(l.all, level.isFraction) && (hint == plainID || hint == personHint && len(l.all) >= fewestSerials || l.mostlyUnique()) {
+		numbered := len(l.all) > 2 && hint == personHint && isStudied(r.uses[j].Name) && hasDigit(l.all[0].Name)
+		if !slices.ContainsFunc(l.all, level.isFraction) && (hint == plainID || hint == personHint && len(l.all) >= fewestSerials || numbered || l.mostlyUnique()) {
 			r.recordRepeats(j, len(l.all), l.present)
 			return ID
 		}
@@ -113,6 +58,7 @@ func (r *reading) idRole(j int) Role {
 		return ""
 	}
 	n := len(values)
+	evenly := repeatsEvenly(values)
 	values = slices.Compact(values)
 	first, count := values[0], len(values)
 	filled := float64(count) / (values[count-1] - first + 1) // The share of its range that it takes.
@@ -120,16 +66,20 @@ func (r *reading) idRole(j int) Role {
 	// In a table of word counts, "no" and "case" are measurements.
 	named := hint != noHint && len(r.Columns) <= n
 	switch {
-	case hint == plainID, named && hint == personHint && count >= fewestSerials,
+	case hint == plainID, named && hint == personHint && (count >= fewestSerials || count > 2 && isStudied(r.uses[j].Name)),
 		named && unique && (filled >= 0.25 || first >= 10000 || count == n && n >= 50):
 		r.recordRepeats(j, count, n)
 		return ID
-	case filled == 1 && (first == 0 || first == 1) && named && (count == n || count >= fewestSerials && n%count == 0):
+	case filled == 1 && named && (count == n && (first <= 1 || n > 4) || first <= 1 && count >= fewestSerials && evenly):
 		return RowNumber
-	case hint == noHint && r.HasHeader && measures(r.uses[j].Name):
+	case hint == noHint && (r.HasHeader && measures(r.uses[j].Name) || first >= 1800 && first < 2000 && values[count-1] <= 2100):
+		if count == n && filled == 1 && n >= 50 {
+			r.notef("%s has a step for each row; if it only numbers them, leave it out with --drop %s", r.uses[j].place(), r.uses[j].argument())
+		}
 		return ""
 	// Draws from a range rarely fill it without repeating.
-	case unique && (first == 0 || first == 1) && (filled == 1 && count == n || filled >= 0.9 && n >= 50), unique && filled == 1 && n >= 50:
+	case unique && (first == 0 || first == 1) && (filled == 1 && count == n || filled >= 0.9 && n >= 50), unique && filled == 1 && n >= 50,
+		count == n && n >= 50 && first <= 10 && filled > 0.6: // What a filter leaves of row numbers.
 		return RowNumber
 	case unique && !r.HasHeader && first >= 1000 && bunched(values):
 		return ID
@@ -139,11 +89,18 @@ func (r *reading) idRole(j int) Role {
 	return ""
 }
 
-// measures reports the name of a quantity that a design may step through one by one.
-func measures(name string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
-		return slices.Contains([]string{"year", "age", "dose", "depth", "temperature", "temp", "length", "height", "weight", "size", "count", "score"}, word)
-	})
+// repeatsEvenly says whether each value comes as often as any other.
+func repeatsEvenly(sorted []float64) bool {
+	times := slices.IndexFunc(sorted, func(v float64) bool { return v != sorted[0] })
+	if times < 0 || len(sorted)%times != 0 {
+		return times < 0
+	}
+	for i := times; i < len(sorted); i++ {
+		if (sorted[i] != sorted[i-1]) != (i%times == 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // sortedWholeNumbers returns nil for a column that cannot be an ID. Most
@@ -165,7 +122,7 @@ func (r *reading) sortedWholeNumbers(j int, hint idHint) []float64 {
 		}
 		values, low, high = append(values, v), min(low, v), max(high, v)
 		repeats := float64(len(values))-(high-low+1) > float64(rows)/10
-		tooWide := high-low > 1.2*float64(rows) && (r.HasHeader || low < 1000)
+		tooWide := high-low > 2*float64(rows) && (r.HasHeader || low < 1000)
 		if hint == noHint && (repeats || tooWide) {
 			return nil
 		}
@@ -190,7 +147,7 @@ func bunched(sorted []float64) bool {
 
 // recordRepeats remembers an ID that stands for several rows.
 func (r *reading) recordRepeats(j, different, present int) {
-	if different >= fewestSerials && different < present {
+	if different < present && (different >= fewestSerials || different > 2 && r.namesPerson(j)) {
 		r.repeatingIDs = append(r.repeatingIDs, j)
 	}
 }

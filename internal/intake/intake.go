@@ -30,8 +30,6 @@ type Options struct {
 	Keep         []string // Features, even if they look like an ID or the label.
 	Categorical  []string // Features whose numbers are codes.
 	Case         Case
-	// Bare marks a matrix of numbers, in which no column is guessed to be a label or an ID.
-	Bare bool `json:"-"`
 }
 
 // Result is a table that is ready for analysis.

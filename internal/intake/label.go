@@ -5,84 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/table"
 )
-
-// labelNames are the usual names of a label, the plainest first.
-var labelNames = [][]string{
-	{"label", "labels", "class", "classes", "target", "class label", "class name", "class id"},
-	{"y", "kind", "species", "diagnosis", "outcome", "category", "variety", "author"},
-}
-
-// labelTier returns the index of the list that has a name, or -1.
-func labelTier(name string) int {
-	name = strings.Join(wordsOf(name), " ")
-	return slices.IndexFunc(labelNames, func(names []string) bool { return slices.Contains(names, name) })
-}
-
-// findLabel picks the one obvious label column, unless the user named one.
-func (r *reading) findLabel() error {
-	if r.Options.Label != "" {
-		return nil
-	}
-	candidates := r.labelCandidates()
-	switch {
-	case len(candidates) == 1:
-		r.uses[candidates[0]].Role, r.Description.LabelGuessed = Label, true
-		return nil
-	case r.Need == LabelOptional:
-		return nil
-	case len(candidates) == 0 && r.ClassInRowNames:
-		r.Encoding.ClassesFromNames = true
-		return nil
-	case len(candidates) > 1:
-		return fmt.Errorf("the label could be %s; choose one with --label", strings.Join(namesOf(r.uses, candidates[:min(len(candidates), longestList)]), " or "))
-	case !r.HasHeader:
-		return fmt.Errorf("no column is clearly the label; give its number, from 1 to %d, with --label", len(r.uses))
-	}
-	return fmt.Errorf("no column is clearly the label; choose one with --label from %s", list(likestFirst(r.Table, "label")))
-}
-
-func (r *reading) labelCandidates() []int {
-	if marked := r.Table.Label - 1; marked >= 0 && r.uses[marked].Role == "" {
-		return []int{marked}
-	}
-	if r.Bare {
-		return nil
-	}
-	byName := make([][]int, len(labelNames))
-	var texts []int
-	hasX := slices.ContainsFunc(r.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, "x") })
-	for j, use := range r.uses {
-		if use.Role != "" && use.Role != ID || !use.Text && !r.HasHeader {
-			continue
-		}
-		tier := labelTier(use.Name)
-		// Among word counts "kind" is a word, and beside x, y is a coordinate.
-		if !use.Text && (r.ClassInRowNames && len(r.Columns) > r.Table.Rows() || strings.EqualFold(use.Name, "y") && hasX) {
-			continue
-		}
-		if tier < 0 && (!use.Text || use.Role == ID) {
-			continue
-		}
-		l := r.levelsOf(j)
-		switch classes := len(l.all) > 1 && !l.mostlyUnique() && !slices.ContainsFunc(l.all, level.isFraction); {
-		case tier == 0, tier > 0 && classes:
-			byName[tier] = append(byName[tier], j)
-		case classes:
-			texts = append(texts, j)
-		}
-	}
-	for _, found := range byName {
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return texts
-}
 
 func countOf[T any](items []T, counts func(T) bool) (n int) {
 	for _, item := range items {
@@ -121,6 +47,7 @@ func (r *reading) readLabel() error {
 		if err := r.checkCase(place, l); err != nil {
 			return err
 		}
+		r.noteLoneClass(l)
 	}
 	if l.present < len(l.of) {
 		for row, class := range l.of {
@@ -132,6 +59,15 @@ func (r *reading) readLabel() error {
 	r.Encoding.Classes = l.export()
 	r.setLabel(name, r.Encoding.Classes, keptOf(r, l.of), len(l.all)-1)
 	return nil
+}
+
+// noteLoneClass points to a class of one row among large ones, which is often a slip.
+func (r *reading) noteLoneClass(l *levels) {
+	isLone := func(l level) bool { return l.rows == 1 }
+	if at := slices.IndexFunc(l.all, isLone); at >= 0 && l.present >= 5*len(l.all) && countOf(l.all, isLone) <= 3 {
+		r.notef("only row %d has the class %q, so it cannot be predicted; correct it if it is misspelt",
+			r.SourceRow(slices.Index(l.of, int32(at))), shortened(l.all[at].Name))
+	}
 }
 
 func (r *reading) setLabel(name string, classes []Level, classOf []int32, positive int) {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"whichnorm/internal/table"
 )
@@ -44,6 +45,7 @@ type level struct {
 	number     float64 // NaN for a word.
 	rows       int
 	otherCased string // A spelling that differs from Name in letter case.
+	otherTyped string // One that differs only in what plain removes.
 }
 
 // levels are a column's different values: numbers in rising order, then words.
@@ -54,6 +56,13 @@ type levels struct {
 }
 
 func tidy(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
+
+// plain removes slips of typing: full-width letters, doubled spaces, and a stop or comma
+// at the end.
+func plain(name string) string {
+	name = strings.Join(strings.Fields(width.Fold.String(name)), " ")
+	return cmp.Or(strings.TrimRight(name, ".,; "), name)
+}
 
 func fold(text string) string {
 	if utf8.RuneCountInString(text) == len(text) && utf8.ValidString(text) {
@@ -98,8 +107,10 @@ func newLevels(texts []string, numberAt func(row int) float64, letterCase Case) 
 		}
 		if n := len(l.all); n == 0 || l.all[n-1].Key != s.Key {
 			l.all = append(l.all, s)
-		} else if last := &l.all[n-1]; s.isWord() && s.Name != last.Name {
+		} else if last := &l.all[n-1]; s.isWord() && plain(s.Name) != plain(last.Name) {
 			last.rows, last.otherCased = last.rows+s.rows, s.Name
+		} else if s.isWord() && s.Name != last.Name {
+			last.rows, last.otherTyped = last.rows+s.rows, s.Name
 		} else {
 			last.rows += s.rows
 		}
@@ -123,9 +134,9 @@ func newSpelling(text string, number float64, letterCase Case) level {
 	case math.Abs(number) < 1<<53: // Longer numbers are IDs that a float64 would confuse.
 		return level{Level: Level{table.FormatNumber(number), name}, number: number}
 	case letterCase == RespectCase:
-		return level{Level: Level{name, name}, number: math.NaN()}
+		return level{Level: Level{plain(name), name}, number: math.NaN()}
 	}
-	return level{Level: Level{fold(name), name}, number: math.NaN()}
+	return level{Level: Level{fold(plain(name)), name}, number: math.NaN()}
 }
 
 func (l level) isWord() bool     { return math.IsNaN(l.number) }
@@ -164,8 +175,11 @@ func (r *reading) tableRow(i int) int {
 	return int(r.kept[i])
 }
 
-// checkCase notes the values that were merged across letter case, or refuses to guess.
+// checkCase notes the spellings that were merged, or refuses to guess about letter case.
 func (r *reading) checkCase(place string, l *levels) error {
+	if at := slices.IndexFunc(l.all, func(l level) bool { return l.otherTyped != "" }); at >= 0 {
+		r.notef("in %s, %q counts as %q", place, shortened(l.all[at].otherTyped), shortened(l.all[at].Name))
+	}
 	at := slices.IndexFunc(l.all, func(l level) bool { return l.otherCased != "" })
 	if at < 0 || r.Case != GuessCase {
 		return nil

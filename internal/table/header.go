@@ -61,7 +61,7 @@ func (r *rawRows) judgeFirstRow(p profile, i int) (isHeader bool, err error) {
 	words, numbers := p.overNumbers(row)
 	switch {
 	case !p.hasNumbers():
-		return !p.recurs(i), nil
+		return !p.recurs(i) || p.standsOverCategories(i), nil
 	case len(words) >= max(1, len(numbers)) && !p.recurs(i), len(words) > 0 && !p.fits(row), p.numbersAreNames(i):
 		if len(numbers) > 0 {
 			r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, noHeaderFlag)

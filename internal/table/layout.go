@@ -1,10 +1,8 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // rawRows are the non-empty rows of a text or a sheet, before their layout is known.
@@ -54,13 +52,23 @@ func (r *rawRows) table(options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	captioned := r.caption(t.Rows()-1) != nil
+	if captioned {
+		t.readSpeltNumbers(r.sample(0), g.mark) // So that a mean of percentages can be checked.
+	}
+	if r.dropSummaries(t) || captioned {
+		g.lines = g.lines[:len(r.records)]
+		if t, err = g.table(names); err != nil {
+			return nil, err
+		}
+	}
 	t.Notes = r.notes
 	r.dropMargins(t, names)
 	if unnamedFirst && t.RowNames == nil || names != nil && header.width < p.used-1 {
 		return nil, fmt.Errorf("row %d: the header has %s, but the rows have %d cells; name every column, or give --sep or --decimal",
 			header.line, plural(header.width, "name"), p.used)
 	}
-	t.readSpeltNumbers(g.mark)
+	t.readSpeltNumbers(r.sample(0), g.mark)
 	return t, nil
 }
 
@@ -95,40 +103,6 @@ func (r *rawRows) grid(width, needed int) grid {
 		}
 		return cells[:width], nil
 	}}
-}
-
-const summaries = "total|totals|grand total|sum|summe|gesamt|overall|mean|average|avg|median|std|sd|mean rank|average rank|avg rank|avg. rank"
-
-// dropFooter removes totals and remarks from the end of the rows.
-func (r *rawRows) dropFooter(width int) {
-	var notes []string
-	for len(r.records) > 1 && len(notes) < 10 {
-		last := r.records[len(r.records)-1]
-		cells := r.split(last, nil)
-		j := slices.IndexFunc(cells, isFilled)
-		if j < 0 {
-			break
-		}
-		isSummary := width > 1 && isOneOf(strings.TrimRight(string(cells[j]), ":."), summaries)
-		isRemark := count(cells, isFilled) == 1 && (width > 2 || len(cells) < width) && bytes.Count(cells[j], []byte(" ")) > 0 && !slices.ContainsFunc(bytes.Fields(cells[j])[:1], isNumber)
-		if !isSummary && !isRemark || r.recurs(j, cells[j]) {
-			break
-		}
-		notes = append(notes, fmt.Sprintf("skipped row %d (%.40q) as a total or remark below the table", last.line, cells[j]))
-		r.records = r.records[:len(r.records)-1]
-	}
-	slices.Reverse(notes)
-	r.notes = append(r.notes, notes...)
-}
-
-// recurs says whether a row above the last has the word in column j, which makes
-// "average" a class rather than a summary.
-func (r *rawRows) recurs(j int, word []byte) bool {
-	var cells [][]byte
-	return slices.ContainsFunc(r.records[:len(r.records)-1], func(row record) bool {
-		cells = r.split(row, cells[:0])
-		return j < len(cells) && bytes.EqualFold(cells[j], word)
-	})
 }
 
 func (r *rawRows) notef(format string, args ...any) {

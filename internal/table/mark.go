@@ -26,7 +26,7 @@ func (s sighting) String() string {
 // one of the two. It reads on until it has met such a cell.
 func (r *rawRows) detectMark() (byte, error) {
 	if r.pointIsUsual && !slices.ContainsFunc(r.records, r.mayHoldComma) {
-		return '.', nil
+		return '.', r.checkPointsAreDecimal()
 	}
 	var point, comma, either sighting
 	var cells [][]byte
@@ -45,8 +45,15 @@ func (r *rawRows) detectMark() (byte, error) {
 			if !hasComma && bytes.IndexByte(cell, '.') < 0 {
 				continue
 			}
-			_, withPoint := parseNumber(cell, '.')
-			switch _, withComma := parseNumber(cell, ','); {
+			amount, unit := cell, ""
+			if !isNumber(cell) {
+				text, itsUnit := cutUnit(string(cell))
+				amount, unit = []byte(text), itsUnit
+			}
+			_, withPoint := parseNumber(amount, '.')
+			switch _, withComma := parseNumber(amount, ','); {
+			case withPoint && withComma && hasComma && (unit == "$" || unit == "£"):
+				// Such prices have no three decimals, and the point is the default.
 			case withPoint && withComma:
 				if hasComma || !r.pointIsUsual {
 					either.see(row, j, cell)
@@ -64,7 +71,42 @@ func (r *rawRows) detectMark() (byte, error) {
 	case comma.cell != nil:
 		return ',', nil
 	case point.cell == nil && either.cell != nil:
-		return 0, fmt.Errorf("%v may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,", either)
+		return 0, either.ambiguous()
 	}
 	return '.', nil
+}
+
+func (s sighting) ambiguous() error {
+	return fmt.Errorf("%v may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,", s)
+}
+
+// checkPointsAreDecimal refuses a column such as 850, 1.200, 2.475 where no cell of
+// the first rows has a point that must be decimal.
+func (r *rawRows) checkPointsAreDecimal() error {
+	type evidence struct {
+		first             sighting
+		grouped, hundreds int
+	}
+	var columns []evidence
+	for i, row := range r.sample(0) {
+		columns = append(columns, make([]evidence, max(0, len(row)-len(columns)))...)
+		for j, cell := range row {
+			value, ok := parseNumber(cell, ',')
+			switch hasPoint := bytes.IndexByte(cell, '.') >= 0; {
+			case hasPoint && ok:
+				columns[j].first.see(r.records[i], j, cell)
+				columns[j].grouped++
+			case hasPoint && isNumber(cell):
+				return nil
+			case ok && value >= 100 && value < 1000:
+				columns[j].hundreds++
+			}
+		}
+	}
+	for _, column := range columns {
+		if column.grouped >= 3 && column.hundreds >= 2 {
+			return column.first.ambiguous()
+		}
+	}
+	return nil
 }

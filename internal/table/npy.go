@@ -50,10 +50,14 @@ func readNPY(data []byte, fileSize int) (*Table, error) {
 	if start := unsafe.Pointer(unsafe.SliceData(a.cells)); a.dtype == "<f8" && !a.fortranOrder && n > 0 && uintptr(start)%8 == 0 {
 		numbers := &matrix.Dense{Rows: a.rows, Cols: a.columns, Data: unsafe.Slice((*float64)(start), n)}
 		if allFinite(numbers.Data) { // Otherwise cells are rewritten, which the caller's bytes must not be.
-			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers}, nil
+			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers, Bare: true}, nil
 		}
 	}
-	return numericTable(nil, a.decode(size, decode))
+	t, err := numericTable(nil, a.decode(size, decode))
+	if err == nil {
+		t.Bare = true
+	}
+	return t, err
 }
 
 func (a npyArray) decode(size int, decode func([]byte) float64) *matrix.Dense {

@@ -94,6 +94,21 @@ func (p profile) recurs(i int) bool {
 	return false
 }
 
+// standsOverCategories says whether row i is new to most columns whose values repeat.
+// A header may share a word with its column, as "smoker" does.
+func (p profile) standsOverCategories(i int) bool {
+	lead := 0
+	for j, cell := range p.aligned(p.rows[i]) {
+		switch below := stringsOf(p.below(i, j)); {
+		case slices.Contains(below, string(cell)):
+			lead--
+		case isWord(cell) && len(below) > 0 && 4*countDistinct(below) <= len(below):
+			lead++
+		}
+	}
+	return lead > 0
+}
+
 const columnNames = "class|label|target|y|kind|type|group|category|species|id|name|sample|dataset|data set|data|problem|task"
 
 // numbersAreNames tells a header such as "0,1,2", "country,2019,2020" or
@@ -127,7 +142,8 @@ func (p profile) numbersAreNames(i int) bool {
 		fractions, cells = fractions+count(values, isFraction), cells+len(values)
 	}
 	if even && !slices.ContainsFunc(numbers, isFraction) {
-		return len(numbers) >= 6 || len(numbers) >= 3 && hasName || cells >= 10 && 10*fractions >= 7*cells && (len(numbers) > 2 || numbers[1] == numbers[0]+1)
+		fromZero := numbers[0] == 0 && numbers[1] == 1 && len(numbers) >= 4 && len(p.rows) > 10 // As pandas numbers columns.
+		return fromZero || len(numbers) >= 6 || len(numbers) >= 3 && hasName || cells >= 10 && 10*fractions >= 7*cells && (len(numbers) > 2 || numbers[1] == numbers[0]+1)
 	}
 	return rising && (len(numbers) >= 12 || len(numbers) >= 5 && hasName)
 }

@@ -54,6 +54,8 @@ func fromDataFrame(frame *rdata.Value) (*Table, error) {
 		columns[j] = typedColumn{numbers: v.Numbers, texts: v.Strings}
 		if levels := v.Attribute("levels").Strings; levels != nil && v.Numbers != nil {
 			columns[j] = typedColumn{texts: factorTexts(v.Numbers, levels)}
+		} else if v.Logical {
+			columns[j].texts = truthTexts(v.Numbers)
 		} else if classes := v.Attribute("class").Strings; slices.Contains(classes, "Date") && v.Numbers != nil {
 			columns[j] = typedColumn{texts: spell(v.Numbers, func(days float64) string { return formatTime(time.Unix(int64(days)*secondsPerDay, 0)) })}
 		} else if slices.Contains(classes, "POSIXct") && v.Numbers != nil {
@@ -92,6 +94,9 @@ func fromRMatrix(v *rdata.Value) (*Table, error) {
 			columns[j].texts = v.Strings[j*rows : (j+1)*rows]
 		} else {
 			columns[j].numbers = v.Numbers[j*rows : (j+1)*rows]
+		}
+		if v.Logical {
+			columns[j].texts = truthTexts(columns[j].numbers)
 		}
 	}
 	var rowNames, names []string

@@ -66,6 +66,10 @@ func TestRFiles(t *testing.T) {
 	const matrix, frame = "the=1,2|of=3,|rows A_x,B_y", "id=1,2|n=,5|kind='yes','no'|code='007','b'"
 	wantTable(t, rds+rFrame, Options{}, frame)
 	wantTable(t, rSaved+rPairs("seed", rReals(1), "m", rMatrix), Options{}, matrix)
+	truths := rWith(rList(rWords(10, 3, 1, math.MinInt32, 0)), "names", rStrings("ok"), "class", rStrings("data.frame"))
+	if got := strings.Join(mustRead(t, rds+truths, Options{}).Texts(0)[0], ","); got != "true,,false" {
+		t.Errorf("logicals are spelt %s", got)
+	}
 	both := rSaved + rPairs("m", rMatrix, "f", rFrame)
 	wantTable(t, both, Options{Sheet: "f"}, frame)
 	wantError(t, both, Options{}, `--sheet one of ["m" "f"]`)

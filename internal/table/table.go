@@ -31,6 +31,8 @@ type Table struct {
 	// Sparse says that the file lists only cells other than 0, so columns that it
 	// never mentions are 0 too.
 	Sparse bool
+	// Bare says that the file is a plain array, whose columns are all of one kind.
+	Bare bool
 
 	// Notes say what was skipped or assumed, for commands to pass on.
 	Notes []string

@@ -2,7 +2,6 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -39,7 +38,7 @@ type File struct {
 // Stage names the stage.
 func (File) Stage() string { return "load" }
 
-func (f File) load(ctx *task.Context, prepare func(t *table.Table, bare bool) (*intake.Result, error)) error {
+func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result, error)) error {
 	if f.Unreadable != "" {
 		return errors.New(f.Unreadable)
 	}
@@ -51,14 +50,13 @@ func (f File) load(ctx *task.Context, prepare func(t *table.Table, bare bool) (*
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
-	bare := bytes.HasPrefix(data, []byte("\x93NUMPY"))
-	r, err := prepare(t, bare)
+	r, err := prepare(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
 	// A matrix in binary is read again sooner than it is stored, and few read Unfilled.
 	size := int64(8 * len(r.Features.Data))
-	if Unfilled.Derive(ctx, r.Unfilled, size); bare {
+	if Unfilled.Derive(ctx, r.Unfilled, size); t.Bare {
 		Features.Derive(ctx, r.Features, size)
 	} else {
 		Features.Put(ctx, r.Features)
@@ -82,10 +80,7 @@ type Spec struct {
 
 // Run parses the file and encodes its columns.
 func (s Spec) Run(ctx *task.Context) error {
-	return s.load(ctx, func(t *table.Table, bare bool) (*intake.Result, error) {
-		s.Columns.Bare = bare
-		return intake.Prepare(t, s.Columns)
-	})
+	return s.load(ctx, func(t *table.Table) (*intake.Result, error) { return intake.Prepare(t, s.Columns) })
 }
 
 // Like reads new rows exactly as a first table was read.
@@ -102,5 +97,5 @@ func (l Like) Run(ctx *task.Context) error {
 	if err := errors.Join(encodingErr, unfilledErr); err != nil {
 		return err
 	}
-	return l.load(ctx, func(t *table.Table, _ bool) (*intake.Result, error) { return intake.PrepareLike(t, encoding, unfilled) })
+	return l.load(ctx, func(t *table.Table) (*intake.Result, error) { return intake.PrepareLike(t, encoding, unfilled) })
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // Lines says what was read from a file.
-func Lines(description intake.Description, found copies.Summary) []string {
-	lines := description.Lines()
+func Lines(description intake.Description, found copies.Summary, filling intake.Filling) []string {
+	lines := description.Lines(filling)
 	if found.Copies > 0 {
 		lines = append(lines, found.String())
 	}
@@ -23,6 +23,7 @@ func Lines(description intake.Description, found copies.Summary) []string {
 type Report struct {
 	Description task.Input[intake.Description]
 	Copies      task.Input[copies.Summary] // Optional.
+	Filling     intake.Filling
 }
 
 // Stage names the stage.
@@ -35,6 +36,6 @@ func (r Report) Run(ctx *task.Context) error {
 	if err := errors.Join(descriptionErr, foundErr); err != nil {
 		return err
 	}
-	ctx.Notef("%s", strings.Join(Lines(description, found), ". "))
+	ctx.Notef("%s", strings.Join(Lines(description, found, r.Filling), ". "))
 	return nil
 }

@@ -182,7 +182,7 @@ func (v *Value) firstString() string {
 }
 
 func (d *decoder) vector(kind int) *Value {
-	v := &Value{}
+	v := &Value{Logical: kind == typeLogical}
 	switch kind {
 	case typeLogical, typeInteger:
 		v.Numbers = make([]float64, d.length(4))

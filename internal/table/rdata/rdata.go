@@ -14,6 +14,7 @@ type Value struct {
 	Numbers []float64 // Logical, integer or real; NA is NaN.
 	Strings []string  // NA is "".
 	Items   []*Value  // The elements of a list.
+	Logical bool      // Whether Numbers are truth values.
 
 	fields     []Field // The cells of a pairlist.
 	attributes []Field
