@@ -42,7 +42,7 @@ type Loaded struct {
 	Rows        task.Input[intake.Rows]
 	Description task.Input[intake.Description]
 	Copies      task.Input[copies.Summary] // Left out where none are looked for.
-	Filling     intake.Filling             // What Describe says of missing numbers.
+	Filling     intake.Filling             // What Describe says of missing numbers, if not the median.
 }
 
 // Load reads a file's bytes and adds the tasks that make it a data set. Where the
@@ -117,7 +117,7 @@ func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
 	set := &Set{Name: file.DatasetName(), Variant: variant}
 	node := b.Share(spec, set.NodeLabels())
 	set.Features, set.Labels, set.Names = load.Features.Of(node), load.Labels.Of(node), load.Names.Of(node)
-	return &Loaded{Set: set, File: file, Node: node, Filling: intake.ColumnMedian, Unfilled: load.Unfilled.Of(node), Rows: load.Rows.Of(node), Description: load.Description.Of(node)}
+	return &Loaded{Set: set, File: file, Node: node, Unfilled: load.Unfilled.Of(node), Rows: load.Rows.Of(node), Description: load.Description.Of(node)}
 }
 
 // Describe says in a few lines what a finished run read from the file.
@@ -127,7 +127,8 @@ func (l *Loaded) Describe(run task.Loader) ([]string, error) {
 	if err := errors.Join(descriptionErr, foundErr); err != nil {
 		return nil, err
 	}
-	lines := load.Lines(description, found, l.Filling)
+	description.Filling = l.Filling
+	lines := load.Lines(description, found)
 	lines[0] = userfile.Title(l.File.Path) + ": " + lines[0]
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "  " + lines[i]

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -56,6 +57,7 @@ type Description struct {
 	LabelGuessed bool
 	Groups       int
 	Notes        []string
+	Filling      Filling // For callers to set where it is not ColumnMedian.
 }
 
 // Filled returns the number of missing cells among the features.
@@ -81,7 +83,7 @@ const (
 )
 
 // Lines puts the description into words. The first line gives the shape.
-func (d Description) Lines(filling Filling) []string {
+func (d Description) Lines() []string {
 	used := withRole(d.Columns, Used)
 	lines := []string{fmt.Sprintf("%s, %s used", counted(d.Rows, "row"), counted(len(used), "column"))}
 	if label := d.labelLine(); label != "" {
@@ -100,7 +102,7 @@ func (d Description) Lines(filling Filling) []string {
 	if d.Unlabelled > 0 {
 		lines = append(lines, "left out: "+counted(d.Unlabelled, "row")+" with no label")
 	}
-	if filled := d.filledLine(filling); filled != "" {
+	if filled := d.filledLine(); filled != "" {
 		lines = append(lines, filled)
 	}
 	for _, note := range d.Notes {
@@ -129,7 +131,8 @@ func (d Description) labelLine() string {
 	return fmt.Sprintf("%s, with %s: %s", line, counted(len(classes), "class"), listUpTo(classes, 8))
 }
 
-func (d Description) filledLine(filling Filling) string {
+func (d Description) filledLine() string {
+	filling := cmp.Or(d.Filling, ColumnMedian)
 	var numbers, texts int
 	for _, column := range d.Columns {
 		if column.Coded {

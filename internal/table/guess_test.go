@@ -37,6 +37,7 @@ func TestAmounts(t *testing.T) {
 		"x,y\n($1.5),1\n-$2,2\n$3,3\n":     "x=-1.5,-2,3|y=1,2,3",
 		"x,y\n0,1\n0,2\n5%,3\n":            "x=0,0,5|y=1,2,3",
 		"x,y\n23.4 kmpl,1\n17 kmpl,2\n":    "x=23.4,17|y=1,2",
+		"x;y\n1.6 TDI;1,5\n2.0 TSI;2\n":    "x='1.6 TDI','2.0 TSI'|y=1.5,2",
 		"x,y\n1A,1\n2A,2\n":                "x='1A','2A'|y=1,2",
 		"x,y\n1 star,1\n2 stars,2\n":       "x='1 star','2 stars'|y=1,2",
 		"x\ty\n1.200\t1\n850\t2\n2.5\t3\n": "x=1.2,850,2.5|y=1,2,3",

@@ -38,7 +38,7 @@ func (r *rawRows) table(options Options) (*Table, error) {
 		return nil, errNoRows
 	}
 	names := header.names()
-	unnamedFirst := names != nil && len(names) == p.width-1 && p.used == p.width // As R's write.table saves row names.
+	unnamedFirst := names != nil && header.width == p.width-1 && p.used == p.width // As R's write.table saves row names.
 	if unnamedFirst {
 		names = slices.Insert(names, 0, "")
 	}

@@ -72,6 +72,7 @@ func TestHeadersAndRowNames(t *testing.T) {
 		"\"\",\"x\"\n\"1\",5\n\"2\",6\n":       "x=5,6|rows 1,2",
 		"Unnamed: 0,x\n7,5\n3,6\n":             "x=5,6|rows 7,3",
 		"\"x\" \"y\"\n\"NA\" 1 2\n\"b\" 3 4\n": "x=1,3|y=2,4|rows NA,b",
+		"x,y,\n5,7,1\n6,9,2\n":                 "x=5,6|y=7,9|3=1,2",
 		",x\n0.5,1\n0.25,2\n":                  "1=0.5,0.25|x=1,2",
 		",x\na,1\na,2\nb,3\n":                  "1='a','a','b'|x=1,2,3",
 		"A_1 B_1\nthe 5 6\nof 3 2\nnull 1 0\n": "the=5,6|of=3,2|null=1,0|rows A_1,B_1",

@@ -29,10 +29,11 @@ func (r *rawRows) detectMark() (byte, error) {
 		return '.', r.checkPointsAreDecimal()
 	}
 	var point, comma, either sighting
+	var unitPoint, unitComma sighting // These count only where no plain number tells: "1.6 TDI" may be a name.
 	var cells [][]byte
 	seen := 0
 	for _, row := range r.records {
-		if seen >= sampleCells && (point.cell != nil || comma.cell != nil) {
+		if seen >= sampleCells && (point.cell != nil || comma.cell != nil || unitPoint.cell != nil || unitComma.cell != nil) {
 			break
 		}
 		if row.text != nil && bytes.IndexByte(row.text, '.') < 0 && !r.mayHoldComma(row) {
@@ -58,12 +59,19 @@ func (r *rawRows) detectMark() (byte, error) {
 				if hasComma || !r.pointIsUsual {
 					either.see(row, j, cell)
 				}
+			case withPoint && unit != "":
+				unitPoint.see(row, j, cell)
+			case withComma && unit != "":
+				unitComma.see(row, j, cell)
 			case withPoint:
 				point.see(row, j, cell)
 			case withComma:
 				comma.see(row, j, cell)
 			}
 		}
+	}
+	if point.cell == nil && comma.cell == nil {
+		point, comma = unitPoint, unitComma
 	}
 	switch {
 	case point.cell != nil && comma.cell != nil:

@@ -10,8 +10,8 @@ import (
 )
 
 // Lines says what was read from a file.
-func Lines(description intake.Description, found copies.Summary, filling intake.Filling) []string {
-	lines := description.Lines(filling)
+func Lines(description intake.Description, found copies.Summary) []string {
+	lines := description.Lines()
 	if found.Copies > 0 {
 		lines = append(lines, found.String())
 	}
@@ -36,6 +36,7 @@ func (r Report) Run(ctx *task.Context) error {
 	if err := errors.Join(descriptionErr, foundErr); err != nil {
 		return err
 	}
-	ctx.Notef("%s", strings.Join(Lines(description, found, r.Filling), ". "))
+	description.Filling = r.Filling
+	ctx.Notef("%s", strings.Join(Lines(description, found), ". "))
 	return nil
 }
