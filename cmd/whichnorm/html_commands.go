@@ -15,7 +15,7 @@ import (
 var commandPages = map[string]commandLayout{
 	"compare": {
 		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: compareLines,
-		figure: "Each distance's score under each scaling, at the best k", tables: []string{"settings", "compare-confusion", "holdout"},
+		figure: "Each distance's score under each scaling, at the best k", tables: []string{"settings", "compare-reduction", "compare-confusion", "holdout"},
 	},
 	"dim": {
 		question: "In how many directions do these rows really vary?", verdict: dimLines,
@@ -52,7 +52,7 @@ type commandLayout struct {
 var pageQueries = map[string]string{
 	"settings": `-- the best settings
 -- Scores are leave-one-out. ` + "`low` and `high`" + ` bound them at 95%, and ` + "`gain`" + ` is over the plain default.
-SELECT rank, distance, scaling, k, score,
+SELECT rank, variant AS reduction, distance, scaling, k, score,
        iif(measure = 'accuracy', ci_low, score_low) AS low, iif(measure = 'accuracy', ci_high, score_high) AS high,
        gain, iif(is_default, 'plain default', NULL) AS note
 FROM rankings JOIN knn_scores USING (study, dataset, variant, task, scaling, distance, k, ties)
@@ -130,7 +130,9 @@ func (l commandLayout) exhibits(run storedRun, figures []string) ([]page.Exhibit
 		exhibits[0].Title = l.figure
 	}
 	for _, result := range results {
-		result.table = result.table.Without("study", "dataset", "task", "variant")
+		if result.table = result.table.Without("study", "dataset", "task"); strings.HasPrefix(result.Name, "reduction-") {
+			result.table = result.table.Without("variant") // It repeats the method.
+		}
 		exhibits = append(exhibits, tableExhibit(result, run.shownSQL(result.SQL)))
 	}
 	return exhibits, err

@@ -36,7 +36,7 @@ var paperParts = []paperPart{
 	{"stylometry", "stylometry", "Which exponent attributes novels best?", []string{"stylometry-"}},
 	{"exponent", "exponent", "Do neighbours' distances follow the Erlang law?", []string{"exponent-"}},
 	{"lorentzian", "lorentzian", "Does a Lorentzian distance classify better?", []string{"lorentzian-"}},
-	{"reduction", "reduction", "What do the methods of reduction keep?", []string{"reduction-"}},
+	{"reduction", "reduction", "What do the methods of reduction keep?", []string{"reduction-", "compare-"}},
 }
 
 func isPaperStudy(name string) bool {

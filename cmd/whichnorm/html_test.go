@@ -12,7 +12,9 @@ import (
 	"testing"
 
 	"whichnorm/internal/query"
+	"whichnorm/internal/render"
 	"whichnorm/internal/sharedtest"
+	"whichnorm/sql/reports"
 )
 
 func must(t *testing.T, err error) {
@@ -102,7 +104,7 @@ func TestThePapersPageAndTables(t *testing.T) {
 		sharedtest.Missing(t, "results.db.example")
 	}
 	d := desk{t, t.TempDir()}
-	d.run("report", "--db", example, "--out", "out")
+	d.write("out/.keep", "")
 	d.run("html", "--db", example, "--out", "out/index.html")
 	path := filepath.Join(d.dir, "out", "index.html")
 	page := d.outputs(".html")[path]
@@ -112,10 +114,16 @@ func TestThePapersPageAndTables(t *testing.T) {
 	if page != d.run("html", "--db", example, "--jobs", "1") {
 		t.Error("the page changes with --jobs")
 	}
-	tables := d.outputs(".tex")
-	for table := range tables {
-		if name := strings.TrimSuffix(filepath.Base(table), ".tex"); !strings.HasPrefix(name, "claims") && !strings.Contains(page, "<code>"+name+"</code>") {
-			t.Errorf("the page lacks the report %s", name)
+	// report --out would also draw every figure three times.
+	results, err := (&app{db: example}).runReports(t.Context(), reports.All(), nil)
+	must(t, err)
+	tables := make(map[string]string)
+	for _, result := range results {
+		var table strings.Builder
+		must(t, result.table.Write(&table, render.LaTeX))
+		tables[result.Name] = table.String()
+		if !strings.HasPrefix(result.Name, "claims") && !strings.Contains(page, "<code>"+result.Name+"</code>") {
+			t.Errorf("the page lacks the report %s; add it to paperParts", result.Name)
 		}
 	}
 	t.Run("LaTeX", func(t *testing.T) { compileLaTeX(t, tables) })

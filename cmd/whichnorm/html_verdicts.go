@@ -14,6 +14,7 @@ import (
 	classifystage "whichnorm/stages/classify"
 	copiesstage "whichnorm/stages/copies"
 	"whichnorm/stages/load"
+	"whichnorm/stages/narrow"
 	"whichnorm/stages/rank"
 	verdictstage "whichnorm/stages/verdict"
 )
@@ -24,14 +25,16 @@ func compareLines(run storedRun) ([]string, error) {
 	findings, findingsErr := verdictstage.Findings.Of(storedStage("verdict")).From(run)
 	read, readErr := load.Description.Of(storedStage("load")).From(run)
 	measures, measuresErr := run.lines(`SELECT measure FROM verdicts WHERE study = :study`)
-	if err := errors.Join(findingsErr, readErr, measuresErr); err != nil {
+	shape, shapeErr := optional(narrow.Fitted.Of(storedStage("refit")).From(run))
+	moves, movesErr := (&comparison{app: run.app, name: run.study}).describeMoves(run.ctx)
+	if err := errors.Join(findingsErr, readErr, measuresErr, shapeErr, movesErr); err != nil {
 		return nil, err
 	}
-	summary := compareSummary{Finding: findings[0], measure: score.Measure(measures[0]), read: read}
+	summary := compareSummary{Finding: findings[0], measure: score.Measure(measures[0]), read: read, shape: shape, moves: moves}
 	plain := summary.Default
 	about := fmt.Sprintf("The plain default is %s with %s and k = %d. Its %s is %s (95%% interval %s to %s).",
 		plain.Distance, scalingPhrase(plain.Setting), plain.K, summary.measureName(), asPercent(plain.Score), asPercent(plain.Low), asPercent(plain.High))
-	return append([]string{summary.verdict(), about}, summary.context()...), nil
+	return slices.Concat([]string{summary.verdict(), about}, summary.context(), summary.reductionLines()), nil
 }
 
 func dimLines(run storedRun) ([]string, error) { return run.lines(dimensionAdvice) }
