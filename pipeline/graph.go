@@ -72,7 +72,6 @@ func (n *Node) Keep() *Node {
 // a time holds few in memory. The zero Graph is empty.
 type Graph struct {
 	nodes    []*Node
-	excess   int // Nodes past MaxNodes, which are only counted.
 	names    map[store.TaskName]bool
 	literals map[*task.Source]func() (store.Blob, error)
 }
@@ -83,8 +82,7 @@ func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
 		g.names, g.literals = make(map[store.TaskName]bool), make(map[*task.Source]func() (store.Blob, error))
 	}
 	if len(g.nodes) == MaxNodes {
-		g.excess++
-		return &Node{Labels: labels, spec: spec}
+		panic(ErrTooLarge)
 	}
 	name := cmp.Or(joinName(labels.Dataset, labels.Variant, labels.Scaling, labels.Detail), "all")
 	node := &Node{Labels: labels, spec: spec, name: store.TaskName{Stage: spec.Stage(), Name: name}, index: len(g.nodes), inputs: task.Inputs(spec)}
@@ -102,15 +100,11 @@ func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
 }
 
 // MaxNodes is the most tasks in one run.
-const MaxNodes = 200_000
+const MaxNodes = 100_000
 
-// Check refuses a graph with too many nodes.
-func (g *Graph) Check() error {
-	if g.excess == 0 {
-		return nil
-	}
-	return fmt.Errorf("this grid makes %d tasks, and the limit is %d; list fewer distances, scalings or data sets, or split them over several runs", MaxNodes+g.excess, MaxNodes)
-}
+// ErrTooLarge is what Add panics with past MaxNodes. That ends the loops which build a
+// graph at once, however large their grid, and the command recovers it.
+var ErrTooLarge = fmt.Errorf("this grid makes more tasks than the limit of %d; list fewer distances, scalings or data sets, or split them over several runs", MaxNodes)
 
 // Len returns the number of nodes.
 func (g *Graph) Len() int { return len(g.nodes) }

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -35,16 +34,4 @@ func TestABatchIsSplitToFitAndATaskThatCannotFitIsRefused(t *testing.T) {
 	if _, err := f.try(t.Context(), build("b")); err == nil || !strings.HasPrefix(err.Error(), "suffix needs about 1.0 GiB of memory, but the test allows 512 MiB;") {
 		t.Errorf("the error is %v", err)
 	}
-}
-
-func TestTooLargeAGraphIsRefused(t *testing.T) {
-	f := newFixture(t)
-	var graph Graph
-	for i := range MaxNodes + 1 {
-		graph.Add(derivingSpec{}, Labels{Detail: strconv.Itoa(i)})
-	}
-	if _, err := f.try(t.Context(), &graph); err == nil || !strings.Contains(err.Error(), "200001 tasks") {
-		t.Errorf("the error is %v", err)
-	}
-	f.wantRows(`SELECT id FROM runs`)
 }

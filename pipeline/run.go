@@ -92,9 +92,6 @@ func isFault(err error) bool {
 // Run brings every node of a graph up to date, and records the run. A failed
 // task stops only those that need it; the error is then an *Incomplete.
 func Run(ctx context.Context, graph *Graph, options Options) (*Result, error) {
-	if err := graph.Check(); err != nil {
-		return nil, err
-	}
 	run, err := options.Store.BeginRun(options.Study, options.Version, options.Seed, options.Call)
 	if err != nil {
 		return nil, err

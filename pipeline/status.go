@@ -19,9 +19,6 @@ type NodeStatus struct {
 
 // followCached resolves every node that the cache alone leads to.
 func followCached(graph *Graph, options Options) (*resolver, error) {
-	if err := graph.Check(); err != nil {
-		return nil, err
-	}
 	r, wave := newResolver(graph, options)
 	for len(wave) > 0 {
 		if err := r.resolve(wave); err != nil {

@@ -42,7 +42,7 @@ func TestRealSlurm(t *testing.T) {
 		}
 	}
 	// Jobs that are held stay in the queue for as long as the test needs.
-	run := []string{"run", "trial.toml", "--db=it's 100%j.db", "--executor=slurm", "--shard-time=2ms"}
+	run := []string{"run", "trial.toml", "--db=it's 100%j.db", "--executor=slurm", "--shard-time=1ms"}
 	held := append(run, "--sbatch=--hold --comment 'two words'")
 
 	interrupted, out := tr.start("whichnorm", held...)

@@ -45,9 +45,7 @@ func (a *app) openWriter(ctx context.Context) (*store.Store, error) {
 // all of it succeeds, it calls use while the store is still open, where
 // port.Of(node).From(result) loads an output. use may be nil.
 func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, use func(result *pipeline.Result) error) (err error) {
-	if err := graph.Check(); err != nil {
-		return usageError{err}
-	} else if a.intercept != nil {
+	if a.intercept != nil {
 		return a.intercept(graph)
 	}
 	options := a.pipelineOptions(study)

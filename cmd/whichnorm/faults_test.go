@@ -93,7 +93,7 @@ func (tr trial) succeed(args ...string) {
 }
 
 func runInShards(db string) []string {
-	return []string{"run", "trial.toml", "--shard-time=1ms", "--db=" + db}
+	return []string{"run", "trial.toml", "--shard-time=300us", "--db=" + db}
 }
 
 // wantWhole compares a store with the calm one, in its rows and its outputs' digests.
@@ -263,4 +263,16 @@ func testLittleMemory(tr trial) {
 	tr.check(os.WriteFile(tr.path("long.csv"), table.Bytes(), 0o666))
 	tr.expect(1, "neighbors needs about 3.7 GiB of memory", "sh", limited("neighbors", "long.csv", "--k=10000")...)
 	tr.expect(0, "", "sh", limited("neighbors", "long.csv", "--out=near.npy")...)
+}
+
+func TestTooLargeAGridIsRefused(t *testing.T) {
+	tr := trial{T: t, dir: t.TempDir()}
+	exponents := "1"
+	for i := 2; i < 5000; i++ {
+		exponents += fmt.Sprintf(",%d.%d", 1+i/10, i%10)
+	}
+	tr.expect(2, "more tasks than the limit of 100000", "whichnorm", "run", "norms", "--mirror=.", "--p", exponents)
+	if files, _ := os.ReadDir(tr.dir); len(files) > 0 {
+		t.Errorf("it left %v", files)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"whichnorm/pipeline"
 	"whichnorm/pipeline/slurm"
 )
 
@@ -17,6 +18,14 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
 	a := newApp()
+	defer func() {
+		if cause := recover(); cause == pipeline.ErrTooLarge {
+			a.reportError(pipeline.ErrTooLarge)
+			os.Exit(2)
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	command, err := a.root().ExecuteContextC(ctx)
 	if err == nil {
 		return

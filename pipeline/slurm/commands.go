@@ -110,12 +110,15 @@ func SplitOptions(texts []string) (options []string, err error) {
 
 // sbatch submits the array in a folder. The user's options come last, and so win.
 func (e *Executor) sbatch(array string, tasks int, memory int64) error {
-	arguments := []string{"--parsable", "--job-name=whichnorm", "--chdir=" + array, "--output=%a.log", fmt.Sprintf("--array=0-%d", tasks-1)}
+	arguments := []string{"--parsable", "--job-name=whichnorm", "--chdir=" + array, "--output=/dev/null", fmt.Sprintf("--array=0-%d", tasks-1)}
 	// sbatch refuses two kinds of request for memory.
 	if !slices.ContainsFunc(e.Options, func(o string) bool { return strings.HasPrefix(o, "--mem") && !strings.HasPrefix(o, "--mem-bind") }) {
 		arguments = append(arguments, fmt.Sprintf("--mem=%dM", memory>>20))
 	}
-	script := fmt.Sprintf("#!/bin/sh\nexec %s worker --jobs \"${SLURM_CPUS_PER_TASK:-1}\" %s \"$SLURM_ARRAY_TASK_ID\"\n", shellQuote(e.Program), shellQuote(array))
+	// The shell opens the log, since Slurm would expand any % in the folder's path.
+	script := fmt.Sprintf(`#!/bin/sh
+exec %s worker --jobs "${SLURM_CPUS_PER_TASK:-1}" %[2]s "$SLURM_ARRAY_TASK_ID" >%[2]s/"$SLURM_ARRAY_TASK_ID.log" 2>&1
+`, shellQuote(e.Program), shellQuote(array))
 	_, err := command(script, "sbatch", append(arguments, e.Options...)...)
 	return err
 }

@@ -97,7 +97,7 @@ var fakes = map[string]string{
 			case $fate in
 			'' | DAMAGED | NEWER)
 				[ "$fate" = NEWER ] && code=newer || code=
-				CODE=$code SLURM_ARRAY_TASK_ID=$i sh script >"$dir/$i.log" && state=COMPLETED || state=FAILED
+				CODE=$code SLURM_ARRAY_TASK_ID=$i sh script && state=COMPLETED || state=FAILED
 				if [ "$fate" = DAMAGED ]; then for file in "$dir"/../../results/*; do echo >>"$file"; done; fi;;
 			*) state=$fate;;
 			esac

@@ -2,7 +2,6 @@ package neighbors
 
 import (
 	"cmp"
-	"math"
 
 	"whichnorm/internal/knn"
 	"whichnorm/internal/tile"
@@ -61,14 +60,14 @@ const (
 
 // shardCycles returns the size of a search's shards, or 0 for the engine's own.
 func shardCycles(sharding task.Sharding, problem knn.Problem, distances int) float64 {
-	// A scan of all pairs takes from 2 to some 30 of these pieces, by its distances.
+	// A scan of all pairs takes from 2 to some 50 of these pieces, by its distances.
 	piece := float64(cmp.Or(problem.Queries, problem.Rows).Rows) * float64(len(problem.Rows.Data)) * float64(distances) / (tile.Side * tile.Side)
 	switch {
 	case sharding.Time > 0:
 		return max(sharding.Time.Seconds()*cyclesPerSecond, finestCut*piece)
 	case sharding.Spread:
 		// Starting a job takes longer than a small search, which gets only a few.
-		return min(piece*math.Sqrt(float64(distances)), max(leastLongShard, piece/longPieces))
+		return min(piece*max(1, float64(distances)/4), max(leastLongShard, piece/longPieces))
 	}
 	return 0
 }
