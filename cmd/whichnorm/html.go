@@ -114,7 +114,7 @@ func (a *app) pageOf(study string, runs []storedRun) (*page.Page, error) {
 	switch {
 	case i < 0:
 		return nil, usageErrorf("%s has no run of %q; run it first, or name one of %s", a.db, study, someRuns(runs))
-	case runs[i].dataset != "":
+	case runs[i].command != "":
 		return commandPage(runs[i])
 	case isPaperStudy(runs[i].study):
 		return papersPage(runs[i:i+1], false)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"whichnorm/internal/page"
@@ -15,27 +14,27 @@ import (
 var commandPages = map[string]commandLayout{
 	"compare": {
 		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: compareLines,
-		figure: "Each distance's score under each scaling, at the best k", tables: []string{"settings", "compare-reduction", "compare-confusion", "holdout"},
+		tables: []string{"settings", "compare-reduction", "compare-confusion", "holdout"},
 	},
 	"dim": {
 		question: "In how many directions do these rows really vary?", verdict: dimLines,
-		figure: "The share of the variance along each principal component", tables: []string{"estimates"},
+		tables: []string{"estimates"},
 	},
 	"rank": {
 		question: "Which method ranks first, and do the methods differ?", verdict: rankLines,
-		figure: "Mean ranks, and the methods that cannot be told apart", tables: []string{"ranks"},
+		tables: []string{"ranks"},
 	},
 	"attribute": {
 		question: "Which distance tells these authors apart, and who wrote what?", verdict: attributeLines,
-		figure: "How the texts cluster under the best setting", tables: []string{"attribute-unknown", "attribute-settings"},
+		tables: []string{"attribute-unknown", "attribute-settings"},
 	},
 	"classify": {
 		question: "Does the Lorentzian classifier beat the standard methods here?", verdict: classifyLines,
-		figure: "Each classifier's accuracy, and its spread over the splits", tables: []string{"scores", "tests", "lorentzian-pairs"},
+		tables: []string{"scores", "tests", "lorentzian-pairs"},
 	},
 	"reduce": {
 		question: "How much of this table do fewer columns keep?", verdict: reduceLines,
-		figure: "A map of the rows", tables: []string{
+		tables: []string{
 			"reduction-summary", "reduction-components", "reduction-groups", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-mds",
 		},
 	},
@@ -44,7 +43,6 @@ var commandPages = map[string]commandLayout{
 type commandLayout struct {
 	question string
 	verdict  func(storedRun) ([]string, error)
-	figure   string   // The title of the command's usual figure.
 	tables   []string // Built-in reports, or those of pageQueries.
 }
 
@@ -80,10 +78,9 @@ FROM classifier_tests WHERE study = :study ORDER BY tuning, gain, rival;`,
 
 // commandPage shows one call of a command, under the base name of its file.
 func commandPage(run storedRun) (*page.Page, error) {
-	command, _, _ := strings.Cut(run.study, " ")
-	layout, has := commandPages[command]
+	layout, has := commandPages[run.command]
 	if !has {
-		return nil, usageErrorf("%s has no page; compare, dim, rank, attribute, classify and reduce do", command)
+		return nil, usageErrorf("%s has no page; compare, dim, rank, attribute, classify and reduce do", run.command)
 	}
 	if !run.complete {
 		return nil, fmt.Errorf("%q never finished, so it has no page; run it again", run.study)
@@ -96,44 +93,45 @@ func commandPage(run storedRun) (*page.Page, error) {
 	if err := errors.Join(verdictErr, readingErr); err != nil {
 		return nil, fmt.Errorf("%q: %w; run it again", run.study, err)
 	}
-	exhibits, exhibitsErr := layout.exhibits(run, commandFigures[command].reports)
+	exhibits, exhibitsErr := layout.exhibits(run, commandFigures[run.command].reports)
 	provenance, provenanceErr := run.provenance(false)
 	provenance.Lines = reading
 	return &page.Page{
-		Command: command, Title: run.dataset, Question: layout.question, Verdict: verdict,
+		Command: run.command, Title: run.dataset, Question: layout.question, Verdict: verdict,
 		Sections: []page.Section{{ID: "results", Title: "Results", Exhibits: exhibits}, provenance},
 	}, errors.Join(exhibitsErr, provenanceErr)
 }
 
-// exhibits returns the first of the figures that has rows, and then the tables.
-func (l commandLayout) exhibits(run storedRun, figures []string) ([]page.Exhibit, error) {
-	drawable, err := run.results(builtIn(figures...))
-	if err != nil {
-		return nil, err
+// exhibits returns the first of the figures that can be drawn, and then the tables.
+func (l commandLayout) exhibits(run storedRun, figures []string) (exhibits []page.Exhibit, err error) {
+	for _, name := range figures {
+		results, err := run.results(builtIn(name))
+		if err != nil {
+			return nil, err
+		}
+		if len(results) > 0 {
+			if exhibit := run.exhibit(results[0], false); exhibit.SVG != nil {
+				exhibits = append(exhibits, exhibit)
+				break
+			}
+		}
 	}
-	drawable = drawable[:min(1, len(drawable))]
-	var chosen []reports.Report
-	for _, name := range l.tables {
+	chosen := builtIn(l.tables...)
+	for i, name := range l.tables {
 		if sql, own := pageQueries[name]; own {
-			chosen = append(chosen, reports.Report{Name: name, SQL: sql})
-		} else if len(drawable) == 0 || drawable[0].Name != name {
-			chosen = append(chosen, builtIn(name)...)
+			chosen[i] = reports.Report{Name: name, SQL: sql}
 		}
 	}
 	results, err := run.results(chosen)
-	if err != nil {
-		return nil, err
-	}
-	exhibits, err := run.exhibits(drawable, l.tables)
-	exhibits = slices.DeleteFunc(exhibits, func(e page.Exhibit) bool { return e.SVG == nil && !slices.Contains(l.tables, e.Report) })
-	if len(exhibits) > 0 && exhibits[0].Report == figures[0] {
-		exhibits[0].Title = l.figure
-	}
 	for _, result := range results {
 		if result.table = result.table.Without("study", "dataset", "task"); strings.HasPrefix(result.Name, "reduction-") {
 			result.table = result.table.Without("variant") // It repeats the method.
 		}
-		exhibits = append(exhibits, tableExhibit(result, run.shownSQL(result.SQL)))
+		exhibit := tableExhibit(result, run.shownSQL(result.SQL))
+		if len(exhibits) > 0 && exhibits[0].Report == result.Name {
+			exhibit.SVG, exhibits = exhibits[0].SVG, exhibits[1:]
+		}
+		exhibits = append(exhibits, exhibit)
 	}
 	return exhibits, err
 }

@@ -3,14 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"whichnorm/figure"
 	"whichnorm/internal/page"
-	"whichnorm/internal/parallel"
 	"whichnorm/internal/query"
 	"whichnorm/internal/render"
 	"whichnorm/sql/reports"
@@ -39,25 +38,34 @@ func (r storedRun) results(chosen []reports.Report) ([]reportResult, error) {
 	return results, err
 }
 
-// exhibits shows each result as its figure, or else as its table. Those named in
-// tabled get both. The column study is left out, since it may hold a path.
-func (r storedRun) exhibits(results []reportResult, tabled []string) ([]page.Exhibit, error) {
-	exhibits, errs := make([]page.Exhibit, len(results)), make([]error, len(results))
-	parallel.For(len(results), func(i int) {
-		result := results[i]
-		result.table = result.table.Without("study")
-		exhibit := tableExhibit(result, r.shownSQL(result.SQL))
-		image, err := result.draw(r.ctx, figure.SVG)
-		if err == nil && len(image.Bytes) <= mostFigureBytes {
-			if exhibit.SVG = image.Bytes; !slices.Contains(tabled, result.Name) {
-				exhibit.Table, exhibit.Caption = nil, "" // The caption explains columns.
-			}
-		} else if err != nil && !errors.Is(err, figure.ErrEmpty) {
-			exhibit.Caption = "Too large to draw here. " + exhibit.Caption
-		}
-		exhibits[i], errs[i] = exhibit, r.ctx.Err()
-	})
-	return exhibits, cmp.Or(errs...)
+// figureTitles name the figures whose reports' summaries describe rows and not a picture.
+var figureTitles = map[string]string{
+	"attribute-distances": "How the texts cluster under the best setting",
+	"dimension-spectrum":  "The share of the variance along each principal component",
+	"rank-diagram":        "Mean ranks, and the methods that cannot be told apart",
+	"reduction-estimates": "How often each estimate gives each degree",
+	"reduction-map":       "The rows on their first two coordinates",
+	"reduction-scree":     "The eigenvalue of each component",
+	"reduction-tree":      "How the features cluster",
+}
+
+// exhibit shows a result as its figure, with its table on request, or else as its
+// table. The column study is left out, since it may hold a path.
+func (r storedRun) exhibit(result reportResult, withTable bool) page.Exhibit {
+	result.table = result.table.Without("study")
+	exhibit := tableExhibit(result, r.shownSQL(result.SQL))
+	switch image, err := result.draw(r.ctx, figure.SVG); {
+	case errors.Is(err, figure.ErrEmpty):
+	case err != nil:
+		exhibit.Caption = fmt.Sprintf("Not drawn: %v. %s", errors.Unwrap(err), exhibit.Caption)
+	case len(image.Bytes) > mostFigureBytes:
+		exhibit.Caption = "The figure is too large for this page. " + exhibit.Caption
+	case withTable:
+		exhibit.SVG = image.Bytes
+	default:
+		return page.Exhibit{Title: cmp.Or(figureTitles[result.Name], exhibit.Title), SVG: image.Bytes, Source: exhibit.Source}
+	}
+	return exhibit
 }
 
 func tableExhibit(result reportResult, sql string) page.Exhibit {

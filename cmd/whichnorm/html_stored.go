@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,24 +24,33 @@ type storedRun struct {
 	id       string
 	study    string
 	complete bool
-	dataset  string            // The user's file, if a command such as compare made the run.
+	command  string            // Empty for a study.
+	dataset  string            // The base name of the command's file.
 	aliases  map[string]string // What a page calls the texts that are named by their paths.
 }
 
-// storedRuns returns every study's current run, the latest first. A study file's
-// tables have a describe task, which tells them from a command's.
+// storedRuns returns every study's current run, the latest first. A command's run has
+// none of the tasks by which a study file gets its tables.
 func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error) {
 	table, err := db.Query(ctx, `
 		SELECT r.id, r.study, r.complete,
-		       (SELECT dataset FROM run_tasks WHERE run = r.id AND stage IN ('load', 'rank', 'corpus') AND variant = ''
-		        AND NOT EXISTS (SELECT 1 FROM run_tasks WHERE run = r.id AND stage = 'describe'))
+		       (SELECT dataset FROM run_tasks WHERE run = r.id AND dataset <> '' AND variant = ''
+		        AND NOT EXISTS (SELECT 1 FROM run_tasks WHERE run = r.id AND stage IN ('fetch', 'describe')))
 		FROM current_runs c JOIN runs r ON r.id = c.run ORDER BY r.id DESC`, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name a whichnorm database with --db", a.db, err)
 	}
+	var commandNames []string
+	for _, command := range newApp().root().Commands() {
+		commandNames = append(commandNames, command.Name())
+	}
 	runs := make([]storedRun, len(table.Rows))
 	for i, row := range table.Rows {
-		runs[i] = storedRun{a, ctx, db, row[0].String(), row[1].String(), row[2] == render.Bool(true), row[3].String(), nil}
+		run := storedRun{app: a, ctx: ctx, db: db, id: row[0].String(), study: row[1].String(), complete: row[2] == render.Bool(true)}
+		if command, _, named := strings.Cut(run.study, " "); named && row[3] != render.Null() && slices.Contains(commandNames, command) {
+			run.command, run.dataset = command, row[3].String()
+		}
+		runs[i] = run
 	}
 	return runs, nil
 }

@@ -157,7 +157,9 @@ func (r storedRun) studyExhibits(wanted func(reports.Report) bool) ([]page.Exhib
 		return len(leading) + 1
 	}
 	slices.SortStableFunc(results, func(a, b reportResult) int { return place(a) - place(b) })
-	return r.exhibits(results, leading)
+	exhibits := make([]page.Exhibit, len(results))
+	parallel.For(len(results), func(i int) { exhibits[i] = r.exhibit(results[i], slices.Contains(leading, results[i].Name)) })
+	return exhibits, r.ctx.Err()
 }
 
 // resultsAtAnyK falls back on the study's largest k where it lacks the usual 11, as

@@ -108,11 +108,11 @@ func readingLines(run storedRun) ([]string, error) {
 		return nil, err
 	}
 	read.Notes = nil
-	if strings.HasPrefix(run.study, "reduce ") {
+	if run.command == "reduce" {
 		found.Copies = 0 // They matter only to neighbours.
 	}
 	lines := load.Lines(read, found)
-	if strings.HasPrefix(run.study, "classify ") {
+	if run.command == "classify" {
 		for i, line := range lines {
 			lines[i] = strings.Replace(line, "the column's median", "the mean of each split's training rows", 1)
 		}

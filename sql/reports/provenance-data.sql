@@ -8,7 +8,7 @@ WITH inputs AS (
   UNION ALL
   SELECT c.study, c.dataset, l.n, l.d, NULL, NULL, NULL, i.value
   FROM current_tasks c JOIN tasks t ON t.id = c.task_id LEFT JOIN loaded l ON l.task_id = t.id, json_each(t.manifest, '$.inputs') i
-  WHERE c.stage IN ('load', 'rank') AND i.key GLOB '*Bytes'
+  WHERE c.stage IN ('load', 'load-matrix', 'rank') AND i.key GLOB '*Bytes'
   UNION ALL
   SELECT c.study, c.dataset, NULL, NULL, NULL, NULL, NULL, o.digest
   FROM current_tasks c JOIN outputs o ON o.task_id = c.task_id AND o.port = 'corpus'
