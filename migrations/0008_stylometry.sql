@@ -81,7 +81,7 @@ CREATE TABLE attribution_claims (
   distance REAL NOT NULL,     -- to the author's nearest text
   share    REAL NOT NULL,     -- of the draws of half the features that chose the author
   outside  INTEGER,           -- 1 if no author is within reach or, under a cosine, within that of delta; or if foreign
-  reach    REAL,              -- how far known texts lie from their own authors; NULL if no author has two
+  reach    REAL,              -- how far known texts lie from their own authors; NULL if too few share one
   is_foreign INTEGER NOT NULL,  -- 1 if the text has few of the known texts' commonest features
   PRIMARY KEY (task_id, number, rank)
 ) WITHOUT ROWID;

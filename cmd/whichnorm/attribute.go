@@ -89,7 +89,7 @@ func (f *attributeFlags) complete() (err error) {
 		return usageErrorf("--culling %v: use a percentage from 0 to 100", f.Corpus.Culling)
 	case f.Corpus.Slice < 0 || f.Corpus.Slice > 0 && f.Corpus.Slice < f.Corpus.Features.N:
 		return usageErrorf("--slice %d: use a number of words from %d, such as 5000", f.Corpus.Slice, f.Corpus.Features.N)
-	case f.frequencies != "" && filepath.Clean(f.frequencies) == filepath.Clean(f.distances):
+	case f.frequencies != "" && f.distances != "" && sameFile(f.frequencies, f.distances):
 		return usageErrorf("both tables would go to %s; give them different names", f.frequencies)
 	}
 	norms := f.norms.Distances()
@@ -114,7 +114,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	if shelves.Table != nil && f.Corpus.Slice > 0 {
 		return usageErrorf("--slice needs the texts themselves, and %s is a table of frequencies; name their folder instead", source)
 	}
-	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), shelves.checkOutput(f.frequencies), shelves.checkOutput(f.distances)); err != nil {
+	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), a.checkTextTable("--write-frequencies", f.frequencies, shelves), a.checkTextTable("--write-distances", f.distances, shelves)); err != nil {
 		return err
 	}
 	b := study.NewBuilder(study.Options{Seed: a.seed})

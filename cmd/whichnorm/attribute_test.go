@@ -27,29 +27,34 @@ func novels(t *testing.T) []string {
 
 func TestHeldOutNovelsFindTheirAuthorsAndAbsentOnesAreFlagged(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "results.db")
-	nearest := func(unknown ...string) [][]string {
-		args := []string{"attribute", sharedtest.Path(t, "novels"), "--db", db, "--format", "csv"}
+	attribute := func(unknown ...string) string {
+		args := []string{"attribute", sharedtest.Path(t, "novels"), "--db", db}
 		for _, path := range unknown {
 			args = append(args, "--unknown", path)
 		}
-		return slices.DeleteFunc(csvOutput(t, exec.Command("whichnorm", args...)), func(row []string) bool { return row[1] != "1" })
-	}
-	var right, falseFlags, flags int
-	for _, path := range novels(t) {
-		row := nearest(path)[0]
-		if strings.HasPrefix(row[0], row[2]+"_") {
-			right++
+		out, err := exec.Command("whichnorm", args...).Output()
+		if err != nil {
+			t.Fatal(err)
 		}
-		falseFlags += strings.Count(row[5], "1")
+		return string(out)
+	}
+	const outside, doubted = "no candidate is near enough", "its author may be absent"
+	var present, absent string
+	for _, path := range novels(t) {
+		name, out := textName(filepath.Base(path)), attribute(path)
+		if author, _, _ := strings.Cut(name, "_"); !strings.Contains(out, name+": nearest to "+author+",") {
+			t.Errorf("%s is outside, or goes to another:\n%s", name, out)
+		}
+		present += out
 	}
 	for byOneAuthor := range slices.Chunk(novels(t), 3) {
-		for _, row := range nearest(byOneAuthor...) {
-			flags += strings.Count(row[5], "1")
-		}
+		absent += attribute(byOneAuthor...)
 	}
-	// One novel in nine lies farthest from its author, and so beyond the other eight.
-	if right != 9 || falseFlags > 1 || flags != 9 {
-		t.Errorf("of 9 novels %d go to their author and %d are flagged; without their author %d are flagged", right, falseFlags, flags)
+	flags, doubts := strings.Count(absent, outside), strings.Count(absent, doubted)
+	t.Logf("with their author %d of 9 novels are doubted; without, %d are outside and %d doubted", strings.Count(present, doubted), flags, doubts)
+	// Six known texts cannot rule out every stranger at one false alarm in 20.
+	if flags < 5 || flags+doubts != 9 {
+		t.Errorf("an absent author is named with confidence:\n%s", absent)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/sweep"
 	"whichnorm/internal/tokens"
 )
 
@@ -82,7 +83,7 @@ func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 			var shares float64
 			for _, c := range candidates[0] {
 				shares += c.Share
-				if held := s.fromOwnAuthor(build(t, all, nil, slice), 0); c.Author == "0" && math.Abs(held/c.Distance-1) > 1e-12 {
+				if held, _ := s.holdOut(build(t, all, nil, slice), 0); c.Author == "0" && math.Abs(held/c.Distance-1) > 1e-12 {
 					t.Errorf("%s, slices of %d: %v held out, and %v as an unknown", method.Name, slice, held, c.Distance)
 				}
 			}
@@ -93,29 +94,29 @@ func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 	}
 }
 
-func TestReachCoversCandidatesAndNotStrangers(t *testing.T) {
-	r, s := rand.New(rand.NewPCG(5, 6)), Setting{Named()[0], 40}
-	var flagged [2]int
-	for range 10 {
-		c := build(t, texts(r, 40, 0, 10), append(texts(r, 20, 0, 10), texts(r, 20, 10, 20)...), 0)
-		reach, _ := s.Reach(t.Context(), c)
-		for text, outside := range reach.Outside {
-			if outside {
-				flagged[text/20]++
+func TestSharesCountTheDrawsThatEachSliceGives(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	c, s := build(t, texts(r, 6, 0, 3), texts(r, 1, 7, 1), 300), Setting{Delta, 20}
+	known, unknown := s.Rows(c)
+	want := make(map[string]float64)
+	for number := range draws {
+		for slice := range unknown.Rows {
+			distances := make([]float64, known.Rows)
+			for _, j := range sweep.NewDraw(1, number, []int{20}, 0.5)[0] {
+				for row := range distances {
+					distances[row] += math.Abs(known.At(row, j) - unknown.At(slice, j))
+				}
 			}
+			want[c.Known.Titles[c.Known.TextOf[floats.MinIdx(distances)]].Author] += 1 / float64(draws*unknown.Rows)
 		}
 	}
-	if flagged[0] > 20 || flagged[1] < 180 {
-		t.Errorf("of 200 texts each, %d by candidates and %d by strangers are outside", flagged[0], flagged[1])
+	candidates, err := s.Candidates(t.Context(), c, 1)
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestAnotherLanguageIsOutsideUnderEveryDistance(t *testing.T) {
-	foreign, _ := tokens.Split([]byte("ёж йод"))
-	c := build(t, texts(rand.New(rand.NewPCG(7, 8)), 9, 0, 3), []corpus.Text{{Tokens: foreign}}, 0)
-	for _, method := range Named() {
-		if reach, err := (Setting{method, 40}).Reach(t.Context(), c); err != nil || !reach.Outside[0] {
-			t.Errorf("%s gives %v, %v", method.Name, reach, err)
+	for _, got := range candidates[0] {
+		if math.Abs(got.Share-want[got.Author]) > 1e-12 {
+			t.Errorf("author %s has a share of %v, want %v", got.Author, got.Share, want[got.Author])
 		}
 	}
 }

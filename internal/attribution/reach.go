@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
 
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/lp"
@@ -13,82 +15,130 @@ import (
 	"whichnorm/internal/parallel"
 )
 
-// Reach tells the unknown texts that no candidate is near enough to have written.
-type Reach struct {
-	Distance float64 // A text by a candidate lies within this of its author about 19 times in 20.
-	Outside  []bool  // For each unknown text.
-}
+// Fit says whether any candidate is near enough to have written an unknown text.
+type Fit int
+
+// The fits, from best to worst.
+const (
+	Untested Fit = iota // Too few known texts share an author to tell.
+	Near
+	Marginal // Farther than any known text, but they are too few to rule it out.
+	Far
+	Foreign // It has few of the commonest features, as in another language.
+)
+
+// Outside reports whether no candidate is near enough.
+func (f Fit) Outside() bool { return f >= Far }
 
 const (
 	reachCoverage = 0.95
-	maxReachTexts = 199 // Each costs a pass over the table, and more would add little.
+	maxHeldOut    = 199 // Each costs a pass over the table, and more would add little.
 )
 
-// Reach returns nil where no author has two texts to measure it by.
-func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (*Reach, error) {
-	own := s.fromOwnAuthors(ctx, c)
-	if len(own) == 0 {
-		return nil, nil
-	}
-	rank := min(len(own), int(math.Ceil(reachCoverage*float64(len(own)+1))))
-	reach := &Reach{Distance: own[rank-1], Outside: make([]bool, len(c.Unknown.Titles))}
-	mark := func(distances *matrix.Dense, limit float64) {
-		for text := range reach.Outside {
-			reach.Outside[text] = reach.Outside[text] || slices.Min(distances.Row(text)) > limit
+// Reach returns each unknown text's fit, and the distance within which a candidate's
+// text lies of its author about 19 times in 20. That is NaN where it cannot be measured.
+func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (fits []Fit, reach float64, err error) {
+	fits, reach = make([]Fit, len(c.Unknown.Titles)), math.NaN()
+	if held, pairs := textsToHoldOut(c); pairs > 1 {
+		reach = s.judge(ctx, c, held, pairs, fits)
+		if s.Distance == lp.Cosine {
+			// An angle ignores length: however far off a text lies, it points towards someone.
+			Setting{Delta, s.Features}.judge(ctx, c, held, pairs, fits)
 		}
 	}
-	mark(s.toAuthors(ctx, c), reach.Distance)
-	if s.Distance == lp.Cosine {
-		// An angle ignores length: however far off a text lies, it points towards someone.
-		delta := Setting{Delta, s.Features}
-		mark(delta.toAuthors(ctx, c), slices.Max(delta.fromOwnAuthors(ctx, c)))
-	}
-	return reach, ctx.Err()
-}
-
-// Foreign reports, for each unknown text, whether the commonest features make up far
-// less of it than of any known text, as in another language. No distance would show
-// that: among short texts, a row of zeros is nearer than most.
-func Foreign(c *corpus.Corpus) []bool {
-	const commonest, farLess = 100, 0.25
-	covered := func(shelf corpus.Shelf) []float64 {
-		shares := make([]float64, len(shelf.Titles))
-		for text := range shares {
-			rows := shelf.RowsOf(text)
-			for _, row := range rows {
-				shares[text] += floats.Sum(shelf.Rows.Row(int(row))[:min(commonest, len(c.Words))]) / float64(len(rows))
-			}
+	// No distance shows another language: among short texts, a row of zeros is nearer than most.
+	const farLess = 0.25
+	least := slices.Min(commonShares(c.Known))
+	for text, share := range commonShares(c.Unknown) {
+		if share == 0 || share < farLess*least {
+			fits[text] = Foreign
 		}
-		return shares
 	}
-	least, foreign := slices.Min(covered(c.Known)), make([]bool, len(c.Unknown.Titles))
-	for text, share := range covered(c.Unknown) {
-		foreign[text] = share == 0 || share < farLess*least
-	}
-	return foreign
+	return fits, reach, ctx.Err()
 }
 
-// fromOwnAuthors returns, rising, how far known texts lie from their authors' others.
-func (s Setting) fromOwnAuthors(ctx context.Context, c *corpus.Corpus) []float64 {
+// commonShares returns how much of each text the commonest features make up.
+func commonShares(shelf corpus.Shelf) []float64 {
+	const commonest = 100
+	shares := make([]float64, len(shelf.Titles))
+	for text := range shares {
+		rows := shelf.RowsOf(text)
+		for _, row := range rows {
+			shares[text] += floats.Sum(shelf.Rows.Row(int(row))[:min(commonest, shelf.Rows.Cols)]) / float64(len(rows))
+		}
+	}
+	return shares
+}
+
+// textsToHoldOut returns known texts whose author has another, and the number of
+// independent distances among them: two texts that are each other's nearest give
+// one, so an author's n texts count as n-1.
+func textsToHoldOut(c *corpus.Corpus) (held []int, pairs int) {
 	textsBy := make(map[string]int)
 	for _, title := range c.Known.Titles {
-		textsBy[title.Author]++
+		if textsBy[title.Author]++; textsBy[title.Author] > 1 {
+			pairs++
+		}
 	}
 	texts := slices.DeleteFunc(indices(len(c.Known.Titles)), func(text int32) bool { return textsBy[c.Known.Titles[text].Author] == 1 })
-	distances := make([]float64, min(len(texts), maxReachTexts))
-	parallel.For(len(distances), func(i int) {
-		if ctx.Err() == nil {
-			distances[i] = s.fromOwnAuthor(c, int(texts[i*len(texts)/len(distances)]))
-		}
-	})
-	slices.Sort(distances)
-	return distances
+	held = make([]int, min(len(texts), maxHeldOut))
+	for i := range held {
+		held[i] = int(texts[i*len(texts)/len(held)])
+	}
+	return held, min(pairs, len(held))
 }
 
-// fromOwnAuthor measures a known text as an unknown one is measured. The word list
-// and the z-scores are made anew without it, since a text lies nearer to others
-// under z-scores that it helped to set.
-func (s Setting) fromOwnAuthor(c *corpus.Corpus, text int) float64 {
+// judge worsens the fits of the unknown texts that lie too far, and returns the limit.
+// An unknown text is measured in the place of each held-out one, since one text more
+// moves the word list, the z-scores and an author's nearest text.
+func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs int, fits []Fit) float64 {
+	own, unknown := make([]float64, len(held)), make([][]float64, len(held))
+	parallel.For(len(held), func(i int) {
+		if ctx.Err() == nil {
+			own[i], unknown[i] = s.holdOut(c, held[i])
+		}
+	})
+	authors, distances := c.Authors(), s.toAuthors(ctx, c) // Kept for authors with no text held out.
+	if ctx.Err() != nil {
+		return math.NaN()
+	}
+	times := make([]float64, distances.Cols)
+	for i, text := range held {
+		author := authors.ClassOf[c.Known.RowsOf(text)[0]]
+		times[author]++
+		for u, distance := range unknown[i] {
+			mean := &distances.Row(u)[author]
+			*mean += (distance - *mean) / times[author]
+		}
+	}
+	slices.Sort(own)
+	reach := limit(own, pairs)
+	for u := range fits {
+		fit := Near
+		if nearest := slices.Min(distances.Row(u)); nearest > reach {
+			fit = Far
+		} else if nearest > own[len(own)-1] {
+			fit = Marginal
+		}
+		fits[u] = max(fits[u], fit)
+	}
+	return reach
+}
+
+// limit returns what one more of the rising distances exceeds about one time in 20.
+// Their quantile assumes no shape, but fewer than 19 have none so high, and their
+// largest swings widely. Student's prediction limit allows for how few they are.
+func limit(rising []float64, independent int) float64 {
+	quantile := rising[min(len(rising), int(math.Ceil(reachCoverage*float64(len(rising)+1))))-1]
+	mean, deviation := stat.MeanStdDev(rising, nil)
+	freedom := float64(independent - 1)
+	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 2*(1-reachCoverage)) - 1))
+	return max(quantile, mean+t*deviation*math.Sqrt(1+1/float64(independent)))
+}
+
+// holdOut makes the word list and the z-scores anew without one known text. It
+// returns how far that text, and each unknown one, then lies from its author.
+func (s Setting) holdOut(c *corpus.Corpus, text int) (own float64, unknown []float64) {
 	var others, siblings []int32
 	for row, of := range c.Known.TextOf {
 		if int(of) != text {
@@ -98,12 +148,20 @@ func (s Setting) fromOwnAuthor(c *corpus.Corpus, text int) float64 {
 			}
 		}
 	}
-	table := matrix.SelectColumns(c.Known.Rows, c.LeadingWithout(s.Features, text))
-	transform := s.Transform.Fit(matrix.SelectRows(table, others))
-	queries, own := s.prepared(transform(matrix.SelectRows(table, c.Known.RowsOf(text)))), s.prepared(transform(matrix.SelectRows(table, siblings)))
-	r, total := s.newRuler(), 0.0
-	for query := range queries.Rows {
-		total += slices.Min(r.distances(queries.Row(query), own, indices(own.Rows)))
+	columns := c.LeadingWithout(s.Features, text)
+	known := matrix.SelectColumns(c.Known.Rows, columns)
+	transform := s.Transform.Fit(matrix.SelectRows(known, others))
+	r, author, everyRow := s.newRuler(), s.prepared(transform(matrix.SelectRows(known, siblings))), indices(len(siblings))
+	fromAuthor := func(table *matrix.Dense, rows []int32) (mean float64) {
+		queries := s.prepared(transform(matrix.SelectRows(table, rows)))
+		for query := range queries.Rows {
+			mean += slices.Min(r.distances(queries.Row(query), author, everyRow)) / float64(queries.Rows)
+		}
+		return mean
 	}
-	return total / float64(queries.Rows)
+	unknownRows := matrix.SelectColumns(c.Unknown.Rows, columns)
+	for u := range c.Unknown.Titles {
+		unknown = append(unknown, fromAuthor(unknownRows, c.Unknown.RowsOf(u)))
+	}
+	return fromAuthor(known, c.Known.RowsOf(text)), unknown
 }

@@ -20,7 +20,13 @@ import (
 )
 
 // Title names a text. An unknown text has no author.
-type Title struct{ Name, Author string }
+type Title struct {
+	Name, Author string
+	File         string // Within its folder, so that moving the folder changes nothing. A table's text has none.
+}
+
+// source is what a message calls the text.
+func (t Title) source() string { return cmp.Or(t.File, t.Name) }
 
 // Text is a tokenised text, or else its rows of a ready table.
 type Text struct {
@@ -120,7 +126,10 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 	rows := 0
 	for i, p := range profiles {
 		if all[i].Tokens != nil && len(p.Features) == 0 {
-			return nil, fmt.Errorf("%s is too short for %s; count shorter runs, or remove it", all[i].Name, o.Features)
+			return nil, fmt.Errorf("%s is too short for %s; count shorter runs, or remove it", all[i].source(), o.Features)
+		}
+		if all[i].Tokens != nil && i < len(known) && !o.Features.Characters && lacksSpaces(all[i].Tokens.Words) {
+			return nil, fmt.Errorf("%s has no spaces between its words, so they cannot be counted; use --features chars:1 or chars:2", all[i].source())
 		}
 		rows += len(p.Slices) + len(all[i].Frequencies)
 	}
@@ -177,11 +186,11 @@ func (o Options) rank(profiles []Profile) []string {
 	tallies = slices.DeleteFunc(tallies, func(t tally) bool { return !o.survives(t.texts, len(profiles)) })
 	// Most features occur once. Sorting them all would cost more than all the rest.
 	for least := 2; len(tallies) > 8*o.Most; least *= 2 {
-		commoner := slices.DeleteFunc(slices.Clone(tallies), func(t tally) bool { return t.count < least })
-		if len(commoner) < 2*o.Most {
+		kept := slices.DeleteFunc(slices.Clone(tallies), func(t tally) bool { return t.count < least })
+		if len(kept) < 2*o.Most {
 			break
 		}
-		tallies = commoner
+		tallies = kept
 	}
 	slices.SortFunc(tallies, func(a, b tally) int { return commoner(float64(a.count), float64(b.count), a.feature, b.feature) })
 	words := make([]string, min(len(tallies), 2*o.Most))

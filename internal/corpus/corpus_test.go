@@ -16,7 +16,7 @@ func text(name, author, words string) Text {
 	if err != nil {
 		panic(err)
 	}
-	return Text{Title: Title{name, author}, Tokens: split}
+	return Text{Title: Title{Name: name, Author: author}, Tokens: split}
 }
 
 func build(t *testing.T, known, unknown []Text, o Options) *Corpus {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"whichnorm/internal/tokens"
@@ -44,6 +45,23 @@ func (f Features) String() string {
 		return fmt.Sprintf("word %d-grams", f.N)
 	}
 	return "words"
+}
+
+// lacksSpaces reports whether most of a vocabulary is whole clauses, in scripts that
+// are written without spaces. A text that was cut into words beforehand passes.
+func lacksSpaces(words []string) bool {
+	var inClauses, all int
+	for _, word := range words {
+		first, size := utf8.DecodeRuneInString(word)
+		if all += len(word); size < 3 {
+			continue
+		}
+		letters := utf8.RuneCountInString(word)
+		if letters >= 5 && unicode.In(first, unicode.Han, unicode.Hiragana) || letters >= 15 && unicode.In(first, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) {
+			inClauses += len(word)
+		}
+	}
+	return 2*inClauses > all
 }
 
 // A Profile is a text's features, slice by slice.

@@ -28,11 +28,11 @@ func Sift(texts []Text, note func(format string, args ...any)) (known, unknown [
 		case !copied:
 			known, first[prints[i]] = append(known, text), text.Title
 		case original.Author == "":
-			note("%s is one of the unknown texts, so it is held out of the known ones", text.Name)
+			note("%s is one of the unknown texts, so it is held out of the known ones", text.source())
 		case original.Author == text.Author:
-			note("%s is a copy of %s, and is left out", text.Name, original.Name)
+			note("%s is a copy of %s, and is left out", text.source(), original.source())
 		default:
-			return nil, nil, fmt.Errorf("%s and %s are one text under two authors; remove one, or pass it as --unknown", original.Name, text.Name)
+			return nil, nil, fmt.Errorf("%s and %s are one text under two authors; remove one, or pass it as --unknown", original.source(), text.source())
 		}
 	}
 	return known, unknown, checkAuthors(known, len(unknown) > 0, note)

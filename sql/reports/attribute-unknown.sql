@@ -1,7 +1,8 @@
 -- attribute-unknown: the candidate authors of each unknown text, nearest first
 -- `share` is that of the draws of half the features which chose the author. `outside`
--- is 1 where even the nearest lies beyond `reach`, the distance within which known
--- texts lie from their own authors. Under a cosine, delta must agree that one is near.
+-- is 1 where even the nearest lies beyond `reach`, the limit that known texts set when
+-- each is held out. The text is measured anew in their place for that, so `distance`
+-- is only a guide to it. Under a cosine, delta must agree that one is near.
 -- It is also 1 for a foreign text, which has few of the commonest features.
 --
 -- :study  the run, such as 'attribute novels' (default the latest)

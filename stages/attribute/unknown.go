@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"errors"
+	"math"
 
 	"whichnorm/internal/attribution"
 	"whichnorm/internal/corpus"
@@ -20,6 +21,22 @@ type Unknown struct {
 
 // Claim is one candidate for one text.
 type Claim struct {
+	Number int // Of the text, from 1.
+	Text   string
+	Fit    attribution.Fit
+	Rank   int
+	attribution.Candidate
+}
+
+// Outside is nil where it could not be tested.
+func (c Claim) Outside() *bool {
+	if c.Fit == attribution.Untested {
+		return nil
+	}
+	return new(c.Fit.Outside())
+}
+
+type claimRow struct {
 	Number   int      `db:"number"`
 	Text     string   `db:"text"`
 	Rank     int      `db:"rank"`
@@ -31,8 +48,7 @@ type Claim struct {
 	Foreign  bool     `db:"is_foreign"`
 }
 
-// Table names the row's table.
-func (Claim) Table() string { return "attribution_claims" }
+func (claimRow) Table() string { return "attribution_claims" }
 
 // Stage names the stage.
 func (Unknown) Stage() string { return "attribute" }
@@ -48,26 +64,24 @@ func (s Unknown) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	reach, err := setting.Reach(ctx, c)
+	fits, reach, err := setting.Reach(ctx, c)
 	if err != nil {
 		return err
 	}
+	var limit *float64
+	if !math.IsNaN(reach) {
+		limit = &reach
+	}
 	var claims []Claim
-	foreign := attribution.Foreign(c)
+	var rows []claimRow
 	for text, candidates := range all {
-		claim := Claim{Number: text + 1, Text: c.Unknown.Titles[text].Name, Foreign: foreign[text]}
-		if reach != nil {
-			claim.Outside, claim.Reach = &reach.Outside[text], &reach.Distance
-		}
-		if claim.Foreign {
-			claim.Outside = new(true)
-		}
 		for place, candidate := range candidates {
-			claim.Rank, claim.Author, claim.Distance, claim.Share = place+1, candidate.Author, candidate.Distance, candidate.Share
-			claims = append(claims, claim)
+			k := Claim{text + 1, c.Unknown.Titles[text].Name, fits[text], place + 1, candidate}
+			claims = append(claims, k)
+			rows = append(rows, claimRow{k.Number, k.Text, k.Rank, k.Author, k.Distance, k.Share, k.Outside(), limit, k.Fit == attribution.Foreign})
 		}
 	}
-	task.Insert(ctx, claims...)
+	task.Insert(ctx, rows...)
 	Claims.Put(ctx, claims)
 	return nil
 }

@@ -21,7 +21,9 @@ import (
 // A library is the texts that attribute was pointed at.
 type library struct {
 	study.Library
-	read    []fs.FileInfo     // Every file that was read.
+	read    []string          // Every file that was read.
+	folders []fs.FileInfo     // Every folder that was searched.
+	names   map[string]bool   // Those given to known files.
 	skipped []string          // The files that are no texts.
 	spelt   map[string]string // Each author's first spelling, by its lower case.
 }
@@ -32,7 +34,7 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &library{Library: study.Library{Name: filepath.Base(absolute)}, spelt: make(map[string]string)}
+	l := &library{Library: study.Library{Name: filepath.Base(absolute)}, spelt: make(map[string]string), names: make(map[string]bool)}
 	info, err := os.Stat(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name a folder of texts, or a table of frequencies", source, errors.Unwrap(err))
@@ -41,7 +43,7 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 	if info.IsDir() {
 		knownPaths, err = l.findTexts(source)
 	} else {
-		err = l.addTable(source, info, a.notef)
+		err = l.addTable(source, a.notef)
 	}
 	for _, path := range unknown {
 		if err == nil {
@@ -73,6 +75,11 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 // notTexts are the names of .txt files that people and stylo leave beside texts.
 var notTexts = []string{"readme", "license", "licence", "wordlist", "table_with_frequencies", "stylo_config", "classify_config"}
 
+func isTextName(path string) bool {
+	stem, isText := strings.CutSuffix(strings.ToLower(filepath.Base(path)), ".txt")
+	return isText && !slices.Contains(notTexts, stem)
+}
+
 // findTexts returns the .txt files under a folder, and refuses one without any.
 func (l *library) findTexts(dir string) ([]string, error) {
 	paths, err := l.walk(dir, nil)
@@ -86,8 +93,7 @@ func (l *library) findTexts(dir string) ([]string, error) {
 func (l *library) walk(path string, above []fs.FileInfo) (paths []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
-		name := strings.ToLower(filepath.Base(path))
-		if stem, isText := strings.CutSuffix(name, ".txt"); !isText || slices.Contains(notTexts, stem) || err == nil && !info.Mode().IsRegular() {
+		if !isTextName(path) || err == nil && !info.Mode().IsRegular() {
 			l.skipped = append(l.skipped, path)
 			return nil, nil
 		}
@@ -96,6 +102,7 @@ func (l *library) walk(path string, above []fs.FileInfo) (paths []string, err er
 	if slices.ContainsFunc(above, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }) {
 		return nil, nil
 	}
+	l.folders = append(l.folders, info)
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		if name := entry.Name(); err == nil && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "~$") {
@@ -131,10 +138,10 @@ func (l *library) addUnknown(path string) error {
 	if l.holdOut(name) {
 		return nil
 	}
-	if slices.Contains(l.Titles, corpus.Title{Name: name}) {
+	if slices.ContainsFunc(l.Titles, func(t corpus.Title) bool { return t.Name == name }) {
 		name = path
 	}
-	if err := l.addFile(path, corpus.Title{Name: name}); err != nil || l.Table == nil {
+	if err := l.addFile(path, corpus.Title{Name: name, File: filepath.Base(path)}); err != nil || l.Table == nil {
 		return err
 	}
 	return l.checkAgainstTable(l.Files[len(l.Files)-1])
@@ -157,13 +164,19 @@ func textNames(titles []corpus.Title) []string {
 func (l *library) titleOf(dir, path string) corpus.Title {
 	relative, _ := filepath.Rel(dir, path) // The path was made from dir.
 	folder, name, inFolder := strings.Cut(textName(filepath.ToSlash(relative)), "/")
-	if !inFolder {
-		return l.named(folder)
+	var title corpus.Title
+	if inFolder {
+		prefix := strings.ReplaceAll(folder, "_", "-") + "_"
+		title = corpus.Title{Name: prefix + strings.TrimPrefix(name, prefix), Author: l.author(folder)}
+	} else {
+		title = l.named(folder)
 	}
-	if prefix := strings.ReplaceAll(folder, "_", "-") + "_"; !strings.HasPrefix(name, prefix) {
-		name = prefix + name
+	// A table would make one text of two with one name, such as Ann/One and Ann/Ann_One.
+	for plain, n := title.Name, 2; l.names[title.Name]; n++ {
+		title.Name = fmt.Sprintf("%s (%d)", plain, n)
 	}
-	return corpus.Title{Name: name, Author: l.author(folder)}
+	l.names[title.Name], title.File = true, relative
+	return title
 }
 
 func (l *library) named(name string) corpus.Title {
@@ -186,15 +199,6 @@ func (l *library) addFile(path string, title corpus.Title) error {
 		return fmt.Errorf("%s is past the limit of %d MiB for one text; use a part of it", path, tokens.MaxBytes>>20)
 	}
 	data, err := os.ReadFile(path)
-	l.read, l.Titles, l.Files = append(l.read, info), append(l.Titles, title), append(l.Files, study.TextFile{Path: path, Bytes: data})
+	l.read, l.Titles, l.Files = append(l.read, path), append(l.Titles, title), append(l.Files, study.TextFile{Path: path, Bytes: data})
 	return err
-}
-
-// checkOutput refuses to write over a file that was read.
-func (l *library) checkOutput(path string) error {
-	target, err := os.Stat(path)
-	if err == nil && slices.ContainsFunc(l.read, func(info fs.FileInfo) bool { return os.SameFile(info, target) }) {
-		return usageErrorf("%s was read as input; write the table to another file, outside the folder of texts", path)
-	}
-	return nil
 }

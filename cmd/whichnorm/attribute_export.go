@@ -1,8 +1,10 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,18 @@ import (
 	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/study"
 )
+
+// checkTextTable also refuses a table that the next run would take for a text.
+func (a *app) checkTextTable(flag, path string, l *library) error {
+	if err := a.checkOutput(flag, path, l.read...); err != nil {
+		return err
+	}
+	target, err := os.Stat(filepath.Dir(path))
+	if err == nil && isTextName(path) && slices.ContainsFunc(l.folders, func(folder fs.FileInfo) bool { return os.SameFile(folder, target) }) {
+		return usageErrorf("%s %s would be read as a text next time; write it outside the folder of texts, or as .csv", flag, path)
+	}
+	return nil
+}
 
 // writeTextTables writes the frequencies of the leading words, and the distances,
 // to those of the two files that are named.
@@ -57,31 +71,34 @@ type namedTable struct {
 	at            func(row, column int) float64
 }
 
-// write uses CSV for a name that ends in .csv, and otherwise the layout of R's
-// write.table: quoted names, spaces between cells, and a header one field short.
+// write uses CSV for a name that ends in .csv, and otherwise R's layout.
 func (t namedTable) write(path string) error {
-	var out bytes.Buffer
-	if strings.EqualFold(filepath.Ext(path), ".csv") {
-		if err := render.Stream(&out, render.CSV, append([]string{""}, t.columns...), t.cells); err != nil {
-			return err
+	return writeOutput(path, func(w io.Writer) error {
+		if strings.EqualFold(filepath.Ext(path), ".csv") {
+			return render.Stream(w, render.CSV, append([]string{""}, t.columns...), t.cells)
 		}
-		return os.WriteFile(path, out.Bytes(), 0o666)
-	}
+		return t.writeAsR(w)
+	})
+}
+
+// writeAsR follows write.table: quoted names, spaces between cells, and a header one field short.
+func (t namedTable) writeAsR(w io.Writer) error {
+	out := bufio.NewWriter(w)
 	escape := strings.NewReplacer(`"`, `\"`, "\n", " ", "\r", " ")
 	for j, name := range t.columns {
 		if j > 0 {
 			out.WriteByte(' ')
 		}
-		fmt.Fprintf(&out, `"%s"`, escape.Replace(name))
+		fmt.Fprintf(out, `"%s"`, escape.Replace(name))
 	}
 	for i, name := range t.rows {
-		fmt.Fprintf(&out, "\n\"%s\"", escape.Replace(name))
+		fmt.Fprintf(out, "\n\"%s\"", escape.Replace(name))
 		for j := range t.columns {
 			out.Write(strconv.AppendFloat(append(out.AvailableBuffer(), ' '), t.at(i, j), 'g', -1, 64))
 		}
 	}
 	out.WriteByte('\n')
-	return os.WriteFile(path, out.Bytes(), 0o666)
+	return out.Flush()
 }
 
 func (t namedTable) cells(yield func([]render.Cell) bool) {

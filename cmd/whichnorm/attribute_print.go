@@ -77,7 +77,7 @@ func (answer attributeAnswer) name(s attribution.Setting) string {
 func (answer attributeAnswer) howSure() []string {
 	v, best := answer.verdict, answer.name(answer.best)
 	if v.Texts == v.Authors {
-		return []string{"Setting: " + best + ". No author has two texts, so nothing could be tested, nor an absent author noticed."}
+		return []string{"Setting: " + best + ". No author has two texts, so nothing could be tested."}
 	}
 	tested := fmt.Sprintf("the %d known texts", v.Texts)
 	if answer.options.Slice > 0 {
@@ -115,8 +115,8 @@ func (a *app) printClaims(answer attributeAnswer) error {
 	var lines []string
 	for _, claim := range answer.claims {
 		outside := render.Null()
-		if claim.Outside != nil {
-			outside = render.Bool(*claim.Outside)
+		if tested := claim.Outside(); tested != nil {
+			outside = render.Bool(*tested)
 		}
 		if a.format != render.Terminal || claim.Rank <= shownCandidates {
 			table.Add(render.Text(claim.Text), render.Int(claim.Rank), render.Text(claim.Author), render.Real(claim.Distance), render.Real(claim.Share), outside)
@@ -129,14 +129,16 @@ func (a *app) printClaims(answer attributeAnswer) error {
 }
 
 func describeClaim(c attribute.Claim) string {
-	switch {
-	case c.Outside == nil || !*c.Outside:
-		return fmt.Sprintf("%s: nearest to %s, whom %.0f%% of the draws of half the features chose.", c.Text, c.Author, 100*c.Share)
-	case c.Foreign:
+	nearest := fmt.Sprintf("%s: nearest to %s, whom %.0f%% of the draws of half the features chose.", c.Text, c.Author, 100*c.Share)
+	switch c.Fit {
+	case attribution.Untested:
+		return nearest + " Too few known texts share an author to notice an absent one."
+	case attribution.Marginal:
+		return nearest + " Yet its author may be absent: it lies farther from every candidate than any known text from its own author. More known texts would tell."
+	case attribution.Far:
+		return fmt.Sprintf("%s: no candidate is near enough. %s is nearest, but known texts lie nearer to their own authors.", c.Text, c.Author)
+	case attribution.Foreign:
 		return c.Text + ": no candidate is near enough. It has few of the known texts' commonest features; check its language, and --features."
-	case c.Distance > *c.Reach:
-		return fmt.Sprintf("%s: no candidate is near enough. %s is nearest, at %.4g, but known texts lie within %.4g of their own authors.",
-			c.Text, c.Author, c.Distance, *c.Reach)
 	}
-	return fmt.Sprintf("%s: no candidate is near enough. It points towards %s, but by delta it lies farther from all than any known text from its own author.", c.Text, c.Author)
+	return nearest
 }

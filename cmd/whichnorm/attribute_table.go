@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -18,7 +17,7 @@ import (
 )
 
 // addTable fills the library from a table of frequencies.
-func (l *library) addTable(path string, info fs.FileInfo, note func(format string, args ...any)) error {
+func (l *library) addTable(path string, note func(format string, args ...any)) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -30,7 +29,7 @@ func (l *library) addTable(path string, info fs.FileInfo, note func(format strin
 	if err != nil {
 		return fmt.Errorf("%s: %w; name a folder of texts, or a table such as stylo's table_with_frequencies.txt, whose texts are named Author_Title", path, err)
 	}
-	l.read, l.Table = append(l.read, info), t.Numbers
+	l.read, l.Table = append(l.read, path), t.Numbers
 	for _, column := range t.Columns {
 		l.Words = append(l.Words, norm.NFC.String(column.Name))
 	}
