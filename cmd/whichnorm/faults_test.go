@@ -263,6 +263,7 @@ func testLittleMemory(tr trial) {
 	tr.check(os.WriteFile(tr.path("long.csv"), table.Bytes(), 0o666))
 	tr.expect(1, "neighbors needs about 3.7 GiB of memory", "sh", limited("neighbors", "long.csv", "--k=10000")...)
 	tr.expect(0, "", "sh", limited("neighbors", "long.csv", "--out=near.npy")...)
+	tr.expect(0, "", "sh", "-c", "ulimit -v 1000000; exec whichnorm neighbors long.csv --k=3 --jobs=2 --db small.db --out=near.npy")
 }
 
 func TestTooLargeAGridIsRefused(t *testing.T) {
