@@ -112,7 +112,11 @@ func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs 
 		}
 	}
 	slices.Sort(own)
-	reach := limit(own, pairs)
+	alarms := 1 - reachCoverage // For a limit set by few texts.
+	if s.Distance == lp.Cosine {
+		alarms /= 2 // Delta, which is asked as well, raises false alarms of its own.
+	}
+	reach := limit(own, pairs, alarms)
 	for u := range fits {
 		fit := Near
 		if nearest := slices.Min(distances.Row(u)); nearest > reach {
@@ -126,14 +130,16 @@ func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs 
 }
 
 // limit returns what one more of the rising distances exceeds about one time in 20.
-// Their quantile assumes no shape, but fewer than 19 have none so high, and their
-// largest swings widely. Student's prediction limit allows for how few they are.
-func limit(rising []float64, independent int) float64 {
-	quantile := rising[min(len(rising), int(math.Ceil(reachCoverage*float64(len(rising)+1))))-1]
+// Their quantile assumes no shape, but of fewer than 39 it is the largest, which swings
+// widely. Student's prediction limit, which leaves out a share of alarms, then steadies it.
+func limit(rising []float64, independent int, alarms float64) float64 {
+	if rank := int(math.Ceil(reachCoverage * float64(len(rising)+1))); rank < len(rising) {
+		return rising[rank-1]
+	}
 	mean, deviation := stat.MeanStdDev(rising, nil)
 	freedom := float64(independent - 1)
-	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 2*(1-reachCoverage)) - 1))
-	return max(quantile, mean+t*deviation*math.Sqrt(1+1/float64(independent)))
+	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 2*alarms) - 1))
+	return max(rising[len(rising)-1], mean+t*deviation*math.Sqrt(1+1/float64(independent)))
 }
 
 // holdOut makes the word list and the z-scores anew without one known text. It

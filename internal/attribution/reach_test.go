@@ -127,7 +127,7 @@ func TestOutsideRatesOnPublishedTables(t *testing.T) {
 
 func TestTheLimitOfFewDistancesIsStudents(t *testing.T) {
 	// The 95% point of t with 2 degrees of freedom is 0.9 x sqrt(2/0.19).
-	if got, want := limit([]float64{1, 2, 3}, 3), 2+0.9*math.Sqrt(2/0.19)*math.Sqrt(4.0/3); math.Abs(got-want) > 1e-9 {
+	if got, want := limit([]float64{1, 2, 3}, 3, 0.05), 2+0.9*math.Sqrt(2/0.19)*math.Sqrt(4.0/3); math.Abs(got-want) > 1e-9 {
 		t.Errorf("the limit is %v, want %v", got, want)
 	}
 }
