@@ -21,6 +21,7 @@ type chart struct {
 // A series holds the rows of one layer that share a chart and a name.
 type series struct {
 	mark   string
+	layer  int
 	entry  *entry
 	rows   []row
 	locate func(*chart, row) point
@@ -45,8 +46,8 @@ func gather(spec *Spec, rows *reader) (charts []*chart, key legend) {
 		x, y, when := rows.text(layer.X.Column), rows.text(layer.Y.Column), rows.text(layer.When)
 		low, high, spread := rows.number(layer.Y.Low), rows.number(layer.Y.High), rows.number(layer.Y.Spread)
 		title, name := rows.template(layer.Panel), rows.template(layer.Series)
-		xLabel := rows.template(cmp.Or(layer.X.Label, spec.X.Label, layer.X.Column))
-		yLabel := rows.template(cmp.Or(layer.Y.Label, spec.Y.Label, layer.Y.Column))
+		xLabel := rows.template(cmp.Or(layer.X.Label, spec.X.Label, spec.X.Column))
+		yLabel := rows.template(cmp.Or(layer.Y.Label, spec.Y.Label, spec.Y.Column))
 		locate := func(c *chart, cells row) point {
 			from, to := low(cells), high(cells)
 			if layer.Y.Spread != "" {
@@ -66,7 +67,7 @@ func gather(spec *Spec, rows *reader) (charts []*chart, key legend) {
 			}
 			where := place{c, i, name(cells)}
 			if found[where] == nil {
-				found[where] = &series{mark: layer.Mark, entry: key.at(where.name), locate: locate}
+				found[where] = &series{mark: layer.Mark, layer: i, entry: key.at(where.name), locate: locate}
 				c.series = append(c.series, found[where])
 			}
 			found[where].rows = append(found[where].rows, cells)
@@ -100,7 +101,8 @@ func (c *chart) settle() {
 			c.x.hold(s.points[len(s.points)-1].x + s.binWidth()/2)
 		}
 		s.entry.rows += len(s.points)
-		s.entry.line = s.entry.line || s.mark != markPoint
+		s.entry.line = s.entry.line || s.mark == markLine || s.mark == markPath
+		s.entry.area = s.entry.area || s.mark == markHistogram
 		s.entry.marker = s.entry.marker || s.marked()
 	}
 	c.x.pad()
@@ -125,23 +127,27 @@ func drawCharts(ctx context.Context, page *sheet, spec *Spec, rows *reader) erro
 		columns = 3
 	}
 	columns = min(max(cmp.Or(spec.Columns, columns), 1), 4, len(charts))
+	cell := (inner+gap)/vg.Length(columns) - gap
+	size := at(cell, min(cell*0.62, 170))
+	if spec.Equal {
+		size.Y = min(cell-40, 340)
+	} else if len(charts) == 1 {
+		size.Y = 250
+	}
 	for line := range slices.Chunk(charts, columns) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		drawLine(page, line, columns, spec.Equal)
+		drawLine(page, line, size, spec.Equal)
 	}
 	return nil
 }
 
-// drawLine sets charts side by side.
-func drawLine(page *sheet, charts []*chart, columns int, equal bool) {
-	const gap = 8
-	cell := (inner+gap)/vg.Length(columns) - gap
-	height := min(cell*0.62, 250)
-	if equal {
-		height = min(cell-40, 340)
-	}
+const gap = 8 // Between charts.
+
+// drawLine sets charts side by side. The size includes y's texts, but not x's.
+func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
+	cell, height := size.X, size.Y
 	titles := page.bottom - lineHeight/2
 	if slices.ContainsFunc(charts, func(c *chart) bool { return c.title != "" }) {
 		page.take(lineHeight)
@@ -166,17 +172,17 @@ func drawLine(page *sheet, charts []*chart, columns int, equal bool) {
 			page.write(name, at(min(area.Center().X, from+cell-textWidth(name, size)/2), y), size, centre)
 		}
 		size := textSize
-		if columns > 2 {
+		if cell < inner/3 {
 			size = smallSize
 		}
 		across(c.title, size, titles)
-		across(c.x.Label, size, frame.Min.Y-lineHeight/2-1)
+		across(c.x.Label, size, frame.Min.Y-lineHeight/2-2)
 		if named {
 			name := page.fit(c.y.Label, size, height+2*lineHeight)
 			middle := min(area.Center().Y, top-textWidth(name, size)/2)
 			page.place(label{name, at(from+size/2, middle), size, centre, true, ink})
 		}
-		page.bottom = min(page.bottom, frame.Min.Y-lineHeight-6)
+		page.bottom = min(page.bottom, frame.Min.Y-lineHeight-10)
 	}
 }
 

@@ -65,26 +65,40 @@ func (c *chart) draw(page *sheet, p *plot.Plot, area draw.Canvas) {
 	if total > mostPoints {
 		thin(scattered, to)
 	}
-	if c.x.steps == nil { // A small class is not buried under a large one.
-		slices.SortStableFunc(scattered, func(a, b *series) int { return cmp.Compare(len(b.points), len(a.points)) })
+	dodge := c.x.steps != nil && sharePlace(scattered) // Series that share a step stand side by side.
+	if !dodge {                                        // A small class is not buried under a large one.
+		slices.SortStableFunc(scattered, func(a, b *series) int { return cmp.Or(a.layer-b.layer, len(b.points)-len(a.points)) })
 	}
 	radius := min(max(area.Size().X/vg.Length(6*math.Sqrt(float64(total))), 1.2), 2.8)
 	for i, s := range scattered {
 		shift := 0.0
-		if c.x.steps != nil { // Series that share a step stand side by side.
+		if dodge {
 			shift = (float64(i) - float64(len(scattered)-1)/2) * min(0.14, 0.7/float64(len(scattered)))
 		}
 		s.drawMarkers(page, func(x, y float64) vg.Point { return to(x+shift, y) }, radius, true)
 	}
 }
 
+// sharePlace says whether two of the series have points at one x.
+func sharePlace(all []*series) bool {
+	owners := make(map[float64]*series)
+	for _, s := range all {
+		for _, p := range s.points {
+			if owner := owners[p.x]; owner != nil && owner != s {
+				return true
+			}
+			owners[p.x] = s
+		}
+	}
+	return false
+}
+
 // drawArea fills a histogram, or the band of a line's intervals.
 func (s *series) drawArea(page *sheet, to func(x, y float64) vg.Point) {
-	tint := pen{color: s.entry.style.color()}
+	tint := s.entry.style.tint()
 	var upper, lower []vg.Point
 	switch s.mark {
 	case markHistogram:
-		tint.color.A = 70
 		half := s.binWidth() / 2
 		for i, p := range s.points {
 			if i == 0 || p.x-s.points[i-1].x > 3*half {
@@ -96,7 +110,7 @@ func (s *series) drawArea(page *sheet, to func(x, y float64) vg.Point) {
 			}
 		}
 	case markLine:
-		tint.color.A = 32
+		tint.color.A /= 2
 		for _, p := range s.points {
 			if finite(p.low) && finite(p.high) {
 				upper, lower = append(upper, to(p.x, p.high)), append(lower, to(p.x, p.low))

@@ -59,6 +59,12 @@ func (s style) color() color.NRGBA {
 	return rgb(palette[int(s)%len(palette)].hex)
 }
 
+func (s style) tint() pen {
+	faint := s.color()
+	faint.A = 50
+	return pen{color: faint}
+}
+
 func (s style) line() pen { return pen{s.color(), 1.3, dashes[int(s)/len(palette)]} }
 
 func (s style) mark(page *sheet, centre vg.Point, radius vg.Length) {
@@ -85,9 +91,9 @@ func normStyle(name string) (style, bool) {
 
 // An entry is a series in the legend.
 type entry struct {
-	style        style
-	rows         int
-	line, marker bool
+	style              style
+	rows               int
+	line, marker, area bool
 }
 
 type legend struct{ ordered[entry] }
@@ -96,6 +102,9 @@ type legend struct{ ordered[entry] }
 // norm, nothing else takes the plain colour of one. The smallest series go without
 // if the styles run out.
 func (l *legend) assign() {
+	if !slices.ContainsFunc(l.names, func(name string) bool { return !finite(parseNumber(name)) }) {
+		slices.SortStableFunc(l.names, byNumber)
+	}
 	next := style(0)
 	var others []*entry
 	for _, name := range l.names {
@@ -121,7 +130,7 @@ func (l *legend) draw(page *sheet, title string) {
 	if len(l.names) == 0 || len(l.names) == 1 && l.names[0] == "" {
 		return
 	}
-	const sample, gap = 20, 10
+	const sample = 20
 	x, y := margin, page.take(lineHeight).middle
 	if title = page.fit(title, smallSize, inner/2); title != "" {
 		page.write(title+":", at(x, y), smallSize, left)
@@ -135,6 +144,9 @@ func (l *legend) draw(page *sheet, title string) {
 		}
 		if x+reach+4+textWidth(name, smallSize) > width-margin {
 			x, y = margin, page.take(lineHeight).middle
+		}
+		if e.area {
+			page.add(e.style.tint(), at(x, y-4), at(x+reach, y-4), at(x+reach, y+4), at(x, y+4))
 		}
 		if e.line {
 			page.add(e.style.line(), at(x, y), at(x+reach, y))

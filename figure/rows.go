@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -48,6 +49,8 @@ func parseNumber(text string) float64 {
 	}
 	return math.NaN()
 }
+
+func byNumber(a, b string) int { return cmp.Compare(parseNumber(a), parseNumber(b)) }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 

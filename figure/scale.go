@@ -1,7 +1,7 @@
 package figure
 
 import (
-	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -41,7 +41,7 @@ func (s *scale) settle() {
 		distinct.at(value)
 	}
 	if !s.words {
-		slices.SortFunc(distinct.names, func(a, b string) int { return cmp.Compare(parseNumber(a), parseNumber(b)) })
+		slices.SortFunc(distinct.names, byNumber)
 	}
 	s.steps = make(map[string]int)
 	for i, name := range distinct.names {
@@ -103,13 +103,16 @@ func (s *scale) apply(page *sheet, axis *plot.Axis, length vg.Length, across boo
 	axis.Color, axis.Width = axisPen.color, axisPen.width
 	axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 3
 	axis.Tick.Label.Handler, axis.Tick.Label.Font.Size = tickText{sheet: page}, smallSize
+	clash := func(a, b plot.Tick) bool {
+		need := smallSize + 1
+		if across {
+			need = (textWidth(a.Label, smallSize)+textWidth(b.Label, smallSize))/2 + 2.5
+		}
+		return vg.Length((b.Value-a.Value)/(s.max-s.min))*length < need
+	}
 	crowded := func(ticks []plot.Tick) bool {
 		for i := 1; i < len(ticks); i++ {
-			need := smallSize + 2
-			if across {
-				need = (textWidth(ticks[i-1].Label, smallSize)+textWidth(ticks[i].Label, smallSize))/2 + 2
-			}
-			if vg.Length((ticks[i].Value-ticks[i-1].Value)/(s.max-s.min))*length < need {
+			if clash(ticks[i-1], ticks[i]) {
 				return true
 			}
 		}
@@ -125,10 +128,17 @@ func (s *scale) apply(page *sheet, axis *plot.Axis, length vg.Length, across boo
 			label := &axis.Tick.Label
 			label.Rotation, label.XAlign, label.YAlign, across = math.Pi/2, text.XRight, text.YCenter, false
 		}
+		spaced := ticks[:1]
+		for _, tick := range ticks[1:] {
+			if !clash(spaced[len(spaced)-1], tick) {
+				spaced = append(spaced, tick)
+			}
+		}
+		ticks = spaced
 	case s.Scale == "log":
-		ticks = logTicks(s.min, s.max)
+		ticks = logTicks(s.min, s.max, s.whole)
 	default:
-		ticks = roundTicks(s.min, s.max, min(max(float64(length)/32, 4), 8), s.whole)
+		ticks = roundTicks(s.min, s.max, min(max(float64(length)/30, 4.5), 8), s.whole)
 	}
 	for crowded(ticks) {
 		for i := range (len(ticks) + 1) / 2 {
@@ -165,9 +175,9 @@ func roundTicks(low, high, n float64, whole bool) (ticks []plot.Tick) {
 }
 
 // logTicks takes and places logarithms.
-func logTicks(low, high float64) (ticks []plot.Tick) {
-	if high-low < 1 {
-		ticks = roundTicks(math.Pow(10, low), math.Pow(10, high), 4, false)
+func logTicks(low, high float64, whole bool) (ticks []plot.Tick) {
+	if high-low < 1 && math.Abs(low) < 290 {
+		ticks = roundTicks(math.Pow(10, low), math.Pow(10, high), 5, whole)
 		for i := range ticks {
 			ticks[i].Value = math.Log10(ticks[i].Value)
 		}
@@ -180,7 +190,11 @@ func logTicks(low, high float64) (ticks []plot.Tick) {
 	for power := math.Floor(low); power <= high; power++ {
 		for _, factor := range factors {
 			if position := power + math.Log10(factor); position >= low && position <= high {
-				ticks = append(ticks, plot.Tick{Value: position, Label: shortNumber(factor*math.Pow(10, power), 1)})
+				label := shortNumber(factor*math.Pow(10, power), 1)
+				if low < -4 || high > 5 {
+					label = fmt.Sprintf("%ge%d", factor, int(power))
+				}
+				ticks = append(ticks, plot.Tick{Value: position, Label: label})
 			}
 		}
 	}

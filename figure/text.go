@@ -174,7 +174,9 @@ func (tickText) Box(line string, f font.Font) (w, height, depth vg.Length) {
 
 func (t tickText) Draw(_ vg.Canvas, line string, style text.Style, point vg.Point) {
 	if style.YAlign == text.YTop {
-		point.Y -= style.Font.Size / 2
+		point.Y -= style.Font.Size/2 + 1.5
+	} else if style.Rotation != 0 {
+		point.Y -= 1.5
 	}
 	t.sheet.place(label{line, point, style.Font.Size, -vg.Length(style.XAlign), style.Rotation != 0, ink})
 }
