@@ -101,8 +101,7 @@ func (c *chart) settle() {
 			c.x.hold(s.points[len(s.points)-1].x + s.binWidth()/2)
 		}
 		s.entry.rows += len(s.points)
-		s.entry.line = s.entry.line || s.mark == markLine || s.mark == markPath
-		s.entry.area = s.entry.area || s.mark == markHistogram
+		s.entry.line = s.entry.line || s.mark != markPoint
 		s.entry.marker = s.entry.marker || s.marked()
 	}
 	c.x.pad()
@@ -159,7 +158,7 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 		named := i == 0 || c.y.Label != charts[i-1].y.Label
 		frame := draw.Canvas{Canvas: page, Rectangle: vg.Rectangle{Min: at(from, top-height), Max: at(from+cell, top)}}
 		if named {
-			frame.Min.X += lineHeight
+			frame.Min.X += lineHeight + 2
 		}
 		p, frame := c.fitAxes(page, frame, equal)
 		area := p.DataCanvas(frame)
@@ -178,7 +177,7 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 		across(c.title, size, titles)
 		across(c.x.Label, size, frame.Min.Y-lineHeight/2-2)
 		if named {
-			name := page.fit(c.y.Label, size, height+2*lineHeight)
+			name := page.fit(c.y.Label, size, frame.Size().Y)
 			middle := min(area.Center().Y, top-textWidth(name, size)/2)
 			page.place(label{name, at(from+size/2, middle), size, centre, true, ink})
 		}
@@ -187,24 +186,25 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 }
 
 // fitAxes returns the axes, and the frame grown downwards by the room for x's ticks.
+// The ticks depend on the room for the data, which depends on the ticks, so that room
+// shrinks until the two agree.
 func (c *chart) fitAxes(page *sheet, frame draw.Canvas, equal bool) (*plot.Plot, draw.Canvas) {
-	p := plot.New()
-	p.BackgroundColor = nil
-	size := frame.Size()
-	size.X -= 25 // A first guess at the room for y's ticks.
-	bottom := frame.Min.Y
-	for range 3 {
-		x, y := c.x, c.y
-		if equal {
+	size, longest := frame.Size(), min(frame.Size().X/3, 100)
+	for {
+		p, grown, x, y := plot.New(), frame, c.x, c.y
+		p.BackgroundColor = nil
+		if equal && x.linear() && y.linear() {
 			unit := math.Max((x.max-x.min)/float64(size.X), (y.max-y.min)/float64(size.Y))
 			x.widen(unit * float64(size.X))
 			y.widen(unit * float64(size.Y))
 		}
-		x.apply(page, &p.X, size.X, true)
-		y.apply(page, &p.Y, size.Y, false)
-		area := p.DataCanvas(frame)
-		frame.Min.Y -= area.Min.Y - bottom
-		size = p.DataCanvas(frame).Size()
+		x.apply(page, &p.X, size.X, longest, true)
+		y.apply(page, &p.Y, size.Y, longest, false)
+		grown.Min.Y -= p.DataCanvas(frame).Min.Y - frame.Min.Y
+		room := p.DataCanvas(grown).Size()
+		if !(room.X < size.X-0.5 || room.Y < size.Y-0.5) || min(size.X, size.Y) < 10 {
+			return p, grown
+		}
+		size = at(min(size.X, room.X), min(size.Y, room.Y))
 	}
-	return p, frame
 }

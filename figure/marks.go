@@ -8,12 +8,11 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"whichnorm/internal/random"
 )
 
 const (
 	mostMarkers = 25   // On a line.
+	mostFills   = 3    // More histograms than this would blend into grey.
 	mostPoints  = 5000 // In a chart; more are thinned.
 )
 
@@ -35,7 +34,10 @@ func (s *series) binWidth() float64 {
 	return least
 }
 
-// draw puts the grid lowest, then areas, lines and markers.
+// A projection takes positions on a chart's scales to the sheet.
+type projection func(x, y float64) vg.Point
+
+// draw puts the grid lowest, then areas, lines and points.
 func (c *chart) draw(page *sheet, p *plot.Plot, area draw.Canvas) {
 	toX, toY := p.Transforms(&area)
 	to := func(x, y float64) vg.Point { return at(toX(x), toY(y)) }
@@ -43,39 +45,62 @@ func (c *chart) draw(page *sheet, p *plot.Plot, area draw.Canvas) {
 		page.add(gridPen, to(p.X.Min, tick.Value), to(p.X.Max, tick.Value))
 	}
 	for _, s := range c.series {
-		s.drawArea(page, to)
+		if s.mark == markLine {
+			page.add(s.entry.style.tint(), s.band(to)...)
+		} else if s.mark == markHistogram && len(c.series) <= mostFills {
+			page.add(s.entry.style.tint(), s.outline(to)...)
+		}
 	}
 	var scattered []*series
-	total := 0
 	for _, s := range c.series {
-		switch s.mark {
-		case markPoint:
-			scattered, total = append(scattered, s), total+len(s.points)
-		case markLine, markPath:
-			line := make([]vg.Point, len(s.points))
+		switch line := s.entry.style.line(); {
+		case s.mark == markHistogram:
+			page.add(pen{color: line.color, width: 0.7}, s.outline(to)...)
+		case s.mark == markPoint || len(s.points) == 1:
+			scattered = append(scattered, s)
+		default:
+			corners := make([]vg.Point, len(s.points))
 			for i, p := range s.points {
-				line[i] = to(p.x, p.y)
+				corners[i] = to(p.x, p.y)
 			}
-			page.add(s.entry.style.line(), simplify(line)...)
+			page.add(line, simplify(corners)...)
 			if s.marked() {
-				s.drawMarkers(page, to, min(2.2, area.Size().X/80), len(s.points) == 1)
+				s.drawMarkers(page, to, min(2.2, area.Size().X/80))
 			}
 		}
+	}
+	scatter(page, scattered, to, area.Size().X, c.x.steps != nil)
+}
+
+// scatter draws points, smaller where they are many. Series that share a step stand
+// side by side.
+func scatter(page *sheet, all []*series, to projection, across vg.Length, stepped bool) {
+	total, lanes := 0, make(map[*entry]int)
+	for _, s := range all {
+		total += len(s.points)
+		if _, seen := lanes[s.entry]; !seen {
+			lanes[s.entry] = len(lanes)
+		}
+	}
+	laneWidth := 0.0
+	if stepped && sharePlace(all) {
+		laneWidth = min(0.14, 0.7/float64(len(lanes)))
 	}
 	if total > mostPoints {
-		thin(scattered, to)
+		thin(all, to)
 	}
-	dodge := c.x.steps != nil && sharePlace(scattered) // Series that share a step stand side by side.
-	if !dodge {                                        // A small class is not buried under a large one.
-		slices.SortStableFunc(scattered, func(a, b *series) int { return cmp.Or(a.layer-b.layer, len(b.points)-len(a.points)) })
-	}
-	radius := min(max(area.Size().X/vg.Length(6*math.Sqrt(float64(total))), 1.2), 2.8)
-	for i, s := range scattered {
-		shift := 0.0
-		if dodge {
-			shift = (float64(i) - float64(len(scattered)-1)/2) * min(0.14, 0.7/float64(len(scattered)))
+	// A small class is not buried under a large one.
+	slices.SortStableFunc(all, func(a, b *series) int { return cmp.Or(a.layer-b.layer, len(b.points)-len(a.points)) })
+	radius := min(max(across/vg.Length(6*math.Sqrt(float64(total))), 1.4), 2.8)
+	for _, s := range all {
+		shift := (float64(lanes[s.entry]) - float64(len(lanes)-1)/2) * laneWidth
+		shifted := func(x, y float64) vg.Point { return to(x+shift, y) }
+		for _, p := range s.points {
+			if finite(p.low) && finite(p.high) {
+				page.add(pen{color: s.entry.style.color(), width: 0.9}, shifted(p.x, p.low), shifted(p.x, p.high))
+			}
 		}
-		s.drawMarkers(page, func(x, y float64) vg.Point { return to(x+shift, y) }, radius, true)
+		s.drawMarkers(page, shifted, radius)
 	}
 }
 
@@ -93,102 +118,35 @@ func sharePlace(all []*series) bool {
 	return false
 }
 
-// drawArea fills a histogram, or the band of a line's intervals.
-func (s *series) drawArea(page *sheet, to func(x, y float64) vg.Point) {
-	tint := s.entry.style.tint()
-	var upper, lower []vg.Point
-	switch s.mark {
-	case markHistogram:
-		half := s.binWidth() / 2
-		for i, p := range s.points {
-			if i == 0 || p.x-s.points[i-1].x > 3*half {
-				upper = append(upper, to(p.x-half, 0))
-			}
-			upper = append(upper, to(p.x-half, p.y), to(p.x+half, p.y))
-			if i+1 == len(s.points) || s.points[i+1].x-p.x > 3*half {
-				upper = append(upper, to(p.x+half, 0))
-			}
+// outline runs along the top of a histogram's bars.
+func (s *series) outline(to projection) (corners []vg.Point) {
+	half := s.binWidth() / 2
+	for i, p := range s.points {
+		if i == 0 || p.x-s.points[i-1].x > 3*half {
+			corners = append(corners, to(p.x-half, 0))
 		}
-	case markLine:
-		tint.color.A /= 2
-		for _, p := range s.points {
-			if finite(p.low) && finite(p.high) {
-				upper, lower = append(upper, to(p.x, p.high)), append(lower, to(p.x, p.low))
-			}
+		corners = append(corners, to(p.x-half, p.y), to(p.x+half, p.y))
+		if i+1 == len(s.points) || s.points[i+1].x-p.x > 3*half {
+			corners = append(corners, to(p.x+half, 0))
 		}
-		slices.Reverse(lower)
 	}
-	page.add(tint, append(simplify(upper), simplify(lower)...)...)
+	return simplify(corners)
 }
 
-func (s *series) drawMarkers(page *sheet, to func(x, y float64) vg.Point, radius vg.Length, whiskers bool) {
+// band runs round a line's intervals.
+func (s *series) band(to projection) []vg.Point {
+	var upper, lower []vg.Point
 	for _, p := range s.points {
-		if whiskers && finite(p.low) && finite(p.high) {
-			page.add(pen{color: s.entry.style.color(), width: 0.9}, to(p.x, p.low), to(p.x, p.high))
+		if finite(p.low) && finite(p.high) {
+			upper, lower = append(upper, to(p.x, p.high)), append(lower, to(p.x, p.low))
 		}
 	}
+	slices.Reverse(lower)
+	return append(simplify(upper), simplify(lower)...)
+}
+
+func (s *series) drawMarkers(page *sheet, to projection, radius vg.Length) {
 	for _, p := range s.points {
 		s.entry.style.mark(page, to(p.x, p.y), radius)
-	}
-}
-
-// simplify drops the corners that lie within a tenth of a point of the line without
-// them (Ramer, Douglas and Peucker). Short pieces bound the cost of a jagged line.
-func simplify(line []vg.Point) []vg.Point {
-	if len(line) < 3 {
-		return line
-	}
-	const tolerance, longest = 0.1, 256
-	kept := []vg.Point{line[0]}
-	var split func(from, to int)
-	split = func(from, to int) {
-		chord, farthest, most := line[to].Sub(line[from]), 0, vg.Length(tolerance*tolerance)
-		for i := from + 1; i < to; i++ {
-			off := line[i].Sub(line[from])
-			along := min(max(off.Dot(chord)/max(chord.Dot(chord), 1e-12), 0), 1)
-			if off = off.Sub(chord.Scale(along)); off.Dot(off) > most {
-				farthest, most = i, off.Dot(off)
-			}
-		}
-		if farthest == 0 {
-			kept = append(kept, line[to])
-			return
-		}
-		split(from, farthest)
-		split(farthest, to)
-	}
-	for from := 0; from < len(line)-1; from += longest {
-		split(from, min(from+longest, len(line)-1))
-	}
-	return kept
-}
-
-// thin keeps one point, taken at random, in each cell of the finest grid that leaves
-// at most mostPoints. So outliers stay, and where classes mix each keeps its share.
-func thin(all []*series, to func(x, y float64) vg.Point) {
-	type member struct {
-		series *series
-		point
-	}
-	var members []member
-	for _, s := range all {
-		for _, p := range s.points {
-			members = append(members, member{s, p})
-		}
-		s.points = nil
-	}
-	random.New(1, "figure").Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
-	for side := vg.Length(1); len(members) > mostPoints; side *= 1.2 {
-		taken := make(map[[2]int]bool)
-		members = slices.DeleteFunc(members, func(m member) bool {
-			place := to(m.x, m.y)
-			cell := [2]int{int(place.X / side), int(place.Y / side)}
-			hidden := taken[cell]
-			taken[cell] = true
-			return hidden
-		})
-	}
-	for _, m := range members {
-		m.series.points = append(m.series.points, m.point)
 	}
 }

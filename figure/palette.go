@@ -61,7 +61,7 @@ func (s style) color() color.NRGBA {
 
 func (s style) tint() pen {
 	faint := s.color()
-	faint.A = 50
+	faint.A = 32
 	return pen{color: faint}
 }
 
@@ -91,9 +91,9 @@ func normStyle(name string) (style, bool) {
 
 // An entry is a series in the legend.
 type entry struct {
-	style              style
-	rows               int
-	line, marker, area bool
+	style        style
+	rows         int
+	line, marker bool
 }
 
 type legend struct{ ordered[entry] }
@@ -144,9 +144,6 @@ func (l *legend) draw(page *sheet, title string) {
 		}
 		if x+reach+4+textWidth(name, smallSize) > width-margin {
 			x, y = margin, page.take(lineHeight).middle
-		}
-		if e.area {
-			page.add(e.style.tint(), at(x, y-4), at(x+reach, y-4), at(x+reach, y+4), at(x, y+4))
 		}
 		if e.line {
 			page.add(e.style.line(), at(x, y), at(x+reach, y))

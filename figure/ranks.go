@@ -39,6 +39,14 @@ func drawRanks(ctx context.Context, page *sheet, spec *Spec, rows *reader) error
 	return ctx.Err()
 }
 
+// mostLeaders is the number of methods whose lines to the axis the eye can follow.
+const mostLeaders = 24
+
+var (
+	leaderPen = pen{color: rgb(0x888888), width: 0.6}
+	barPen    = pen{color: ink, width: 2.4}
+)
+
 type rankedMethod struct {
 	name        string
 	rank, barTo float64
@@ -54,35 +62,24 @@ func (d rankDiagram) draw(page *sheet, axisLabel string) {
 	n := len(d.methods)
 	names, side := make([]string, n), vg.Length(0)
 	for i, m := range d.methods {
-		names[i] = page.fit(m.name, smallSize, 125) + " (" + strconv.FormatFloat(m.rank, 'f', 2, 64) + ")"
+		names[i] = page.fit(m.name, smallSize, 125) + " (" + page.fit(strconv.FormatFloat(m.rank, 'f', 2, 64), smallSize, 40) + ")"
 		side = max(side, textWidth(names[i], smallSize)+10)
 	}
-	side = min(side, inner/2-40)
 	from, to := margin+side, width-margin-side
+	if n > mostLeaders {
+		to = width - margin - 12
+	}
 	best, worst := max(float64(n), d.methods[0].rank, 2), min(1, d.methods[n-1].rank)
 	x := func(rank float64) vg.Length { return from + (to-from)*vg.Length((best-rank)/(best-worst)) }
 
 	y := page.take(lineHeight).middle
-	page.write(page.fit(axisLabel, smallSize, inner), at(width/2, y), smallSize, centre)
+	page.write(page.fit(axisLabel, smallSize, inner/2), at((from+to)/2, y), smallSize, centre)
 	axis := drawRuler(page, worst, best, true, x)
 	page.take(3)
-	bars := d.layBars(page, x)
-	top := page.take(lineHeight*vg.Length((n+1)/2) + 2).top
-	for i, m := range d.methods {
-		line, end, anchor := i, from-4, right
-		if i >= (n+1)/2 {
-			line, end, anchor = n-1-i, to+4, left
-		}
-		y := top - lineHeight*(vg.Length(line)+0.5)
-		leader := pen{color: rgb(0x888888), width: 0.6}
-		if own, isNorm := normStyle(m.name); isNorm {
-			leader = own.line()
-		}
-		page.add(leader, at(x(m.rank), axis), at(x(m.rank), y), at(end, y))
-		page.write(names[i], at(end+3-6*anchor, y), smallSize, anchor)
-	}
-	for _, bar := range bars {
-		page.add(pen{color: ink, width: 2.4}, bar...)
+	if n > mostLeaders {
+		d.drawRows(page, names, x, from, to)
+	} else {
+		d.drawLeaders(page, names, x, from, to, axis)
 	}
 	if finite(d.critical) && d.critical > 0 {
 		y, name := page.take(lineHeight).middle, "critical difference "+shortNumber(d.critical, 3)
@@ -97,6 +94,54 @@ func (d rankDiagram) draw(page *sheet, axisLabel string) {
 		page.write(name, at(end+6, y), smallSize, left)
 	}
 	page.take(8)
+}
+
+// drawLeaders joins each method's place on the axis to its name at the side.
+func (d rankDiagram) drawLeaders(page *sheet, names []string, x func(float64) vg.Length, from, to, axis vg.Length) {
+	n := len(names)
+	bars := d.layBars(page, x)
+	top := page.take(lineHeight*vg.Length((n+1)/2) + 2).top
+	for i, m := range d.methods {
+		line, end, anchor := i, from-4, right
+		if i >= (n+1)/2 {
+			line, end, anchor = n-1-i, to+4, left
+		}
+		y := top - lineHeight*(vg.Length(line)+0.5)
+		leader := leaderPen
+		if own, isNorm := normStyle(m.name); isNorm {
+			leader = own.line()
+		}
+		page.add(leader, at(x(m.rank), axis), at(x(m.rank), y), at(end, y))
+		page.write(names[i], at(end+3-6*anchor, y), smallSize, anchor)
+	}
+	for _, bar := range bars {
+		page.add(barPen, bar...)
+	}
+}
+
+// drawRows gives each method a row and a dot. A bar lies in the row of its best
+// method, and a line drops from its end to the dot of its worst.
+func (d rankDiagram) drawRows(page *sheet, names []string, x func(float64) vg.Length, from, to vg.Length) {
+	dots := make([]vg.Point, len(names))
+	for i, m := range d.methods {
+		dots[i] = at(x(m.rank), page.take(lineHeight-2).middle)
+		page.add(gridPen, at(from-2, dots[i].Y), at(to, dots[i].Y))
+		page.write(names[i], at(from-6, dots[i].Y), smallSize, right)
+	}
+	for i, m := range d.methods {
+		last := i
+		for last+1 < len(dots) && d.methods[last+1].rank >= m.barTo {
+			last++
+		}
+		if last > i {
+			page.add(leaderPen, at(dots[last].X, dots[i].Y), dots[last])
+			page.add(barPen, dots[i], at(dots[last].X, dots[i].Y))
+		}
+	}
+	for _, dot := range dots {
+		style(0).mark(page, dot, 2.4)
+	}
+	page.take(4)
 }
 
 // layBars puts each bar on the first level that has room for it.

@@ -77,12 +77,17 @@ func (s *scale) hold(position float64) float64 {
 
 // pad keeps marks off the axes, and gives a lone value a range.
 func (s *scale) pad() {
+	if s.Zero && s.steps == nil {
+		s.locateNumber(0)
+	}
 	room := 0.04 * (s.max - s.min)
 	switch size := max(math.Abs(s.min), math.Abs(s.max)); {
 	case s.min > s.max:
 		s.min, s.max, room = 0, 1, 0
 	case s.steps != nil:
 		room = 0.4
+	case s.Scale == "log" && s.max-s.min < 1e-6:
+		room = 0.1
 	case s.max-s.min <= 1e-9*size || size < 1e-290:
 		if room = size / 20; size < 1e-290 || s.whole {
 			room = max(room, 1)
@@ -91,6 +96,8 @@ func (s *scale) pad() {
 	s.min, s.max = s.min-room, s.max+room
 }
 
+func (s *scale) linear() bool { return s.steps == nil && s.Scale != "log" }
+
 // widen grows the range about its middle.
 func (s *scale) widen(span float64) {
 	middle := (s.min + s.max) / 2
@@ -98,7 +105,8 @@ func (s *scale) widen(span float64) {
 }
 
 // apply sets up an axis of about that length, with as many labels as have room.
-func (s *scale) apply(page *sheet, axis *plot.Axis, length vg.Length, across bool) {
+// longest bounds the name of a step.
+func (s *scale) apply(page *sheet, axis *plot.Axis, length, longest vg.Length, across bool) {
 	axis.Min, axis.Max, axis.Padding = s.min, s.max, 0
 	axis.Color, axis.Width = axisPen.color, axisPen.width
 	axis.Tick.LineStyle, axis.Tick.Length = axis.LineStyle, 3
@@ -122,7 +130,7 @@ func (s *scale) apply(page *sheet, axis *plot.Axis, length vg.Length, across boo
 	switch {
 	case s.steps != nil:
 		for i, name := range s.names {
-			ticks = append(ticks, plot.Tick{Value: float64(i), Label: page.fit(name, smallSize, 80)})
+			ticks = append(ticks, plot.Tick{Value: float64(i), Label: page.fit(name, smallSize, longest)})
 		}
 		if across && s.words && crowded(ticks) {
 			label := &axis.Tick.Label
@@ -135,7 +143,7 @@ func (s *scale) apply(page *sheet, axis *plot.Axis, length vg.Length, across boo
 			}
 		}
 		ticks = spaced
-	case s.Scale == "log":
+	case !s.linear():
 		ticks = logTicks(s.min, s.max, s.whole)
 	default:
 		ticks = roundTicks(s.min, s.max, min(max(float64(length)/30, 4.5), 8), s.whole)
@@ -164,7 +172,11 @@ func roundTicks(low, high, n float64, whole bool) (ticks []plot.Tick) {
 		step = max(step, 1)
 	}
 	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
-	for i := math.Ceil(low / step); i*step <= high; i++ {
+	for count := range int(2 * n) { // Counted, since a step may be too small to move a large number.
+		i := math.Ceil(low/step) + float64(count)
+		if !(i*step <= high) {
+			break
+		}
 		label := strconv.FormatFloat(i*step+0, 'f', decimals, 64)
 		if step < 1e-5 || step > 1e5 {
 			label = shortNumber(i*step, 12)

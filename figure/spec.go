@@ -38,6 +38,7 @@ type Axis struct {
 	Column    string
 	Label     string
 	Scale     string // linear, log or steps.
+	Zero      bool   // The axis reaches 0.
 	Low, High string // The columns of an interval,
 	Spread    string // or that of half its width.
 }

@@ -177,6 +177,8 @@ func (t tickText) Draw(_ vg.Canvas, line string, style text.Style, point vg.Poin
 		point.Y -= style.Font.Size/2 + 1.5
 	} else if style.Rotation != 0 {
 		point.Y -= 1.5
+	} else {
+		point.Y -= descent * style.Font.Size // The library adds it to a label of y.
 	}
 	t.sheet.place(label{line, point, style.Font.Size, -vg.Length(style.XAlign), style.Rotation != 0, ink})
 }

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ func treeOfPairs(ctx context.Context, rows *reader, pairs []row) (*node, error) 
 		return func(cells row) int {
 			if _, seen := numbers[id(cells)]; !seen {
 				numbers[id(cells)] = len(leaves)
-				leaves = append(leaves, &node{name: name(cells), class: class(cells), size: 1})
+				leaves = append(leaves, &node{name: name(cells), class: cmp.Or(class(cells), "(unknown)"), size: 1})
 			}
 			return numbers[id(cells)]
 		}

@@ -23,7 +23,7 @@ var commandFigures = map[string]struct {
 	"compare":   {"each distance's score and its interval", []string{"compare-curves"}},
 	"dim":       {"a scree plot", []string{"dimension-spectrum"}},
 	"rank":      {"a critical-difference diagram", []string{"rank-diagram"}},
-	"attribute": {"a dendrogram of the texts", []string{"attribute-distances", "attribute-settings"}},
+	"attribute": {"a dendrogram of the texts (for over 300, the settings' accuracy)", []string{"attribute-distances", "attribute-settings"}},
 	"classify":  {"each classifier's accuracy", []string{"lorentzian-scores"}},
 	"reduce": {"the map, tree or curve of the method", []string{
 		"reduction-map", "reduction-tree", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-groups", "reduction-scree",
@@ -45,13 +45,10 @@ func plotFlag(a *app, command *cobra.Command) {
 			for _, name := range figures.reports {
 				report, _ := reports.Find(name)
 				if err := a.writeFigure(ctx, report, query.Params{"study": study}, path); !errors.Is(err, figure.ErrEmpty) {
-					if err == nil {
-						a.notef("drew %s: %s", path, report.Summary())
-					}
 					return err
 				}
 			}
-			return fmt.Errorf("--plot %s: the result has nothing to draw, so the file was not written", path)
+			return fmt.Errorf("--plot %s: the result has nothing to draw, so the file was not written; a map needs two dimensions or more", path)
 		},
 	})
 }

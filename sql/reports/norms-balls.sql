@@ -21,7 +21,7 @@ norms AS (
   FROM norms, directions
 )
 SELECT distance, p, i AS point,
-       round(iif(p < 2, sign(c) * pow(abs(c), 2 / p), c / length), 6) + 0.0 AS x,
-       round(iif(p < 2, sign(s) * pow(abs(s), 2 / p), s / length), 6) + 0.0 AS y, study
+       round(iif(p < 2, sign(c) * pow(abs(c), 2 / p), c / length), 12) + 0.0 AS x,
+       round(iif(p < 2, sign(s) * pow(abs(s), 2 / p), s / length), 12) + 0.0 AS y, study
 FROM points
 ORDER BY p, i;

@@ -1,0 +1,58 @@
+package reports
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"whichnorm/figure"
+	"whichnorm/internal/lp"
+)
+
+func TestEveryFigureIsWellDefined(t *testing.T) {
+	for _, report := range All() {
+		if report.Figure() == "" {
+			continue
+		}
+		if _, err := figure.Parse(report.Figure()); err != nil {
+			t.Errorf("%s: %v", report.Name, err)
+		}
+		if strings.Contains(report.Help(), "mark =") {
+			t.Errorf("the help of %s holds its figure", report.Name)
+		}
+	}
+}
+
+func TestBallsHaveRadiusOne(t *testing.T) {
+	db := newDatabase(t)
+	db.addStudy("norms", ladder("shared", lp.Norm(0.5), lp.Norm(1), lp.Norm(3), lp.Norm(math.Inf(1)), lp.Cosine))
+	rows := db.report("norms-balls", nil)
+	if len(rows) != 4*161 {
+		t.Fatalf("%d points", len(rows))
+	}
+	for _, row := range rows {
+		number := func(i int) float64 { v, _ := strconv.ParseFloat(row[i], 64); return math.Abs(v) }
+		p, x, y := number(1), number(3), number(4)
+		radius := max(x, y)
+		if !math.IsInf(p, 1) {
+			radius = math.Pow(math.Pow(x, p)+math.Pow(y, p), 1/p)
+		}
+		if math.Abs(radius-1) > 1e-4 {
+			t.Fatalf("%v has the radius %v", row, radius)
+		}
+	}
+}
+
+func TestDiagramBarsAreTheLongestRunsWithinTheCriticalDifference(t *testing.T) {
+	db := newDatabase(t)
+	db.addStudy("norms", ladder("shared", lp.Eight()...))
+	// The mean ranks are 8 to 1, and the critical difference for 8 methods on 6 sets is 4.29.
+	var got []string
+	for _, row := range db.report("norms-diagram", nil)[:8] {
+		got = append(got, row[1]+">"+row[3])
+	}
+	if want := "linf>4 l10>3 l4>2 l2>1 l1> l0.5> l0.1> l0.01>"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}
