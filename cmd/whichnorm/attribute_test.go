@@ -50,10 +50,8 @@ func TestHeldOutNovelsFindTheirAuthorsAndAbsentOnesAreFlagged(t *testing.T) {
 	for byOneAuthor := range slices.Chunk(novels(t), 3) {
 		absent += attribute(byOneAuthor...)
 	}
-	flags, doubts := strings.Count(absent, outside), strings.Count(absent, doubted)
-	t.Logf("with their author %d of 9 novels are doubted; without, %d are outside and %d doubted", strings.Count(present, doubted), flags, doubts)
-	// Six known texts cannot rule out every stranger at one false alarm in 20.
-	if flags < 5 || flags+doubts != 9 {
+	t.Logf("%d of the 9 held-out novels are doubted", strings.Count(present, doubted))
+	if strings.Count(absent, outside) != 9 {
 		t.Errorf("an absent author is named with confidence:\n%s", absent)
 	}
 }

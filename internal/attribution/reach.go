@@ -124,6 +124,9 @@ func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs 
 		} else if nearest > own[len(own)-1] {
 			fit = Marginal
 		}
+		if fit == Marginal && fits[u] == Marginal {
+			fit = Far // Beyond every known text by two distances, which is rare even among few.
+		}
 		fits[u] = max(fits[u], fit)
 	}
 	return reach
