@@ -121,7 +121,7 @@ func studyPage(run storedRun) (*page.Page, error) {
 // studyVerdicts sums up a study's tests, on each data set and across them.
 const studyVerdicts = `
 SELECT printf('The best setting beats the plain default by more than luck on %d of %d tasks.', sum(significant), count(*))
-FROM verdicts WHERE study = :study HAVING count(*) > 0
+FROM verdicts WHERE study = :study AND variant = '' HAVING count(*) > 0
 UNION ALL
 SELECT * FROM (
   SELECT printf('Across %d tasks, the distances differ in %d of %d Friedman tests at level 0.05.', max(tasks), sum(p_value < 0.05), count(*))

@@ -6,12 +6,10 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"whichnorm/internal/memory"
 	"whichnorm/internal/render"
 	"whichnorm/pipeline"
 )
@@ -83,7 +81,7 @@ only what changed, and every report is a SQL query on that file.`,
 }
 
 // start checks and applies the common flags.
-func (a *app) start(command *cobra.Command, args []string) error {
+func (a *app) start(command *cobra.Command, _ []string) error {
 	if err := cmp.Or(command.ValidateRequiredFlags(), command.ValidateFlagGroups(), a.startLog(), a.cluster.check()); err != nil {
 		return err
 	}
@@ -97,21 +95,7 @@ func (a *app) start(command *cobra.Command, args []string) error {
 		runtime.GOMAXPROCS(a.jobs)
 	}
 	a.started = true
-	return checkFilesFit(command, args)
-}
-
-// checkFilesFit refuses an input that is too large for the memory, before it is read.
-func checkFilesFit(command *cobra.Command, args []string) (err error) {
-	if !slices.Contains(graphCommands, command.Name()) {
-		return nil
-	}
-	if query := command.Flags().Lookup("query"); query != nil {
-		err = memory.CheckFile(query.Value.String())
-	}
-	for _, name := range args {
-		err = cmp.Or(err, memory.CheckFile(name))
-	}
-	return err
+	return nil
 }
 
 const maxJobs = 4096

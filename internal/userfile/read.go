@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"sync"
 
+	"whichnorm/internal/memory"
 	"whichnorm/internal/packed"
 	"whichnorm/internal/parallel"
 )
@@ -47,6 +48,9 @@ func readFile(path string) ([]byte, error) {
 	if err != nil || !info.Mode().IsRegular() || info.Size() < large {
 		return os.ReadFile(path)
 	}
+	if err := memory.CheckFile(path); err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -64,6 +68,9 @@ func readFile(path string) ([]byte, error) {
 // reserveHugePages puts what is computed from a large file on huge pages too. It
 // marks a stretch of the heap and frees it untouched, so it takes no memory.
 var reserveHugePages = sync.OnceFunc(func() {
-	packed.Make[byte](512 << 20)
-	runtime.GC()
+	const reserve = 512 << 20
+	if available, _ := memory.Available(); available > 8*reserve { // It does count against a ulimit.
+		packed.Make[byte](reserve)
+		runtime.GC()
+	}
 })
