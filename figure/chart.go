@@ -175,7 +175,7 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 			size = smallSize
 		}
 		across(c.title, size, titles)
-		across(c.x.Label, size, frame.Min.Y-lineHeight/2-2)
+		across(c.x.Label, size, frame.Min.Y-lineHeight/2-3)
 		if named {
 			name := page.fit(c.y.Label, size, frame.Size().Y)
 			middle := min(area.Center().Y, top-textWidth(name, size)/2)

@@ -148,6 +148,9 @@ func (s *scale) apply(page *sheet, axis *plot.Axis, length, longest vg.Length, a
 	default:
 		ticks = roundTicks(s.min, s.max, min(max(float64(length)/30, 4.5), 8), s.whole)
 	}
+	// The library leaves no room for a label whose tick rounds to just outside the axis.
+	edge := 1e-4 * (s.max - s.min)
+	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < s.min+edge || t.Value > s.max-edge })
 	for crowded(ticks) {
 		for i := range (len(ticks) + 1) / 2 {
 			ticks[i] = ticks[2*i]

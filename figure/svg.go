@@ -94,6 +94,11 @@ func appendLabel(out []byte, l label) []byte {
 	case right:
 		out = append(out, ` text-anchor="end"`...)
 	}
+	// A viewer's wider font would run long texts together. Other scripts' widths are guesses.
+	guessed := func(r rune) bool { _, known := advance(r); return !known }
+	if length := textWidth(l.text, l.size); length > 20 && !strings.ContainsFunc(l.text, guessed) {
+		out = fmt.Appendf(out, ` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, length)
+	}
 	if l.size != smallSize {
 		out = fmt.Appendf(out, ` font-size="%g"`, l.size)
 	}

@@ -174,9 +174,9 @@ func (tickText) Box(line string, f font.Font) (w, height, depth vg.Length) {
 
 func (t tickText) Draw(_ vg.Canvas, line string, style text.Style, point vg.Point) {
 	if style.YAlign == text.YTop {
-		point.Y -= style.Font.Size/2 + 1.5
+		point.Y -= style.Font.Size/2 + 3
 	} else if style.Rotation != 0 {
-		point.Y -= 1.5
+		point.Y -= 3
 	} else {
 		point.Y -= descent * style.Font.Size // The library adds it to a label of y.
 	}

@@ -2,20 +2,33 @@ package reports
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"whichnorm/figure"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/query"
+	"whichnorm/internal/render"
 )
 
-func TestEveryFigureIsWellDefined(t *testing.T) {
+func TestEveryFigureFindsItsColumns(t *testing.T) {
+	empty := newDatabase(t)
+	empty.addStudy("none", nil)
+	db, err := query.Open(empty.path)
+	check(t, err)
+	defer db.Close()
 	for _, report := range All() {
 		if report.Figure() == "" {
 			continue
 		}
-		if _, err := figure.Parse(report.Figure()); err != nil {
+		spec, err := figure.Parse(report.Figure())
+		check(t, err)
+		table, err := db.Query(t.Context(), report.SQL, nil)
+		check(t, err)
+		table.Add(slices.Repeat([]render.Cell{render.Int(1)}, len(table.Columns))...)
+		if _, err := spec.Draw(t.Context(), table, figure.SVG); err != nil {
 			t.Errorf("%s: %v", report.Name, err)
 		}
 		if strings.Contains(report.Help(), "mark =") {
