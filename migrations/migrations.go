@@ -4,7 +4,8 @@ package migrations
 
 import "embed"
 
-// Files holds every NNNN_name.sql.
+// Files holds every VERSION_PART_name.sql. The files of one format version run in
+// order, in one transaction, and never change once it is released.
 //
 //go:embed *.sql
 var Files embed.FS

@@ -25,7 +25,7 @@ func explainOpening(err error) error {
 	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with --db"))
 }
 
-// A migration's number is the schema version, PRAGMA user_version, that it gives.
+// A migration's number is the format version, PRAGMA user_version, that it gives.
 type migration struct {
 	number int
 	file   string
@@ -37,13 +37,13 @@ func listMigrations() []migration {
 	for i, file := range files {
 		list[i].file = file
 		if _, err := fmt.Sscanf(file, "%4d_", &list[i].number); err != nil {
-			panic("store: migration " + file + " is not named NNNN_name.sql")
+			panic("store: migration " + file + " is not named VERSION_PART_name.sql")
 		}
 	}
 	return list
 }
 
-// version returns the schema's version, which is 0 for an empty file, and refuses
+// version returns the format version, which is 0 for an empty file, and refuses
 // a database that is not ours or is newer than this program.
 func (s *Store) version() (int, error) {
 	var id, version, objects int
@@ -58,7 +58,7 @@ func (s *Store) version() (int, error) {
 	case id != ApplicationID:
 		return 0, errForeign
 	case version > newest:
-		return 0, fmt.Errorf("a newer whichnorm wrote this database (schema %d; this program knows %d), so it was left as it is; upgrade, or name another with --db", version, newest)
+		return 0, fmt.Errorf("a newer whichnorm wrote this database (format %d; this program knows %d), so it was left as it is; upgrade, or name another with --db", version, newest)
 	}
 	return version, nil
 }
