@@ -177,9 +177,8 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 		across(c.title, size, titles)
 		across(c.x.Label, size, frame.Min.Y-lineHeight/2-3)
 		if named {
-			name := page.fit(c.y.Label, size, frame.Size().Y)
-			middle := min(area.Center().Y, top-textWidth(name, size)/2)
-			page.place(label{name, at(from+size/2, middle), size, centre, true, ink})
+			name := page.fit(c.y.Label, size, height)
+			page.place(label{name, at(from+size/2, top-height/2), size, centre, true, ink})
 		}
 		page.bottom = min(page.bottom, frame.Min.Y-lineHeight-10)
 	}
