@@ -200,6 +200,12 @@ func (c *chart) fitAxes(page *sheet, frame draw.Canvas, equal bool) (*plot.Plot,
 		x.apply(page, &p.X, size.X, longest, true)
 		y.apply(page, &p.Y, size.Y, longest, false)
 		grown.Min.Y -= p.DataCanvas(frame).Min.Y - frame.Min.Y
+		if ticks := p.X.Tick.Marker.Ticks(0, 0); len(ticks) > 0 && p.X.Tick.Label.Rotation == 0 {
+			// The library makes room for the last label of x, but not for the first.
+			area := p.DataCanvas(grown)
+			start := area.X(p.X.Norm(ticks[0].Value)) - textWidth(ticks[0].Label, smallSize)/2
+			grown.Min.X += max(frame.Min.X-start, 0)
+		}
 		room := p.DataCanvas(grown).Size()
 		if !(room.X < size.X-0.5 || room.Y < size.Y-0.5) || min(size.X, size.Y) < 10 {
 			return p, grown
