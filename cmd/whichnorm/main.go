@@ -10,11 +10,13 @@ import (
 	"os/signal"
 	"syscall"
 
+	"whichnorm/internal/memory"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/slurm"
 )
 
 func main() {
+	memory.PostponeCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
 	a := newApp()

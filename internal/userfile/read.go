@@ -8,8 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"runtime"
-	"sync"
 
 	"whichnorm/internal/memory"
 	"whichnorm/internal/packed"
@@ -57,20 +55,9 @@ func readFile(path string) ([]byte, error) {
 	}
 	defer file.Close()
 	data := packed.Make[byte](int(info.Size()))
-	reserveHugePages()
 	errs := make([]error, len(data)/piece+1)
 	parallel.Ranges(len(data), piece, func(from, to int) {
 		_, errs[from/piece] = file.ReadAt(data[from:to], int64(from))
 	})
 	return data, cmp.Or(errs...)
 }
-
-// reserveHugePages puts what is computed from a large file on huge pages too. It
-// marks a stretch of the heap and frees it untouched, so it takes no memory.
-var reserveHugePages = sync.OnceFunc(func() {
-	const reserve = 512 << 20
-	if available, _ := memory.Available(); available > 8*reserve { // It does count against a ulimit.
-		packed.Make[byte](reserve)
-		runtime.GC()
-	}
-})
