@@ -24,7 +24,7 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	inf := math.Inf(1)
 	for _, path := range cpupath.Available() {
-		for _, set := range [][]float64{{0.1}, {0.5}, {1}, {2}, {4}, {7}, {10}, {inf}, {0.5, 0.01, 0.1}, {1, 2, 4, 10, inf}} {
+		for _, set := range [][]float64{{0.1}, {0.5}, {1}, {2}, {4}, {7}, {10}, {inf}, {0.01, 0.1}, {0.5, 0.01, 0.1}, {1, 2, 4, 10, inf}} {
 			var filters []*Filter
 			for _, p := range set {
 				filters = append(filters, NewFilter(p, columns))
