@@ -48,7 +48,7 @@ def whichnorm(command, rows, *flags, **how):
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "rows.npy"), rows)
-        while len(runs) < 5 and sum(run.seconds for run in runs) < 0.6:
+        while len(runs) < 5 and sum(run.seconds for run in runs) < 1:
             with tempfile.TemporaryDirectory() as cold:
                 run = timing.run(cold, command, Path(folder, "rows.npy"), *flags, **how)
                 with closing(sqlite3.connect(Path(cold, "results.db"))) as db:

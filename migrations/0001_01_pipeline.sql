@@ -38,7 +38,7 @@ CREATE TABLE outputs (
 ) WITHOUT ROWID;
 CREATE INDEX outputs_by_digest ON outputs (digest);
 
--- Outputs up to 1 MiB. Larger ones are files beside the database.
+-- Outputs up to 256 KiB. Larger ones are files beside the database.
 CREATE TABLE blobs (
   digest TEXT PRIMARY KEY,
   data   BLOB NOT NULL

@@ -124,8 +124,8 @@ func (m *member) tryTree() {
 		columns += float64(t.columnsSummed) / float64(trials)
 	}
 	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
-	// A tile that the tree skips is likely to be abandoned at the first chance.
-	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, tile.ChunkColumns)) + tileOverhead*blocks)
+	// A tile that the tree skips is likely to be abandoned at the first or second chance.
+	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, 1.5*tile.ChunkColumns)) + tileOverhead*blocks)
 }
 
 // tryProduct moves a Euclidean member to the grid if that takes fewer cycles than

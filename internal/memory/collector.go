@@ -5,10 +5,10 @@ import (
 	"runtime/debug"
 )
 
-// PostponeCollection lets the heap reach 64 MiB before it is first collected.
+// PostponeCollection lets the heap reach 32 MiB before it is first collected.
 // Most commands end sooner, and collecting from 4 MiB on takes a tenth of their time.
 func PostponeCollection() {
-	const usual, first = 100, 1600
+	const usual, first = 100, 800
 	if chosen := debug.SetGCPercent(first); chosen != usual {
 		debug.SetGCPercent(chosen) // The user set GOGC.
 		return

@@ -14,8 +14,9 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// Blobs above this size are files, which keeps the database and its log small.
-const maxInlineBlob = 1 << 20
+// Blobs above this size are files, which are written once. One in the database is
+// written to its log too, and synced.
+const maxInlineBlob = 256 << 10
 
 // unfinished ends the name of a file that is still being written.
 const unfinished = ".tmp"
