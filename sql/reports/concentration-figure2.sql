@@ -3,6 +3,19 @@
 -- the two points of that pair, and rc is (farthest - nearest) / nearest.
 --
 -- :study  the study (default concentration, or else the latest with these simulations)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "x" }
+-- y = { column = "y" }
+-- series = "points"
+-- panel = "set {plane}, {distance}: contrast {rc:3}"
+-- equal = true
+-- columns = 4
+-- also = [
+--   { mark = "path", series = "farthest pair", when = "farthest" },
+--   { series = "nearest pair", when = "nearest" },
+-- ]
 SELECT plane, distance, p, point, x, y,
        point IN (nearest_a, nearest_b) AS nearest, point IN (farthest_a, farthest_b) AS farthest, rc, study
 FROM current_tasks JOIN concentration_studies USING (study)

@@ -4,6 +4,15 @@
 -- dimensions. cv is steady.
 --
 -- :study  the study (default concentration, or else the latest with these simulations)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "d", label = "dimension", scale = "log" }
+-- y = { column = "rc", label = "relative contrast", scale = "log" }
+-- series = "{distance}"
+-- also = [{ y = { column = "cv", label = "coefficient of variation", scale = "log" } }]
+-- columns = 1
+-- note = "Over all pairs of {n} uniform points in a cube."
 SELECT d, distance, p, rc, cv, n, note, study
 FROM concentration JOIN concentration_studies USING (study)
 WHERE iif(:study IS NULL, is_default, study = :study) AND variant = 'simulated'

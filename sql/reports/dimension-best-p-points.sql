@@ -7,6 +7,13 @@
 -- :k        the number of neighbours (default 11)
 -- :ties     the tie rule: shared (default), or published
 -- :study    the study (default norms, or else the latest; a single file's comes last)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "value", label = "dimension" }
+-- y = { column = "p_rank", label = "place of the best p" }
+-- panel = "{estimator}"
+-- note = "A point is a data set. Place 1 is the smallest p. Scaling {scaling}, k = {k}."
 SELECT dataset, estimator, value, lowest_p, highest_p, p_rank, gain, scaling, k, ties, study
 FROM dimension_best_p JOIN dimensions USING (study, dataset) JOIN dimension_estimators USING (estimator)
 WHERE variant = '' AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))

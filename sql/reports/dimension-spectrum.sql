@@ -4,6 +4,19 @@
 --
 -- :dataset  one data set (default all)
 -- :study  the study (default norms, or else the latest; a single file's comes last)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "component" }
+-- y = { column = "share", label = "share of variance", zero = true }
+-- series = "eigenvalues"
+-- panel = "{dataset}"
+-- note = "Each estimator counts the leading components that lie above its line."
+-- also = [
+--   { mark = "path", y = { column = "kaiser" }, series = "Kaiser (pca-k)" },
+--   { mark = "path", y = { column = "broken_stick" }, series = "broken stick (pca-bs)" },
+--   { mark = "path", y = { column = "condition_number" }, series = "a tenth of the first (pca-cn)" },
+-- ]
 SELECT dataset, component, eigenvalue, share, kaiser, broken_stick, condition_number, study
 FROM spectra
 WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))

@@ -5,6 +5,16 @@
 --
 -- :study    the study (default exponent, or else the latest with this simulation)
 -- :dataset  one set, such as cube-20, torus-5 or sierpinski (default all)
+--
+-- [figure]
+-- mark = "histogram"
+-- x = { column = "z", label = "distance to the power q, scaled" }
+-- y = { column = "density" }
+-- series = "{j}"
+-- legend = "neighbour"
+-- panel = "{dataset}, q = {q:3}"
+-- also = [{ mark = "path", y = { column = "erlang" } }]
+-- note = "Steps are histograms, and curves the Erlang densities of the same order."
 WITH RECURSIVE factorials(j, previous) AS (
   SELECT 1, 1 UNION ALL SELECT j + 1, previous * j FROM factorials WHERE j < 10
 )

@@ -3,6 +3,15 @@
 -- (a, b) that each split's tuning chose; the others' curves are alike under both.
 --
 -- :study  the study (default lorentzian, or else the latest that classifies)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "pairs", label = "pairs of columns that vote" }
+-- y = { column = "accuracy" }
+-- series = "{method}"
+-- panel = "{dataset}, {tuning} tuning"
+-- columns = 2
+-- note = "Means over the splits. Published tuning sees the test rows, and so flatters."
 SELECT dataset, p.figure, v.tuning, v.method, v.k AS pairs, v.accuracy, v.sd, study
 FROM classifier_sets c JOIN classifier_curves v USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)

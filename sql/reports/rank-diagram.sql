@@ -5,6 +5,11 @@
 -- no difference.
 --
 -- :study  the run, such as "rank scores.csv" (default: the latest)
+--
+-- [figure]
+-- mark = "ranks"
+-- x = { label = "mean rank (higher is better)" }
+-- note = "A bar joins methods that cannot be told apart at level {alpha}. {tasks} data sets; Friedman p = {friedman_p:2}."
 WITH chosen AS (
   SELECT * FROM method_ranks
   WHERE study = coalesce(:study, (SELECT study FROM method_ranks ORDER BY run DESC LIMIT 1))

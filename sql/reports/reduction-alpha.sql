@@ -3,6 +3,16 @@
 -- is the least mean square of dissimilarity less distance in m dimensions.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "m", label = "dimensions kept, m" }
+-- y = { column = "alpha", label = "eigenvalues after the first m" }
+-- series = "{m0}"
+-- legend = "true dimension"
+-- panel = "model {model}"
+-- also = [{ y = { column = "stress", label = "least mean square error" } }]
+-- note = "Model 1 has noise on the points, and model 2 on the distances."
 SELECT model, m0, m, alpha, stress, study
 FROM mstar_curves
 WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM mstar_curves) ORDER BY run DESC LIMIT 1))

@@ -3,6 +3,15 @@
 -- about a third of the time.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "name", label = "feature" }
+-- y = { column = "r2", label = "R² of its polynomial", zero = true }
+-- series = "{consistent}"
+-- legend = "degree"
+-- panel = "{dataset}"
+-- columns = 1
 SELECT dataset, name, consistent, classical, r2, scaling, study
 FROM reduction_degrees
 WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_degrees) ORDER BY run DESC LIMIT 1))

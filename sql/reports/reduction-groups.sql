@@ -2,6 +2,12 @@
 -- variance is that of the group's central factor.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "representative", label = "the group's representative" }
+-- y = { column = "size", label = "features in the group", zero = true }
+-- panel = "{dataset}, {variant}"
 SELECT DISTINCT dataset, variant, feature_group AS "group", count(*) OVER members AS size,
        max(iif(representative, name, NULL)) OVER members AS representative, variance,
        group_concat(iif(representative, NULL, name), ', ') OVER members AS other_members, scaling, study

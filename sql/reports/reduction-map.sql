@@ -2,6 +2,15 @@
 -- Of a large table it holds 5,000 evenly spaced rows.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "x", label = "first coordinate" }
+-- y = { column = "y", label = "second coordinate" }
+-- series = "{class}"
+-- legend = "class"
+-- panel = "{dataset}, {variant}, {distance}"
+-- equal = true
 SELECT dataset, variant, distance, row, name, class, x, y, scaling, study
 FROM reduction_points
 WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_points) ORDER BY run DESC LIMIT 1))

@@ -5,6 +5,16 @@
 -- defines it; its bend falls on the first m allowed, be that 1 or 2.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "point"
+-- x = { column = "reading", label = "reading of m*" }
+-- y = { column = "found", label = "share of draws that are right" }
+-- series = "{m0}"
+-- legend = "true dimension"
+-- panel = "model {model}"
+-- columns = 1
+-- note = "Model 1 has noise on the points, and model 2 on the distances. {draws} draws each."
 WITH counted AS (
   SELECT *, first_value(estimate) OVER (PARTITION BY reading, model, m0 ORDER BY draws DESC, estimate) AS commonest
   FROM mstar_estimates

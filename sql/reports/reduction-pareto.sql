@@ -3,6 +3,15 @@
 -- is the Pareto curve. The last round comes first.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "rank", label = "{kind}, most informative first" }
+-- y = { column = "cumulative_share", label = "share of information", zero = true }
+-- series = "all"
+-- panel = "{dataset}, round {round}"
+-- columns = 3
+-- also = [{ mark = "point", series = "kept", when = "kept" }]
 SELECT dataset, variant, round, kind, rank, name, value, cumulative_share, kept, scaling, study
 FROM reduction_values
 WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduced_values JOIN reductions USING (task_id)) ORDER BY run DESC LIMIT 1))

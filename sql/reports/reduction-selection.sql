@@ -3,6 +3,13 @@
 -- add the features of the best subset.
 --
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "size", label = "features" }
+-- y = { column = "r2", label = "R²" }
+-- series = "{variant}"
+-- panel = "{dataset}"
 SELECT dataset, variant, step, action, name, size, r2, scaling, study
 FROM reduction_steps
 WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_steps) ORDER BY run DESC LIMIT 1))

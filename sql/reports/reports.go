@@ -1,8 +1,7 @@
 // Package reports embeds the reports. Each is one SELECT statement in a file
 // named TOPIC-NAME.sql, which the sqlite3 shell of version 3.40 can run as it is.
 // The comment at its head is its help, and starts with "NAME: summary". From a line
-// [figure] on, that comment defines the report's figure. The definition may instead
-// stand beside the report, in NAME.figure.
+// [figure] on, that comment defines the report's figure.
 package reports
 
 import (
@@ -13,7 +12,7 @@ import (
 	"strings"
 )
 
-//go:embed *.sql *.figure
+//go:embed *.sql
 var files embed.FS
 
 // Report is a named query.
@@ -40,42 +39,33 @@ func All() []Report {
 func Find(name string) (report Report, found bool) {
 	name = strings.ToLower(name)
 	sql, err := files.ReadFile(name + ".sql")
-	report = Report{name, string(sql)}
-	if figure, absent := files.ReadFile(name + ".figure"); absent == nil {
-		_, query := report.split()
-		report.SQL = strings.TrimSuffix(report.SQL, query) + string(figure) + query
-	}
-	return report, err == nil
+	return Report{name, string(sql)}, err == nil
 }
 
-// split returns the comment at the report's head, without its marks, and the rest.
-func (r Report) split() (header, query string) {
-	query = r.SQL
+// header returns the two parts of the comment at the report's head, without its marks.
+func (r Report) header() (help, figure string) {
+	var comment strings.Builder
 	for line := range strings.Lines(r.SQL) {
 		text, isComment := strings.CutPrefix(line, "--")
 		if !isComment {
 			break
 		}
-		header += strings.TrimRight(strings.TrimPrefix(text, " "), " \r\n") + "\n"
-		query = query[len(line):]
+		comment.WriteString(strings.TrimRight(strings.TrimPrefix(text, " "), " \r\n") + "\n")
 	}
-	return header, query
+	help, figure, _ = strings.Cut("\n"+comment.String(), "\n[figure]\n")
+	return strings.TrimPrefix(help, "\n"), figure
 }
-
-const figureLine = "\n[figure]\n"
 
 // Help returns the comment at the report's head, without its marks and its figure.
 func (r Report) Help() string {
-	header, _ := r.split()
-	help, _, _ := strings.Cut("\n"+header, figureLine)
-	return strings.TrimPrefix(help, "\n")
+	help, _ := r.header()
+	return help
 }
 
 // Figure returns the definition of the report's figure, or "" if it has none.
 func (r Report) Figure() string {
-	header, _ := r.split()
-	_, definition, _ := strings.Cut("\n"+header, figureLine)
-	return definition
+	_, figure := r.header()
+	return figure
 }
 
 // Summary returns the first line of the help, without the report's name.

@@ -5,6 +5,15 @@
 -- :share    the share of the words in a draw (default the study's least, 0.5 in the paper)
 -- :dataset  one corpus (default all)
 -- :study    the study (default stylometry, or else the latest with a feature bootstrap)
+--
+-- [figure]
+-- mark = "line"
+-- x = { column = "p", label = "exponent p" }
+-- y = { column = "macro_f1", label = "macro F1" }
+-- series = "{features}"
+-- legend = "words"
+-- panel = "{dataset}"
+-- note = "Means over {draws} draws of the words."
 SELECT dataset, features, distance, p, macro_f1, sd, accuracy, draws, share, task, scaling, study
 FROM feature_bootstrap
 WHERE study = coalesce(:study, (SELECT study FROM stylometry_default)) AND dataset = coalesce(:dataset, dataset)
