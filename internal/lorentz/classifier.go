@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/holdout"
 )
@@ -71,61 +73,76 @@ func (c Classifier) LeaveOneOut(ctx context.Context, compressions []Compression)
 }
 
 func (c Classifier) curves(ctx context.Context, path cpupath.Path, queries holdout.Rows, leaveOut bool, compressions []Compression) ([]Curve, error) {
-	slopes := make([]float64, (len(compressions)+laneBlock-1)/laneBlock*laneBlock)
-	for i := range slopes {
-		compression := compressions[min(i, len(compressions)-1)]
-		slopes[i] = float64(c.Metric) * float64(compression.B*compression.B) / float64(compression.A*compression.A)
-	}
-	least, greatest := slices.Min(slopes), slices.Max(slopes)
+	bands, laneOf, lanes := c.bands(compressions)
 	curves, counts := make([]Curve, len(compressions)), make([]int, len(compressions)*len(c.Pairs))
 	for i := range curves {
 		curves[i] = counts[i*len(c.Pairs):][:len(c.Pairs)]
 	}
-	columns := make([][2][]float64, len(c.Pairs))
+	planes := make([]plane, len(c.Pairs))
 	for k, pair := range c.Pairs {
-		columns[k] = [2][]float64{c.Train.Column(pair.I), c.Train.Column(pair.J)}
+		planes[k] = newPlane(c.Train, pair)
 	}
-	masks, classBits := newMasks(c.Train.Rows, c.Train.Classes)
-	poll, gaps := NewPoll(c.Train.Classes), make([]gap, c.Train.Rows)
+	poll, sieve := NewPoll(c.Train.Classes), newSieve(path, c.Train)
 	// The odd stride spreads a slope's labels over the processor's cache.
-	stride := len(slopes) + 8
+	stride := lanes + 8
 	labels := make([]uint64, len(c.Pairs)*stride)
-	voters := make([]uint64, 0, c.Train.Rows)
 	for q, truth := range queries.ClassOf {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		voters = voters[:0]
-		for row, class := range c.Train.ClassOf {
-			if !leaveOut || c.Train.Units[row] != c.Train.Units[q] {
-				voters = append(voters, uint64(row)<<classBits|uint64(class))
-			}
+		if leaveOut {
+			sieve.admit(func(row int) bool { return c.Train.Units[row] != c.Train.Units[q] })
 		}
-		if len(voters) == 0 {
+		if sieve.voterCount == 0 {
 			continue
 		}
 		for k, pair := range c.Pairs {
-			near := measure(gaps, voters, classBits, columns[k], queries.At(q, pair.I), queries.At(q, pair.J))
-			if c.Metric == Euclidean {
-				near = dropDistant(near, least, greatest)
+			sieve.centre(planes[k], queries.At(q, pair.I), queries.At(q, pair.J))
+			for _, b := range bands {
+				label(path, labels[k*stride+b.firstLane:], b.slopes, sieve.candidates(b.slopes[0], b.slopes[len(b.slopes)-1]), &sieve.masks)
 			}
-			label(path, labels[k*stride:], slopes, near, &masks)
 		}
 		for i, curve := range curves {
-			poll.Count(curve, labels[i:], stride, truth)
+			poll.Count(curve, labels[laneOf[i]:], stride, truth)
 		}
 	}
 	return curves, nil
 }
 
-// measure returns the gaps from the point (x, y) to the tagged rows, reusing gaps.
-func measure(gaps []gap, tags []uint64, classBits int, columns [2][]float64, x, y float64) []gap {
-	gaps = gaps[:len(tags)]
-	xs, ys := columns[0], columns[1][:len(columns[0])]
-	for i, tag := range tags {
-		row := tag >> (classBits & 63)
-		dx, dy := xs[row]-x, ys[row]-y
-		gaps[i] = gap{dx * dx * resolution, dy * dy * resolution, tag}
+// A band is neighbouring slopes, which share their candidates for the three nearest rows.
+type band struct {
+	slopes    []float64 // Rising, and padded with the last to a multiple of laneBlock.
+	firstLane int
+}
+
+// bands gives each compression a lane in a band. Its slope is ±(b/a)².
+func (c Classifier) bands(compressions []Compression) (bands []band, laneOf []int, lanes int) {
+	slopes, order := make([]float64, len(compressions)), make([]int, len(compressions))
+	for i, compression := range compressions {
+		slopes[i] = float64(c.Metric) * float64(compression.B*compression.B) / float64(compression.A*compression.A)
 	}
-	return gaps
+	floats.Argsort(slopes, order)
+	// Narrow bands have fewer candidates, but each costs a pass over the rows.
+	width := laneBlock
+	switch {
+	case c.Train.Rows <= fewRows:
+		width = len(slopes)
+	case len(slopes) < laneBlock: // So few lie far apart.
+		width = 1
+	case c.Metric == Euclidean: // Its candidates change slowly with the slope.
+		width = 4 * laneBlock
+	}
+	laneOf = make([]int, len(compressions))
+	for from := 0; from < len(slopes); from += width {
+		to := min(from+width, len(slopes))
+		b := band{slices.Clone(slopes[from:to]), lanes}
+		for len(b.slopes)%laneBlock != 0 {
+			b.slopes = append(b.slopes, slopes[to-1])
+		}
+		for i, compression := range order[from:to] {
+			laneOf[compression] = lanes + i
+		}
+		bands, lanes = append(bands, b), lanes+len(b.slopes)
+	}
+	return bands, laneOf, lanes
 }

@@ -8,4 +8,16 @@ package lorentz
 func labelAVX2(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)
 
 //go:noescape
+func squareAVX2(squares *float32, column *float64, eights int, centre float64)
+
+//go:noescape
+func siftAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+
+//go:noescape
 func labelAVX512(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)
+
+//go:noescape
+func squareAVX512(squares *float32, column *float64, eights int, centre float64)
+
+//go:noescape
+func siftAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)

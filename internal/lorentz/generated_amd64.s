@@ -74,6 +74,80 @@ rows:
 	VZEROUPPER
 	RET
 
+// func squareAVX2(squares *float32, column *float64, eights int, centre float64)
+// Requires: AVX
+TEXT ·squareAVX2(SB), NOSPLIT, $0-32
+	MOVQ         squares+0(FP), AX
+	MOVQ         column+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD centre+24(FP), Y0
+
+rows:
+	VSUBPD     (CX), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMULPS     X1, X1, X1
+	VMOVUPS    X1, (AX)
+	VSUBPD     32(CX), Y0, Y1
+	VCVTPD2PSY Y1, X1
+	VMULPS     X1, X1, X1
+	VMOVUPS    X1, 16(AX)
+	LEAQ       64(CX), CX
+	LEAQ       32(AX), AX
+	DECQ       DX
+	JG         rows
+	VZEROUPPER
+	RET
+
+// func siftAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+// Requires: AVX, FMA3
+TEXT ·siftAVX2(SB), NOSPLIT, $0-40
+	MOVQ         outside+0(FP), AX
+	MOVQ         us+8(FP), CX
+	MOVQ         vs+16(FP), DX
+	MOVQ         sixteens+24(FP), BX
+	MOVQ         window+32(FP), SI
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y2
+	VBROADCASTSS 8(SI), Y4
+	VBROADCASTSS 12(SI), Y1
+	VBROADCASTSS 16(SI), Y3
+	VBROADCASTSS 20(SI), Y5
+
+rows:
+	VMOVUPS     (CX), Y6
+	VFMADD231PS (DX), Y0, Y6
+	VMOVUPS     (CX), Y7
+	VFMADD231PS (DX), Y1, Y7
+	VCMPPS      $0x1e, Y4, Y6, Y8
+	VCMPPS      $0x1e, Y5, Y7, Y10
+	VANDPS      Y10, Y8, Y8
+	VCMPPS      $0x11, Y2, Y6, Y9
+	VCMPPS      $0x11, Y3, Y7, Y10
+	VANDPS      Y10, Y9, Y9
+	VORPS       Y8, Y9, Y10
+	VMOVMSKPS   Y10, SI
+	MOVB        SI, (AX)
+	VMOVUPS     32(CX), Y6
+	VFMADD231PS 32(DX), Y0, Y6
+	VMOVUPS     32(CX), Y7
+	VFMADD231PS 32(DX), Y1, Y7
+	VCMPPS      $0x1e, Y4, Y6, Y8
+	VCMPPS      $0x1e, Y5, Y7, Y10
+	VANDPS      Y10, Y8, Y8
+	VCMPPS      $0x11, Y2, Y6, Y9
+	VCMPPS      $0x11, Y3, Y7, Y10
+	VANDPS      Y10, Y9, Y9
+	VORPS       Y8, Y9, Y10
+	VMOVMSKPS   Y10, SI
+	MOVB        SI, 1(AX)
+	LEAQ        2(AX), AX
+	LEAQ        64(CX), CX
+	LEAQ        64(DX), DX
+	DECQ        BX
+	JG          rows
+	VZEROUPPER
+	RET
+
 // func labelAVX512(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·labelAVX512(SB), NOSPLIT, $0-48
@@ -83,99 +157,115 @@ TEXT ·labelAVX512(SB), NOSPLIT, $0-48
 	MOVQ         gaps+24(FP), BX
 	MOVQ         count+32(FP), SI
 	MOVQ         masks+40(FP), DI
-	VBROADCASTSD (DI), Z19
+	VBROADCASTSD (DI), Z11
 
 block:
 	VMOVUPD      (CX), Z0
+	VBROADCASTSD 16(DI), Z2
 	VBROADCASTSD 16(DI), Z4
-	VBROADCASTSD 16(DI), Z8
-	VBROADCASTSD 16(DI), Z12
-	VMOVUPD      64(CX), Z1
-	VBROADCASTSD 16(DI), Z5
-	VBROADCASTSD 16(DI), Z9
-	VBROADCASTSD 16(DI), Z13
-	VMOVUPD      128(CX), Z2
 	VBROADCASTSD 16(DI), Z6
-	VBROADCASTSD 16(DI), Z10
-	VBROADCASTSD 16(DI), Z14
-	VMOVUPD      192(CX), Z3
+	VMOVUPD      64(CX), Z1
+	VBROADCASTSD 16(DI), Z3
+	VBROADCASTSD 16(DI), Z5
 	VBROADCASTSD 16(DI), Z7
-	VBROADCASTSD 16(DI), Z11
-	VBROADCASTSD 16(DI), Z15
 	MOVQ         BX, R8
 	MOVQ         SI, R9
 
 rows:
-	VBROADCASTSD (R8), Z16
-	VBROADCASTSD 8(R8), Z17
-	VBROADCASTSD 16(R8), Z18
-	VMOVAPD      Z16, Z20
-	VFMADD231PD  Z0, Z17, Z20
-	VRNDSCALEPD  $0x08, Z20, Z20
-	VPTERNLOGQ   $0xea, Z18, Z19, Z20
-	VMAXPD       Z20, Z8, Z21
-	VPMINSQ      Z21, Z12, Z12
-	VMAXPD       Z20, Z4, Z21
-	VPMINSQ      Z21, Z8, Z8
-	VPMINSQ      Z20, Z4, Z4
-	VMOVAPD      Z16, Z20
-	VFMADD231PD  Z1, Z17, Z20
-	VRNDSCALEPD  $0x08, Z20, Z20
-	VPTERNLOGQ   $0xea, Z18, Z19, Z20
-	VMAXPD       Z20, Z9, Z21
-	VPMINSQ      Z21, Z13, Z13
-	VMAXPD       Z20, Z5, Z21
-	VPMINSQ      Z21, Z9, Z9
-	VPMINSQ      Z20, Z5, Z5
-	VMOVAPD      Z16, Z20
-	VFMADD231PD  Z2, Z17, Z20
-	VRNDSCALEPD  $0x08, Z20, Z20
-	VPTERNLOGQ   $0xea, Z18, Z19, Z20
-	VMAXPD       Z20, Z10, Z21
-	VPMINSQ      Z21, Z14, Z14
-	VMAXPD       Z20, Z6, Z21
-	VPMINSQ      Z21, Z10, Z10
-	VPMINSQ      Z20, Z6, Z6
-	VMOVAPD      Z16, Z20
-	VFMADD231PD  Z3, Z17, Z20
-	VRNDSCALEPD  $0x08, Z20, Z20
-	VPTERNLOGQ   $0xea, Z18, Z19, Z20
-	VMAXPD       Z20, Z11, Z21
-	VPMINSQ      Z21, Z15, Z15
-	VMAXPD       Z20, Z7, Z21
-	VPMINSQ      Z21, Z11, Z11
-	VPMINSQ      Z20, Z7, Z7
+	VBROADCASTSD (R8), Z8
+	VBROADCASTSD 8(R8), Z9
+	VBROADCASTSD 16(R8), Z10
+	VMOVAPD      Z8, Z12
+	VFMADD231PD  Z0, Z9, Z12
+	VRNDSCALEPD  $0x08, Z12, Z12
+	VPTERNLOGQ   $0xea, Z10, Z11, Z12
+	VMAXPD       Z12, Z4, Z13
+	VPMINSQ      Z13, Z6, Z6
+	VMAXPD       Z12, Z2, Z13
+	VPMINSQ      Z13, Z4, Z4
+	VPMINSQ      Z12, Z2, Z2
+	VMOVAPD      Z8, Z12
+	VFMADD231PD  Z1, Z9, Z12
+	VRNDSCALEPD  $0x08, Z12, Z12
+	VPTERNLOGQ   $0xea, Z10, Z11, Z12
+	VMAXPD       Z12, Z5, Z13
+	VPMINSQ      Z13, Z7, Z7
+	VMAXPD       Z12, Z3, Z13
+	VPMINSQ      Z13, Z5, Z5
+	VPMINSQ      Z12, Z3, Z3
 	LEAQ         24(R8), R8
 	DECQ         R9
 	JG           rows
-	VBROADCASTSD 8(DI), Z18
-	VANDPD       Z18, Z4, Z4
-	VANDPD       Z18, Z8, Z8
-	VANDPD       Z18, Z12, Z12
-	VPCMPEQQ     Z8, Z12, K1
-	VMOVAPD      Z8, K1, Z4
-	VMOVUPD      Z4, (AX)
-	VANDPD       Z18, Z5, Z5
-	VANDPD       Z18, Z9, Z9
-	VANDPD       Z18, Z13, Z13
-	VPCMPEQQ     Z9, Z13, K1
-	VMOVAPD      Z9, K1, Z5
-	VMOVUPD      Z5, 64(AX)
-	VANDPD       Z18, Z6, Z6
-	VANDPD       Z18, Z10, Z10
-	VANDPD       Z18, Z14, Z14
-	VPCMPEQQ     Z10, Z14, K1
-	VMOVAPD      Z10, K1, Z6
-	VMOVUPD      Z6, 128(AX)
-	VANDPD       Z18, Z7, Z7
-	VANDPD       Z18, Z11, Z11
-	VANDPD       Z18, Z15, Z15
-	VPCMPEQQ     Z11, Z15, K1
-	VMOVAPD      Z11, K1, Z7
-	VMOVUPD      Z7, 192(AX)
-	LEAQ         256(AX), AX
-	LEAQ         256(CX), CX
-	SUBQ         $0x20, DX
+	VBROADCASTSD 8(DI), Z10
+	VANDPD       Z10, Z2, Z2
+	VANDPD       Z10, Z4, Z4
+	VANDPD       Z10, Z6, Z6
+	VPCMPEQQ     Z4, Z6, K1
+	VMOVAPD      Z4, K1, Z2
+	VMOVUPD      Z2, (AX)
+	VANDPD       Z10, Z3, Z3
+	VANDPD       Z10, Z5, Z5
+	VANDPD       Z10, Z7, Z7
+	VPCMPEQQ     Z5, Z7, K1
+	VMOVAPD      Z5, K1, Z3
+	VMOVUPD      Z3, 64(AX)
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	SUBQ         $0x10, DX
 	JG           block
+	VZEROUPPER
+	RET
+
+// func squareAVX512(squares *float32, column *float64, eights int, centre float64)
+// Requires: AVX, AVX512F
+TEXT ·squareAVX512(SB), NOSPLIT, $0-32
+	MOVQ         squares+0(FP), AX
+	MOVQ         column+8(FP), CX
+	MOVQ         eights+16(FP), DX
+	VBROADCASTSD centre+24(FP), Z0
+
+rows:
+	VSUBPD    (CX), Z0, Z1
+	VCVTPD2PS Z1, Y1
+	VMULPS    Y1, Y1, Y1
+	VMOVUPS   Y1, (AX)
+	LEAQ      64(CX), CX
+	LEAQ      32(AX), AX
+	DECQ      DX
+	JG        rows
+	VZEROUPPER
+	RET
+
+// func siftAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+// Requires: AVX, AVX512F
+TEXT ·siftAVX512(SB), NOSPLIT, $0-40
+	MOVQ         outside+0(FP), AX
+	MOVQ         us+8(FP), CX
+	MOVQ         vs+16(FP), DX
+	MOVQ         sixteens+24(FP), BX
+	MOVQ         window+32(FP), SI
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS 4(SI), Z2
+	VBROADCASTSS 8(SI), Z4
+	VBROADCASTSS 12(SI), Z1
+	VBROADCASTSS 16(SI), Z3
+	VBROADCASTSS 20(SI), Z5
+
+rows:
+	VMOVUPS     (CX), Z6
+	VFMADD231PS (DX), Z0, Z6
+	VMOVUPS     (CX), Z7
+	VFMADD231PS (DX), Z1, Z7
+	VCMPPS      $0x1e, Z4, Z6, K1
+	VCMPPS      $0x1e, Z5, Z7, K1, K1
+	VCMPPS      $0x11, Z2, Z6, K2
+	VCMPPS      $0x11, Z3, Z7, K2, K2
+	KORW        K1, K2, K1
+	KMOVW       K1, (AX)
+	LEAQ        2(AX), AX
+	LEAQ        64(CX), CX
+	LEAQ        64(DX), DX
+	DECQ        BX
+	JG          rows
 	VZEROUPPER
 	RET

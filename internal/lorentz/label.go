@@ -7,14 +7,9 @@ import (
 	"whichnorm/internal/cpupath"
 )
 
-//go:generate go run -C ../../tools ./lorentz -out ../internal/lorentz/generated_amd64.s -stubs ../internal/lorentz/generated_amd64.go -pkg lorentz
-
-// labelKernels holds each path's kernel. Where it is nil, the Go twin runs.
-var labelKernels [cpupath.AVX512 + 1]func(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)
-
 const (
 	// laneBlock is the multiple to which the slopes are padded.
-	laneBlock = 32
+	laneBlock = 16
 	// resolution is the number of steps in a squared distance of 1. Distances that
 	// round to the same step are equal.
 	resolution = 1e9
@@ -52,7 +47,7 @@ func Majority[C comparable](first, second, third C) C {
 // Of fewer rows the nearest decides. There is at least one.
 func label(path cpupath.Path, labels []uint64, slopes []float64, gaps []gap, m *masks) {
 	labels = labels[:len(slopes)]
-	if kernel := labelKernels[path]; kernel != nil && len(gaps) >= 3 {
+	if kernel := routinesOf[path].label; kernel != nil && len(gaps) >= 3 {
 		kernel(&labels[0], &slopes[0], len(slopes), &gaps[0].u, len(gaps), &m.distance)
 		return
 	}
@@ -68,33 +63,4 @@ func label(path cpupath.Path, labels []uint64, slopes []float64, gaps []gap, m *
 		}
 		labels[i] = Majority(first&m.class, second&m.class, third&m.class)
 	}
-}
-
-// dropDistant removes rows that are among the three nearest under no slope from
-// least to greatest, both positive. It takes the box around three near rows; a
-// row beyond its corner under both slopes is beyond it under all between.
-func dropDistant(gaps []gap, least, greatest float64) []gap {
-	if len(gaps) <= 3 {
-		return gaps
-	}
-	var near [3]gap
-	sums := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
-	for _, g := range gaps {
-		if sum := g.u + g.v; sum < sums[2] {
-			at := 2
-			for ; at > 0 && sum < sums[at-1]; at-- {
-				near[at], sums[at] = near[at-1], sums[at-1]
-			}
-			near[at], sums[at] = g, sum
-		}
-	}
-	// The margins keep every row whose key could tie.
-	u, v := 1.001*max(near[0].u, near[1].u, near[2].u)+2, 1.001*max(near[0].v, near[1].v, near[2].v)
-	kept := 0
-	for _, g := range gaps {
-		gaps[kept] = g
-		// Sign bits, since a branch here would often be mispredicted.
-		kept += int((math.Float64bits(g.u-u+least*(g.v-v)) | math.Float64bits(g.u-u+greatest*(g.v-v))) >> 63)
-	}
-	return gaps[:kept]
 }

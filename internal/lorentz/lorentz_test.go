@@ -92,6 +92,31 @@ func TestEveryPathMatchesSorting(t *testing.T) {
 	}
 }
 
+func TestSiftingManyRowsLosesNoNeighbour(t *testing.T) {
+	grid := Grid()
+	for seed, n := range []int{fewRows + 1, 64, 65, 150} {
+		train := drawRows(uint64(seed), n, 2, 3, seed%2 == 0)
+		test := drawRows(99, 9, 2, 3, seed%2 == 0)
+		test.Data[0], test.Data[3], test.Data[4], test.Data[5] = 1e3, -1e3, 40, 40
+		for _, metric := range []Metric{Lorentzian, Euclidean} {
+			c := Classifier{train, []Pair{{I: 0, J: 1}}, metric}
+			for leaveOut, queries := range map[bool]holdout.Rows{false: test, true: train} {
+				for _, compressions := range [][]Compression{grid, {{1, 1}, {1, 20}}} {
+					every := 1 + len(compressions)/30 // The oracle is slow.
+					for _, path := range cpupath.Available() {
+						got, _ := c.curves(t.Context(), path, queries, leaveOut, compressions)
+						for i := int(path) % every; i < len(got); i += every {
+							if !slices.Equal(got[i], slowCurve(c, queries, leaveOut, compressions[i])) {
+								t.Errorf("%v differs on %d rows, metric %v, %v, leaving out %t", path, n, metric, compressions[i], leaveOut)
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestPairsMatchTheDefinition(t *testing.T) {
 	train := drawRows(1, 31, 60, 3, false)
 	for i := range train.Rows {

@@ -1,5 +1,4 @@
-// Command lorentz generates the kernel of internal/lorentz, which matches its Go
-// twin exactly.
+// Command lorentz generates the kernels of internal/lorentz.
 package main
 
 import (
@@ -16,6 +15,8 @@ func main() {
 	build.ConstraintExpr("amd64,!purego")
 	for _, isa := range vector.ISAs {
 		labelKernel(isa)
+		squareKernel(isa)
+		siftKernel(isa)
 	}
 	build.Generate()
 }
@@ -25,7 +26,7 @@ func labelKernel(isa vector.ISA) {
 	f := vector.Begin(isa, "label", "func(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)")
 	labels, slopes, lanes := vector.Param("labels"), vector.Param("slopes"), vector.Param("lanes")
 	gaps, count, masks := vector.Param("gaps"), vector.Param("count"), vector.Param("masks")
-	width := f.Registers / 8
+	const width = 2 // Vectors of slopes at a time.
 	slope, first, second, third := f.Vectors(width), f.Vectors(width), f.Vectors(width), f.Vectors(width)
 	u, v, tag, distanceMask, key, larger := f.Vector(), f.Vector(), f.Vector(), f.Vector(), f.Vector(), f.Vector()
 	// Keys order alike as integers and as floats, so both kinds of unit share the work.
@@ -85,5 +86,75 @@ func labelKernel(isa vector.ISA) {
 	vector.Advance(slopes, width*f.Bytes)
 	build.SUBQ(operand.U8(width*f.Bytes/8), lanes)
 	build.JG(operand.LabelRef("block"))
+	f.End()
+}
+
+// squareKernel writes the squared gaps from a centre, eight at a time, as float32.
+func squareKernel(isa vector.ISA) {
+	f := vector.Begin(isa, "square", "func(squares *float32, column *float64, eights int, centre float64)")
+	squares, column, eights := vector.Param("squares"), vector.Param("column"), vector.Param("eights")
+	centre, gap := f.Vector(), f.Vector()
+	narrow := gap.AsX()
+	narrowInto := build.VCVTPD2PSY
+	if f.Wide() {
+		narrow, narrowInto = gap.AsY(), build.VCVTPD2PS
+	}
+	build.VBROADCASTSD(operand.NewParamAddr("centre", 24), centre)
+	vector.Repeat("rows", eights, func() {
+		for at := 0; at < 64; at += f.Bytes {
+			build.VSUBPD(vector.At(column, at), centre, gap)
+			narrowInto(gap, narrow)
+			build.VMULPS(narrow, narrow, narrow)
+			build.VMOVUPS(narrow, vector.At(squares, at/2))
+		}
+		vector.Advance(column, 64)
+		vector.Advance(squares, 32)
+	})
+	f.End()
+}
+
+// siftKernel sets a bit for each row that is outside a window, sixteen at a time.
+func siftKernel(isa vector.ISA) {
+	f := vector.Begin(isa, "sift", "func(outside *uint64, us, vs *float32, sixteens int, window *float32)")
+	outside, us, vs := vector.Param("outside"), vector.Param("us"), vector.Param("vs")
+	sixteens, window := vector.Param("sixteens"), vector.Param("window")
+	slope, floor, ceiling, sum := f.Vectors(2), f.Vectors(2), f.Vectors(2), f.Vectors(2)
+	for end := range 2 {
+		for i, field := range []reg.VecPhysical{slope[end], floor[end], ceiling[end]} {
+			build.VBROADCASTSS(vector.At(window, 4*(3*end+i)), field)
+		}
+	}
+	above, below, both := f.Vector(), f.Vector(), f.Vector()
+	vector.Repeat("rows", sixteens, func() {
+		const less, greater = operand.U8(0x11), operand.U8(0x1e)
+		for at := 0; at < 64; at += f.Bytes {
+			for end := range 2 {
+				build.VMOVUPS(vector.At(us, at), sum[end])
+				build.VFMADD231PS(vector.At(vs, at), slope[end], sum[end])
+			}
+			if f.Wide() {
+				build.VCMPPS(greater, ceiling[0], sum[0], reg.K1)
+				build.VCMPPS(greater, ceiling[1], sum[1], reg.K1, reg.K1)
+				build.VCMPPS(less, floor[0], sum[0], reg.K2)
+				build.VCMPPS(less, floor[1], sum[1], reg.K2, reg.K2)
+				build.KORW(reg.K1, reg.K2, reg.K1)
+				build.KMOVW(reg.K1, vector.At(outside, 0))
+				continue
+			}
+			build.VCMPPS(greater, ceiling[0], sum[0], above)
+			build.VCMPPS(greater, ceiling[1], sum[1], both)
+			build.VANDPS(both, above, above)
+			build.VCMPPS(less, floor[0], sum[0], below)
+			build.VCMPPS(less, floor[1], sum[1], both)
+			build.VANDPS(both, below, below)
+			build.VORPS(above, below, both)
+			eight := build.GP32()
+			build.VMOVMSKPS(both, eight)
+			build.MOVB(eight.As8(), vector.At(outside, at/f.Bytes))
+		}
+		vector.Advance(outside, 2)
+		vector.Advance(us, 64)
+		vector.Advance(vs, 64)
+	})
 	f.End()
 }
