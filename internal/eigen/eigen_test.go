@@ -125,7 +125,7 @@ func TestPathsAndThreadsGiveTheSameBits(t *testing.T) {
 	var first []float64
 	for i, path := range append(cpupath.Available(), cpupath.Best) {
 		runtime.GOMAXPROCS(1 + i)
-		d := must(decompose(t.Context(), kernelsFor(path), clone(a)))
+		d := must(decompose(t.Context(), kernelsOf[path], clone(a)))
 		got := slices.Concat(d.Values, must(d.Vectors(t.Context(), 60)).Data)
 		if first == nil {
 			first = got

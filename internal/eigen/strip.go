@@ -30,9 +30,9 @@ type kernels struct {
 	dots     stripKernel // column = s rᵀ
 }
 
-var portable = kernels{combineGo, addOuterGo, dotsGo}
+var kernelsOf = [cpupath.AVX512 + 1]kernels{cpupath.Portable: {combineGo, addOuterGo, dotsGo}}
 
-func bestKernels() kernels { return kernelsFor(cpupath.Best) }
+func bestKernels() kernels { return kernelsOf[cpupath.Best] }
 
 func (s strip) row(i int) *row { return (*row)(s.cells[i*s.stride:]) }
 

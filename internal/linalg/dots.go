@@ -16,7 +16,7 @@ type Dots struct {
 }
 
 // NewDots packs the rows of a, which has at least one column.
-func NewDots(a View) *Dots { return newDots(kernelFor(cpupath.Best), a) }
+func NewDots(a View) *Dots { return newDots(kernelOf[cpupath.Best], a) }
 
 func newDots(k kernel, a View) *Dots {
 	size := roundUp(a.Rows, DotBlock) * a.Cols

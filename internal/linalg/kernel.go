@@ -1,6 +1,10 @@
 package linalg
 
-import "math"
+import (
+	"math"
+
+	"whichnorm/internal/cpupath"
+)
 
 // A kernel adds the product of two packed panels to a tile of rows x cols cells,
 // whose rows lie stride apart. depth is at least 1. The assembly checks no bounds.
@@ -14,7 +18,7 @@ type kernel struct {
 // maxTile is the number of cells in the largest kernel's tile.
 const maxTile = 8 * 24
 
-var portable = kernel{4, 2, addTileGo, countTileGo}
+var kernelOf = [cpupath.AVX512 + 1]kernel{cpupath.Portable: {4, 2, addTileGo, countTileGo}}
 
 // addTileGo is the kernels' specification: each cell takes its terms in order,
 // each by one fused multiply-add.

@@ -19,24 +19,24 @@ func Product(ctx context.Context, a, b View) (*matrix.Dense, error) {
 
 // AddProduct adds ab to c, which shares no cell with either.
 func AddProduct(ctx context.Context, c, a, b View) error {
-	return multiplier{kernel: kernelFor(cpupath.Best)}.add(ctx, c, a, b)
+	return multiplier{kernel: kernelOf[cpupath.Best]}.add(ctx, c, a, b)
 }
 
 // AddSymmetricProduct is AddProduct for a symmetric a, of which only the upper
 // triangle counts. c is not a transposed view.
 func AddSymmetricProduct(ctx context.Context, c, a, b View) error {
-	return multiplier{kernel: kernelFor(cpupath.Best), symmetric: true}.add(ctx, c, a, b)
+	return multiplier{kernel: kernelOf[cpupath.Best], symmetric: true}.add(ctx, c, a, b)
 }
 
 // AddUpperProduct is AddProduct for the upper triangle of a square c, for half the
 // work. It spoils the cells below the diagonal. c is not a transposed view.
 func AddUpperProduct(ctx context.Context, c, a, b View) error {
-	return multiplier{kernel: kernelFor(cpupath.Best), upperOnly: true}.add(ctx, c, a, b)
+	return multiplier{kernel: kernelOf[cpupath.Best], upperOnly: true}.add(ctx, c, a, b)
 }
 
 // Gram returns aᵀa, for half the work of Product. Gram(ctx, a.T()) is aaᵀ.
 func Gram(ctx context.Context, a View) (*matrix.Dense, error) {
-	return gram(ctx, kernelFor(cpupath.Best), a)
+	return gram(ctx, kernelOf[cpupath.Best], a)
 }
 
 func gram(ctx context.Context, k kernel, a View) (*matrix.Dense, error) {

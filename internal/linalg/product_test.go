@@ -60,10 +60,10 @@ func checkShape(t rapid.TB, rows, depth, cols int, seed uint64) {
 	addPlainly(Of(wantGram), a, a.T())
 	for _, path := range cpupath.Available() {
 		got := c.clone()
-		if err := (multiplier{kernel: kernelFor(path)}).add(context.Background(), got, a, b); err != nil || !slices.Equal(got.data, want.data) {
+		if err := (multiplier{kernel: kernelOf[path]}).add(context.Background(), got, a, b); err != nil || !slices.Equal(got.data, want.data) {
 			t.Fatalf("%v: the %d x %d x %d product differs from the plain loop (%v)", path, rows, depth, cols, err)
 		}
-		if got, err := gram(context.Background(), kernelFor(path), a.T()); err != nil || !slices.Equal(got.Data, wantGram.Data) {
+		if got, err := gram(context.Background(), kernelOf[path], a.T()); err != nil || !slices.Equal(got.Data, wantGram.Data) {
 			t.Fatalf("%v: the Gram matrix of %d x %d differs from the plain loop (%v)", path, depth, rows, err)
 		}
 	}
@@ -106,7 +106,7 @@ func TestSlabsDependOnShapeAlone(t *testing.T) {
 	for _, path := range cpupath.Available() {
 		for _, threads := range []int{1, 5} {
 			runtime.GOMAXPROCS(threads)
-			if got, _ := gram(t.Context(), kernelFor(path), a); !slices.Equal(got.Data, want.Data) {
+			if got, _ := gram(t.Context(), kernelOf[path], a); !slices.Equal(got.Data, want.Data) {
 				t.Errorf("%v on %d threads gives other bits", path, threads)
 			}
 		}
@@ -127,7 +127,7 @@ func BenchmarkProduct(b *testing.B) {
 			b.Run(fmt.Sprintf("%v/%d", path, n), func(b *testing.B) {
 				a, c := Of(normal(random.New(1, "test"), n, n)), Of(matrix.New(n, n))
 				for b.Loop() {
-					_ = multiplier{kernel: kernelFor(path)}.add(b.Context(), c, a, a)
+					_ = multiplier{kernel: kernelOf[path]}.add(b.Context(), c, a, a)
 				}
 				b.ReportMetric(2*float64(b.N*n*n*n)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 			})

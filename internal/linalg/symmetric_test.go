@@ -23,7 +23,7 @@ func TestSymmetricProductReadsTheUpperTriangle(t *testing.T) {
 		addPlainly(Of(want), whole, b)
 		for _, path := range cpupath.Available() {
 			got := matrix.New(n, b.Cols)
-			err := multiplier{kernel: kernelFor(path), symmetric: true}.add(t.Context(), Of(got), upper, b)
+			err := multiplier{kernel: kernelOf[path], symmetric: true}.add(t.Context(), Of(got), upper, b)
 			if err != nil || !slices.Equal(got.Data, want.Data) {
 				t.Errorf("%v: the product of order %d differs from the plain loop (%v)", path, n, err)
 			}
@@ -45,7 +45,7 @@ func TestDotsCountAsThePlainLoopDoes(t *testing.T) {
 			}
 		}
 		for _, path := range cpupath.Available() {
-			d := newDots(kernelFor(path), a)
+			d := newDots(kernelOf[path], a)
 			got := [2][2]int64{{d.Count(0, 0, least), d.Count(0, 1, least)}, {d.Count(1, 0, least), d.Count(1, 1, least)}}
 			if got != want {
 				t.Errorf("%v, depth %d: counts are %v, want %v", path, depth, got, want)

@@ -4,14 +4,9 @@ package eigen
 
 import "whichnorm/internal/cpupath"
 
-func kernelsFor(path cpupath.Path) kernels {
-	switch path {
-	case cpupath.AVX512:
-		return kernels{checked(combineAVX512), checked(addOuterAVX512), checked(dotsAVX512)}
-	case cpupath.AVX2:
-		return kernels{checked(combineAVX2), checked(addOuterAVX2), checked(dotsAVX2)}
-	}
-	return portable
+func init() {
+	kernelsOf[cpupath.AVX2] = kernels{checked(combineAVX2), checked(addOuterAVX2), checked(dotsAVX2)}
+	kernelsOf[cpupath.AVX512] = kernels{checked(combineAVX512), checked(addOuterAVX512), checked(dotsAVX512)}
 }
 
 // checked adds the bounds checks that the assembly lacks.

@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package eigen
-
-import "whichnorm/internal/cpupath"
-
-func kernelsFor(cpupath.Path) kernels { return portable }

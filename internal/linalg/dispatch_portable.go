@@ -1,7 +1,0 @@
-//go:build !amd64 || purego
-
-package linalg
-
-import "whichnorm/internal/cpupath"
-
-func kernelFor(cpupath.Path) kernel { return portable }
