@@ -5,13 +5,13 @@
 package linalg
 
 //go:noescape
-func addTileAVX512(c []float64, stride int, a []float64, b []float64, depth int)
-
-//go:noescape
 func addTileAVX2(c []float64, stride int, a []float64, b []float64, depth int)
 
 //go:noescape
-func countTileAVX512(counts *[8]int64, least float64, a []float64, b []float64, depth int)
+func countTileAVX2(counts *[8]int64, least float64, a []float64, b []float64, depth int)
 
 //go:noescape
-func countTileAVX2(counts *[8]int64, least float64, a []float64, b []float64, depth int)
+func addTileAVX512(c []float64, stride int, a []float64, b []float64, depth int)
+
+//go:noescape
+func countTileAVX512(counts *[8]int64, least float64, a []float64, b []float64, depth int)

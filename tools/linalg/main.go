@@ -2,114 +2,112 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
+	"slices"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"whichnorm/tools/internal/vector"
 )
 
 // A tile is three vectors wide, and as tall as the remaining registers allow.
-const vectors = 3
+const width = 3
 
 func main() {
-	ConstraintExpr("amd64,!purego")
-	kernel("addTileAVX512", 8, 64, ZMM)
-	kernel("addTileAVX2", 4, 32, YMM)
-	counter("countTileAVX512", 8, 64, ZMM)
-	counter("countTileAVX2", 4, 32, YMM)
-	Generate()
+	build.ConstraintExpr("amd64,!purego")
+	for _, isa := range vector.ISAs {
+		addTile(isa)
+		countTile(isa)
+	}
+	build.Generate()
 }
 
-func kernel(name string, rows, vectorBytes int, vector func() reg.VecVirtual) {
-	TEXT(name, NOSPLIT, "func(c []float64, stride int, a, b []float64, depth int)")
-	Pragma("noescape")
-	c := Load(Param("c").Base(), GP64())
-	stride := Load(Param("stride"), GP64())
-	a := Load(Param("a").Base(), GP64())
-	b := Load(Param("b").Base(), GP64())
-	depth := Load(Param("depth"), GP64())
-	SHLQ(Imm(3), stride)
+// A tile holds a product's sums, and the factors of one step.
+type tile struct {
+	*vector.Function
+	sums  [][]reg.VecPhysical
+	right []reg.VecPhysical
+	left  reg.VecPhysical
+}
 
-	sums := make([][vectors]reg.VecVirtual, rows)
-	eachCell := func(visit func(sum *reg.VecVirtual, cell Mem)) {
-		row := GP64()
-		MOVQ(c, row)
-		for i := range sums {
-			for j := range vectors {
-				visit(&sums[i][j], Mem{Base: row, Disp: j * vectorBytes})
+func newTile(f *vector.Function) tile {
+	t := tile{f, make([][]reg.VecPhysical, f.Registers/(width+1)), f.Vectors(width), f.Vector()}
+	for i := range t.sums {
+		t.sums[i] = f.Vectors(width)
+	}
+	return t
+}
+
+func sliceParam(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
+
+// multiply adds the product of the packed panels a and b to the sums.
+func (t tile) multiply() {
+	a, b := sliceParam("a"), sliceParam("b")
+	vector.Repeat("step", vector.Param("depth"), func() {
+		for j, right := range t.right {
+			build.VMOVUPD(vector.At(b, j*t.Bytes), right)
+		}
+		for i, row := range t.sums {
+			build.VBROADCASTSD(vector.At(a, 8*i), t.left)
+			for j, sum := range row {
+				build.VFMADD231PD(t.right[j], t.left, sum)
 			}
-			ADDQ(stride, row)
 		}
-	}
-	Comment("Load the tile, and ask for the one to its right, which comes next.")
-	eachCell(func(sum *reg.VecVirtual, cell Mem) {
-		*sum = vector()
-		VMOVUPD(cell, *sum)
-		PREFETCHT1(cell.Offset((vectors+1)*vectorBytes - 8))
+		vector.Advance(a, 8*len(t.sums))
+		vector.Advance(b, width*t.Bytes)
 	})
-
-	multiply(sums, a, b, depth, vectorBytes, vector)
-	eachCell(func(sum *reg.VecVirtual, cell Mem) { VMOVUPD(*sum, cell) })
-	VZEROUPPER()
-	RET()
 }
 
-// multiply adds the product of two packed panels to sums.
-func multiply(sums [][vectors]reg.VecVirtual, a, b, depth reg.Register, vectorBytes int, vector func() reg.VecVirtual) {
-	Label("step")
-	var right [vectors]reg.VecVirtual
-	for j := range right {
-		right[j] = vector()
-		VMOVUPD(Mem{Base: b, Disp: j * vectorBytes}, right[j])
-	}
-	for i := range sums {
-		left := vector()
-		VBROADCASTSD(Mem{Base: a, Disp: 8 * i}, left)
-		for j := range right {
-			VFMADD231PD(right[j], left, sums[i][j])
+func addTile(isa vector.ISA) {
+	t := newTile(vector.Begin(isa, "addTile", "func(c []float64, stride int, a, b []float64, depth int)"))
+	c, stride := sliceParam("c"), vector.Param("stride")
+	build.SHLQ(operand.U8(3), stride)
+	eachCell := func(visit func(sum reg.VecPhysical, cell operand.Mem)) {
+		at := vector.Copy(c)
+		for _, row := range t.sums {
+			for j, sum := range row {
+				visit(sum, vector.At(at, j*t.Bytes))
+			}
+			build.ADDQ(stride, at)
 		}
 	}
-	ADDQ(U32(8*len(sums)), a)
-	ADDQ(U32(vectors*vectorBytes), b)
-	DECQ(depth)
-	JNZ(LabelRef("step"))
+	build.Comment("Load the tile, and ask for the one to its right, which comes next.")
+	eachCell(func(sum reg.VecPhysical, cell operand.Mem) {
+		build.VMOVUPD(cell, sum)
+		build.PREFETCHT1(cell.Offset((width+1)*t.Bytes - 8))
+	})
+	t.multiply()
+	eachCell(func(sum reg.VecPhysical, cell operand.Mem) { build.VMOVUPD(sum, cell) })
+	t.End()
 }
 
-// counter compares a tile's cells with a bound, and never stores them.
-func counter(name string, rows, vectorBytes int, vector func() reg.VecVirtual) {
-	TEXT(name, NOSPLIT, "func(counts *[8]int64, least float64, a, b []float64, depth int)")
-	Pragma("noescape")
-	sums := make([][vectors]reg.VecVirtual, rows)
-	for i := range sums {
-		for j := range vectors {
-			sums[i][j] = vector()
-			VXORPD(sums[i][j], sums[i][j], sums[i][j])
-		}
+// countTile compares a tile's cells with a bound, and never stores them.
+func countTile(isa vector.ISA) {
+	t := newTile(vector.Begin(isa, "countTile", "func(counts *[8]int64, least float64, a, b []float64, depth int)"))
+	sums := slices.Concat(t.sums...)
+	for _, sum := range sums {
+		build.VXORPD(sum, sum, sum)
 	}
-	multiply(sums, Load(Param("a").Base(), GP64()), Load(Param("b").Base(), GP64()), Load(Param("depth"), GP64()), vectorBytes, vector)
+	t.multiply()
 
-	counts, least, total := Mem{Base: Load(Param("counts"), GP64())}, vector(), vector()
-	VBROADCASTSD(NewParamAddr("least", 8), least)
-	VMOVUPD(counts, total)
-	const atLeast = 0x1d
-	count := func(sum reg.VecVirtual) {
-		VCMPPD(Imm(atLeast), least, sum, sum)
-		VPSUBQ(sum, total, total)
+	counts := vector.At(vector.Param("counts"), 0)
+	least, total, minusOne := t.right[0], t.right[1], t.right[2]
+	build.VBROADCASTSD(operand.NewParamAddr("least", 8), least)
+	build.VMOVUPD(counts, total)
+	if t.Wide() {
+		build.VPTERNLOGQ(operand.U8(0xff), least, least, minusOne)
 	}
-	if vectorBytes == 64 {
-		minusOne := vector()
-		VPTERNLOGQ(Imm(0xff), least, least, minusOne)
-		count = func(sum reg.VecVirtual) {
-			reached := K()
-			VCMPPD(Imm(atLeast), least, sum, reached)
-			VPSUBQ(minusOne, total, reached, total)
+	for _, sum := range sums {
+		const atLeast = operand.U8(0x1d)
+		if t.Wide() {
+			build.VCMPPD(atLeast, least, sum, reg.K1)
+			build.VPSUBQ(minusOne, total, reg.K1, total)
+		} else {
+			build.VCMPPD(atLeast, least, sum, sum)
+			build.VPSUBQ(sum, total, total)
 		}
 	}
-	for _, row := range sums {
-		for _, sum := range row {
-			count(sum)
-		}
-	}
-	VMOVUPD(total, counts)
-	VZEROUPPER()
-	RET()
+	build.VMOVUPD(total, counts)
+	t.End()
 }
