@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"errors"
 	"path/filepath"
 
 	"whichnorm/internal/copies"
@@ -122,10 +121,11 @@ func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
 
 // Describe says in a few lines what a finished run read from the file.
 func (l *Loaded) Describe(run task.Loader) ([]string, error) {
-	description, descriptionErr := l.Description.From(run)
-	found, foundErr := l.Copies.From(run)
-	if err := errors.Join(descriptionErr, foundErr); err != nil {
-		return nil, err
+	in := task.NewReader(run)
+	description := l.Description.Read(in)
+	found := l.Copies.Read(in)
+	if in.Err != nil {
+		return nil, in.Err
 	}
 	description.Filling = l.Filling
 	lines := load.Lines(description, found)

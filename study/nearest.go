@@ -1,8 +1,6 @@
 package study
 
 import (
-	"errors"
-
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/scale"
@@ -35,7 +33,7 @@ func (b *Builder) Nearest(known, queries *Loaded, scaling scale.Method, distance
 
 // Problem returns the rows that were searched.
 func (n Nearest) Problem(run task.Loader) (knn.Problem, error) {
-	rows, rowsErr := n.Rows.From(run)
-	queries, queriesErr := n.Queries.From(run)
-	return knn.Problem{Rows: rows, Queries: queries}, errors.Join(rowsErr, queriesErr)
+	in := task.NewReader(run)
+	problem := knn.Problem{Rows: n.Rows.Read(in), Queries: n.Queries.Read(in)}
+	return problem, in.Err
 }

@@ -15,6 +15,7 @@ import (
 	"whichnorm/internal/limits"
 	"whichnorm/internal/lp"
 	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
 	"whichnorm/stages/attribute"
 	"whichnorm/study"
 )
@@ -121,14 +122,16 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	tasks := b.Attribute(shelves.Library, f.AttributeOptions)
 	answer := attributeAnswer{study: "attribute " + filepath.Clean(source), options: f.Corpus}
 	err = a.execute(ctx, answer.study, b.Graph, func(result *pipeline.Result) error {
-		var errs [4]error
-		answer.best, errs[0] = attribute.Chosen.Of(tasks.Choose).From(result)
-		answer.verdict, errs[1] = attribute.Choice.Of(tasks.Choose).From(result)
+		in := task.NewReader(result)
+		answer.best = attribute.Chosen.Of(tasks.Choose).Read(in)
+		answer.verdict = attribute.Choice.Of(tasks.Choose).Read(in)
 		if tasks.Unknown != nil {
-			answer.claims, errs[2] = attribute.Claims.Of(tasks.Unknown).From(result)
+			answer.claims = attribute.Claims.Of(tasks.Unknown).Read(in)
 		}
-		errs[3] = writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
-		return errors.Join(errs[:]...)
+		if in.Err != nil {
+			return in.Err
+		}
+		return writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
 	})
 	if err != nil {
 		return err

@@ -48,10 +48,11 @@ func (c *comparison) saveConfusion(run task.Loader) error {
 	if c.confusionPath == "" {
 		return nil
 	}
-	labels, labelsErr := c.known.Labels.From(run)
-	outcomes, outcomesErr := verdict.Outcomes.Of(c.judged).From(run)
-	if err := errors.Join(labelsErr, outcomesErr); err != nil {
-		return err
+	in := task.NewReader(run)
+	labels := c.known.Labels.Read(in)
+	outcomes := verdict.Outcomes.Of(c.judged).Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	classes, cells := labels[0].Classes, outcomes.Confusion(labels[0])
 	columns := []string{"class"}
@@ -84,11 +85,12 @@ type predictedRows struct {
 }
 
 func (c *comparison) rowsOf(file *study.Loaded, run task.Loader) (*predictedRows, error) {
-	rows, rowsErr := file.Rows.From(run)
-	truth, truthErr := file.Labels.From(run)
-	training, trainingErr := c.known.Labels.From(run)
-	if err := errors.Join(rowsErr, truthErr, trainingErr); err != nil {
-		return nil, err
+	in := task.NewReader(run)
+	rows := file.Rows.Read(in)
+	truth := file.Labels.Read(in)
+	training := c.known.Labels.Read(in)
+	if in.Err != nil {
+		return nil, in.Err
 	}
 	return &predictedRows{rows: rows, training: training[0], truth: truth}, nil
 }

@@ -30,10 +30,11 @@ type compareSummary struct {
 }
 
 func (c *comparison) summarise(ctx context.Context, run task.Loader) (compareSummary, error) {
-	findings, findingsErr := verdictstage.Findings.Of(c.judged).From(run)
-	read, readErr := c.known.Description.From(run)
-	if err := errors.Join(findingsErr, readErr); err != nil {
-		return compareSummary{}, err
+	in := task.NewReader(run)
+	findings := verdictstage.Findings.Of(c.judged).Read(in)
+	read := c.known.Description.Read(in)
+	if in.Err != nil {
+		return compareSummary{}, in.Err
 	}
 	s := compareSummary{Finding: findings[0], measure: c.measure, read: read}
 	if c.refitted == nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -14,18 +13,20 @@ import (
 	"whichnorm/internal/render"
 	"whichnorm/internal/table"
 	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
 	reducestage "whichnorm/stages/reduce"
 	"whichnorm/study"
 )
 
 // writeRows writes the reduced columns, the target, and the columns that are no features.
 func (c *reduceCall) writeRows(result *pipeline.Result, loaded *study.Loaded, node *pipeline.Node) error {
-	reduced, reducedErr := reducestage.Features.Of(node).From(result)
-	names, namesErr := reducestage.Names.Of(node).From(result)
-	rows, rowsErr := loaded.Rows.From(result)
-	labels, labelsErr := loaded.Labels.From(result)
-	if err := errors.Join(reducedErr, namesErr, rowsErr, labelsErr); err != nil {
-		return err
+	in := task.NewReader(result)
+	reduced := reducestage.Features.Of(node).Read(in)
+	names := reducestage.Names.Of(node).Read(in)
+	rows := loaded.Rows.Read(in)
+	labels := loaded.Labels.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	columns, aside := slices.Clone(names.Columns), withLabel(rows.Aside, labels, names.Rows)
 	if c.out != "" && !c.dissimilarities && c.target.String() == "" && !slices.ContainsFunc(aside, isLabel) {

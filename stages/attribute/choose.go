@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"errors"
 	"slices"
 
 	"whichnorm/internal/attribution"
@@ -73,13 +72,14 @@ func (Choose) Stage() string { return "choose" }
 
 // Run holds the contest.
 func (s Choose) Run(ctx *task.Context) error {
-	c, corpusErr := s.Corpus.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	units, unitsErr := s.Units.Load(ctx)
-	usualRows, rowsErr := s.UsualMatrix.Load(ctx)
-	usualLists, listsErr := s.UsualLists.Load(ctx)
-	if err := errors.Join(corpusErr, groupsErr, unitsErr, rowsErr, listsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	c := s.Corpus.Read(in)
+	groups := s.Groups.Read(in)
+	units := s.Units.Read(in)
+	usualRows := s.UsualMatrix.Read(in)
+	usualLists := s.UsualLists.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	authors := c.Authors()
 	_, usual, err := vote.LeaveOneOut(ctx, usualLists, knn.Problem{Rows: usualRows, Groups: groups}, []knn.TieRule{knn.Shared}, []int{1}, dataset.Labels{authors})

@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"errors"
 	"slices"
 
 	"whichnorm/internal/attribution"
@@ -44,10 +43,11 @@ func (Distances) Stage() string { return "text_distances" }
 
 // Run measures every pair.
 func (s Distances) Run(ctx *task.Context) error {
-	c, corpusErr := s.Corpus.Load(ctx)
-	setting, settingErr := s.Setting.Load(ctx)
-	if err := errors.Join(corpusErr, settingErr); err != nil {
-		return err
+	in := ctx.Reader()
+	c := s.Corpus.Read(in)
+	setting := s.Setting.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	table, err := setting.Table(ctx, c)
 	if err != nil {

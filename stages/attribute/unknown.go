@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"errors"
 	"math"
 
 	"whichnorm/internal/attribution"
@@ -55,10 +54,11 @@ func (Unknown) Stage() string { return "attribute" }
 
 // Run measures the unknown texts.
 func (s Unknown) Run(ctx *task.Context) error {
-	c, corpusErr := s.Corpus.Load(ctx)
-	setting, settingErr := s.Setting.Load(ctx)
-	if err := errors.Join(corpusErr, settingErr); err != nil {
-		return err
+	in := ctx.Reader()
+	c := s.Corpus.Read(in)
+	setting := s.Setting.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	all, err := setting.Candidates(ctx, c, s.Seed)
 	if err != nil {

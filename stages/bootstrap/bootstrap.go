@@ -2,8 +2,6 @@
 package bootstrap
 
 import (
-	"errors"
-
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/knn"
@@ -40,12 +38,13 @@ func (Spec) Stage() string { return "bootstrap" }
 
 // Run resamples the outcomes.
 func (s Spec) Run(ctx *task.Context) error {
-	results, resultsErr := s.Results.Load(ctx)
-	lists, listsErr := s.Lists.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	units, unitsErr := s.Units.Load(ctx)
-	if err := errors.Join(resultsErr, listsErr, labelsErr, unitsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	results := s.Results.Read(in)
+	lists := s.Lists.Read(in)
+	labels := s.Labels.Read(in)
+	units := s.Units.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	estimates, err := bootstrap.Draw(units, s.Seed).Estimates(ctx, score.Accuracy, labels, results, lists.Voters)
 	if err != nil {

@@ -1,8 +1,6 @@
 package bootstrap
 
 import (
-	"errors"
-
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/matrix"
@@ -25,11 +23,12 @@ func (Order) Stage() string { return "order" }
 
 // Run numbers the units.
 func (o Order) Run(ctx *task.Context) error {
-	features, featuresErr := o.Features.Load(ctx)
-	labels, labelsErr := o.Labels.Load(ctx)
-	groups, groupsErr := o.Groups.Load(ctx)
-	if err := errors.Join(featuresErr, labelsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	features := o.Features.Read(in)
+	labels := o.Labels.Read(in)
+	groups := o.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	Units.Put(ctx, bootstrap.Order(features, labels, groups))
 	return nil

@@ -2,7 +2,6 @@
 package concentration
 
 import (
-	"errors"
 	"fmt"
 
 	"whichnorm/internal/bootstrap"
@@ -51,10 +50,11 @@ func (s Spec) Run(ctx *task.Context) error { return s.RunFused([]task.Member{{Sp
 // RunFused measures the distances of all members.
 func (s Spec) RunFused(batch []task.Member) error {
 	ctx := batch[0].Context
-	rows, rowsErr := s.Matrix.Load(ctx)
-	order, orderErr := s.Order.Load(ctx)
-	if err := errors.Join(rowsErr, orderErr); err != nil {
-		return err
+	in := ctx.Reader()
+	rows := s.Matrix.Read(in)
+	order := s.Order.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	if order != nil {
 		rows = concentration.Sample(rows, order.Of, s.Sample, s.Seed)

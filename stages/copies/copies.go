@@ -30,11 +30,12 @@ func (Spec) Stage() string { return "copies" }
 
 // Run finds the copies.
 func (s Spec) Run(ctx *task.Context) error {
-	features, featuresErr := s.Features.Load(ctx)
-	widths, widthsErr := s.Widths.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(featuresErr, widthsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	features := s.Features.Read(in)
+	widths := s.Widths.Read(in)
+	groups := s.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	groups, summary := copies.Resolve(features, widths, groups, s.Policy)
 	if summary.Grouped && slices.Max(groups) == 0 {

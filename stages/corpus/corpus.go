@@ -64,10 +64,11 @@ func (s Spec) Run(ctx *task.Context) error {
 
 // texts makes one text of neighbouring rows of the table that have one title.
 func (s Spec) texts(ctx *task.Context) ([]corpus.Text, error) {
-	titles, titlesErr := s.Titles.Load(ctx)
-	table, tableErr := s.Table.Load(ctx)
-	if err := errors.Join(titlesErr, tableErr); err != nil {
-		return nil, err
+	in := ctx.Reader()
+	titles := s.Titles.Read(in)
+	table := s.Table.Read(in)
+	if in.Err != nil {
+		return nil, in.Err
 	}
 	var texts []corpus.Text
 	ready := len(titles) - len(s.Texts)

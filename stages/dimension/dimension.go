@@ -4,8 +4,6 @@
 package dimension
 
 import (
-	"errors"
-
 	"whichnorm/internal/dim"
 	"whichnorm/internal/knn"
 	"whichnorm/internal/matrix"
@@ -52,10 +50,11 @@ func (Spec) Stage() string { return "dimension" }
 
 // Run inserts the estimates.
 func (s Spec) Run(ctx *task.Context) error {
-	rows, rowsErr := s.Rows.Load(ctx)
-	lists, listsErr := s.Lists.Load(ctx)
-	if err := errors.Join(rowsErr, listsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	rows := s.Rows.Read(in)
+	lists := s.Lists.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	distances, err := lists.Distances(knn.Problem{Rows: rows}, min(dim.Depth, rows.Rows-1))
 	if err != nil {

@@ -2,8 +2,6 @@
 package hubness
 
 import (
-	"errors"
-
 	"whichnorm/internal/concentration/hubness"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/knn"
@@ -33,11 +31,12 @@ func (Spec) Stage() string { return "hubness" }
 
 // Run counts how often each row is a neighbour.
 func (s Spec) Run(ctx *task.Context) error {
-	lists, listsErr := s.Lists.Load(ctx)
-	searched, matrixErr := s.Matrix.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(listsErr, matrixErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	lists := s.Lists.Read(in)
+	searched := s.Matrix.Read(in)
+	groups := s.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	skewness, ok, err := hubness.Skewness(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, hubness.K)
 	row := Row{Distance: lists.Distance.String(), Skewness: &skewness}

@@ -92,10 +92,11 @@ type Like struct {
 
 // Run parses the file and encodes its columns.
 func (l Like) Run(ctx *task.Context) error {
-	encoding, encodingErr := l.Encoding.Load(ctx)
-	unfilled, unfilledErr := l.Unfilled.Load(ctx)
-	if err := errors.Join(encodingErr, unfilledErr); err != nil {
-		return err
+	in := ctx.Reader()
+	encoding := l.Encoding.Read(in)
+	unfilled := l.Unfilled.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	return l.load(ctx, func(t *table.Table) (*intake.Result, error) { return intake.PrepareLike(t, encoding, unfilled) })
 }

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"strings"
 
 	"whichnorm/internal/copies"
@@ -31,10 +30,11 @@ func (Report) Stage() string { return "describe" }
 
 // Run writes the note.
 func (r Report) Run(ctx *task.Context) error {
-	description, descriptionErr := r.Description.Load(ctx)
-	found, foundErr := r.Copies.Load(ctx)
-	if err := errors.Join(descriptionErr, foundErr); err != nil {
-		return err
+	in := ctx.Reader()
+	description := r.Description.Read(in)
+	found := r.Copies.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	description.Filling = r.Filling
 	ctx.Notef("%s", strings.Join(Lines(description, found), ". "))

@@ -1,7 +1,6 @@
 package narrow
 
 import (
-	"errors"
 	"strconv"
 
 	"whichnorm/internal/dataset"
@@ -34,11 +33,12 @@ func (Folds) Stage() string { return "folds" }
 
 // Run deals the folds and fits the method for each.
 func (s Folds) Run(ctx *task.Context) error {
-	x, featuresErr := s.Features.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(featuresErr, labelsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	x := s.Features.Read(in)
+	labels := s.Labels.Read(in)
+	groups := s.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	label := before.Joint(labels)
 	foldOf := folds.Deal(x, label, groups, s.Seed)

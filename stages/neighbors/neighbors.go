@@ -2,7 +2,6 @@
 package neighbors
 
 import (
-	"errors"
 	"strconv"
 
 	"whichnorm/internal/dataset"
@@ -26,10 +25,9 @@ type Inputs struct {
 }
 
 func (in Inputs) load(ctx *task.Context) (knn.Problem, error) {
-	rows, rowsErr := in.Rows.Load(ctx)
-	queries, queriesErr := in.Queries.Load(ctx)
-	groups, groupsErr := in.Groups.Load(ctx)
-	return knn.Problem{Rows: rows, Queries: queries, Groups: groups}, errors.Join(rowsErr, queriesErr, groupsErr)
+	r := ctx.Reader()
+	problem := knn.Problem{Rows: in.Rows.Read(r), Queries: in.Queries.Read(r), Groups: in.Groups.Read(r)}
+	return problem, r.Err
 }
 
 // Spec is the search for one distance. Those of one table and depth run as one.

@@ -2,8 +2,6 @@
 package predict
 
 import (
-	"errors"
-
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
@@ -51,13 +49,14 @@ func (Spec) Stage() string { return "predict" }
 
 // Run scales both sets of rows as the first, searches and counts the votes.
 func (s Spec) Run(ctx *task.Context) error {
-	setting, settingErr := s.Setting.Load(ctx)
-	rows, rowsErr := s.Rows.Load(ctx)
-	newRows, newRowsErr := s.NewRows.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	newLabels, newLabelsErr := s.NewLabels.Load(ctx)
-	if err := errors.Join(settingErr, rowsErr, newRowsErr, labelsErr, newLabelsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	setting := s.Setting.Read(in)
+	rows := s.Rows.Read(in)
+	newRows := s.NewRows.Read(in)
+	labels := s.Labels.Read(in)
+	newLabels := s.NewLabels.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	var scaler scale.Scaler
 	if setting.Reduction == "" {

@@ -3,7 +3,6 @@ package reduce
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -56,11 +55,12 @@ type job struct {
 
 // Run scales the rows and reduces them.
 func (s Spec) Run(ctx *task.Context) error {
-	x, featuresErr := s.Features.Load(ctx)
-	names, namesErr := s.Names.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	if err := errors.Join(featuresErr, namesErr, labelsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	x := s.Features.Read(in)
+	names := s.Names.Read(in)
+	labels := s.Labels.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	j := &job{Spec: s, ctx: ctx, x: x, names: dataset.Names{Columns: columnNames(names.Columns, x.Cols), Rows: names.Rows}}
 	if len(labels) > 0 {

@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -32,11 +31,12 @@ type Target struct {
 
 // takeTarget moves the target from the features to the response.
 func (j *job) takeTarget() error {
-	unfilled, unfilledErr := j.Target.Unfilled.Load(j.ctx)
-	rows, rowsErr := j.Target.Rows.Load(j.ctx)
-	description, descriptionErr := j.Target.Description.Load(j.ctx)
-	if err := errors.Join(unfilledErr, rowsErr, descriptionErr); err != nil {
-		return err
+	in := j.ctx.Reader()
+	unfilled := j.Target.Unfilled.Read(in)
+	rows := j.Target.Rows.Read(in)
+	description := j.Target.Description.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	at, err := j.Target.find(description.With(intake.Used))
 	if err != nil {

@@ -2,8 +2,6 @@
 package score
 
 import (
-	"errors"
-
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/knn"
 	"whichnorm/internal/matrix"
@@ -64,18 +62,20 @@ func (Spec) Stage() string { return "score" }
 
 // Run counts the votes.
 func (s Spec) Run(ctx *task.Context) error {
-	foldOf, foldsErr := s.FoldOf.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(foldsErr, labelsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	foldOf := s.FoldOf.Read(in)
+	labels := s.Labels.Read(in)
+	groups := s.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	lists, problems := make([]*knn.Lists, len(s.Searches)), make([]knn.Problem, len(s.Searches))
 	for i, search := range s.Searches {
-		found, listsErr := search.Lists.Load(ctx)
-		searched, matrixErr := search.Matrix.Load(ctx)
-		if err := errors.Join(listsErr, matrixErr); err != nil {
-			return err
+		in := ctx.Reader()
+		found := search.Lists.Read(in)
+		searched := search.Matrix.Read(in)
+		if in.Err != nil {
+			return in.Err
 		}
 		lists[i], problems[i] = found, knn.Problem{Rows: searched, Groups: groups}
 	}

@@ -3,7 +3,6 @@
 package sweep
 
 import (
-	"errors"
 	"runtime"
 	"slices"
 
@@ -63,11 +62,12 @@ func (s Spec) Memory(ctx *task.Context) (int64, error) {
 
 // Run scores every sample.
 func (s Spec) Run(ctx *task.Context) error {
-	m, matrixErr := s.Matrix.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	if err := errors.Join(matrixErr, labelsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	m := s.Matrix.Read(in)
+	labels := s.Labels.Read(in)
+	groups := s.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	within, _ := slices.BinarySearch(s.Counts, m.Cols+1)
 	counts := s.Counts[:within:within]

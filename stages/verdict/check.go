@@ -24,10 +24,11 @@ func (Check) Stage() string { return "check" }
 
 // Run checks the rows, groups and classes.
 func (c Check) Run(ctx *task.Context) error {
-	labels, labelsErr := c.Labels.Load(ctx)
-	groups, groupsErr := c.Groups.Load(ctx)
-	if err := errors.Join(labelsErr, groupsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	labels := c.Labels.Read(in)
+	groups := c.Groups.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	if len(labels) == 0 {
 		return errors.New("there are no classes to tell apart; name their column with --label")

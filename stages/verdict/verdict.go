@@ -3,7 +3,6 @@
 package verdict
 
 import (
-	"errors"
 	"slices"
 	"sync"
 
@@ -80,13 +79,14 @@ func (Spec) Stage() string { return "verdict" }
 
 // Run judges each label.
 func (s Spec) Run(ctx *task.Context) error {
-	rows, rowsErr := s.DefaultMatrix.Load(ctx)
-	lists, listsErr := s.DefaultLists.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	groups, groupsErr := s.Groups.Load(ctx)
-	units, unitsErr := s.Units.Load(ctx)
-	if err := errors.Join(rowsErr, listsErr, labelsErr, groupsErr, unitsErr); err != nil {
-		return err
+	in := ctx.Reader()
+	rows := s.DefaultMatrix.Read(in)
+	lists := s.DefaultLists.Read(in)
+	labels := s.Labels.Read(in)
+	groups := s.Groups.Read(in)
+	units := s.Units.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	plain := verdict.Default(rows.Rows)
 	_, defaults, err := vote.LeaveOneOut(ctx, lists, knn.Problem{Rows: rows, Groups: groups}, []knn.TieRule{s.Ties}, []int{plain.K}, labels)
