@@ -20,7 +20,10 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newAttributeCommand) }
+func init() {
+	register(newAttributeCommand)
+	registerFigure("attribute", "a dendrogram of the texts (for over 300, the settings' accuracy)", "attribute-distances", "attribute-settings")
+}
 
 type attributeFlags struct {
 	study.AttributeOptions
@@ -69,7 +72,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
 	completeWith(command, "distance", attribution.Names()...)
 	completeWith(command, "features", "words", "words:2", "chars:3", "chars:4")
-	return command
+	return replayable(command)
 }
 
 func parseFeatureCount(text string) (int, error) {

@@ -21,7 +21,10 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newClassifyCommand) }
+func init() {
+	register(newClassifyCommand)
+	registerFigure("classify", "each classifier's accuracy", "lorentzian-scores")
+}
 
 func newClassifyCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -82,7 +85,7 @@ the Lorentzian paper did, which flatters every score.`,
 			return err
 		})
 	}
-	return command
+	return replayable(command)
 }
 
 func (a *app) printClassifierScores(ctx context.Context, study string) error {

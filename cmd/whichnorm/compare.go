@@ -19,7 +19,10 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newCompareCommand) }
+func init() {
+	register(newCompareCommand)
+	registerFigure("compare", "each distance's score and its interval", "compare-curves")
+}
 
 // A comparison is one call of compare: its flags, and then its tasks.
 type comparison struct {
@@ -83,7 +86,7 @@ or with --predict the new rows' classes; the verdict then goes to standard error
 		}
 		return a.execute(command.Context(), c.name, graph, func(run *pipeline.Result) error { return c.answer(command.Context(), run) })
 	}
-	return command
+	return replayable(command)
 }
 
 func (c *comparison) checkPaths() error {

@@ -12,7 +12,10 @@ import (
 	"whichnorm/pipeline"
 )
 
-func init() { register(newDimCommand) }
+func init() {
+	register(newDimCommand)
+	registerFigure("dim", "a scree plot", "dimension-spectrum")
+}
 
 func newDimCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -54,7 +57,7 @@ table has no value, and its note says why.`,
 			return a.printDimensions(command.Context(), name)
 		})
 	}
-	return command
+	return replayable(command)
 }
 
 func (a *app) printDimensions(ctx context.Context, name string) error {

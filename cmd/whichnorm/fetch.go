@@ -52,7 +52,7 @@ stored already is not downloaded again.`,
 		}
 		return a.print(describeEntries(entries))
 	}
-	return command
+	return replayable(command)
 }
 
 func describeEntries(entries []fetch.Entry) *render.Table {

@@ -64,7 +64,7 @@ otherwise. --out F.npy writes an n x k array of row indices from 0 instead.`,
 	flags.StringVar(&call.query, "query", "", "find neighbours for the rows of this `FILE`, among those of the first")
 	flags.StringVar(&call.out, "out", "", "write to this `FILE`: indices if it ends in .npy, and otherwise the table")
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
-	return command
+	return replayable(command)
 }
 
 func (c *neighborsCall) run() error {

@@ -14,20 +14,17 @@ import (
 	"whichnorm/sql/reports"
 )
 
-// commandFigures says what each command's --plot shows. It is the figure of the first
-// of these reports that has rows.
-var commandFigures = map[string]struct {
+type commandFigure struct {
 	shows   string
 	reports []string
-}{
-	"compare":   {"each distance's score and its interval", []string{"compare-curves"}},
-	"dim":       {"a scree plot", []string{"dimension-spectrum"}},
-	"rank":      {"a critical-difference diagram", []string{"rank-diagram"}},
-	"attribute": {"a dendrogram of the texts (for over 300, the settings' accuracy)", []string{"attribute-distances", "attribute-settings"}},
-	"classify":  {"each classifier's accuracy", []string{"lorentzian-scores"}},
-	"reduce": {"the map, tree or curve of the method", []string{
-		"reduction-map", "reduction-tree", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-groups", "reduction-scree",
-	}},
+}
+
+var commandFigures = make(map[string]commandFigure)
+
+// registerFigure gives a command --plot, which draws the figure of the first of these
+// reports that has rows. The command's file calls it from init.
+func registerFigure(command, shows string, reports ...string) {
+	commandFigures[command] = commandFigure{shows, reports}
 }
 
 func init() { afterRunFlags = append(afterRunFlags, plotFlag) }

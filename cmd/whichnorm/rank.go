@@ -15,7 +15,10 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newRankCommand) }
+func init() {
+	register(newRankCommand)
+	registerFigure("rank", "a critical-difference diagram", "rank-diagram")
+}
 
 func newRankCommand(a *app) *cobra.Command {
 	var file study.File
@@ -61,7 +64,7 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 	addListFlag(command, &file.Drop, "drop", parseText, "columns to leave out")
 	addListFlag(command, &file.Keep, "keep", parseText, "columns to rank although they look like counts, deviations or means")
 	addLayoutFlags(command, &file.Layout)
-	return command
+	return replayable(command)
 }
 
 func (a *app) printRanks(title string, rows []rank.Row) error {

@@ -17,7 +17,11 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newReduceCommand) }
+func init() {
+	register(newReduceCommand)
+	registerFigure("reduce", "the map, tree or curve of the method",
+		"reduction-map", "reduction-tree", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-groups", "reduction-scree")
+}
 
 // reduceCall is one call of the reduce command.
 type reduceCall struct {
@@ -80,7 +84,7 @@ variance; a selection keeps at most one for every ten rows.`,
 	flags.StringVar(&call.out, "out", "", "write the rows to this `FILE`, as CSV unless --format says otherwise")
 	completeWith(command, "method", reduce.Names()...)
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
-	return command
+	return replayable(command)
 }
 
 // check refuses numbers out of range, and flags that the method would ignore.

@@ -11,14 +11,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"whichnorm/internal/store"
 	"whichnorm/internal/userfile"
 	"whichnorm/pipeline"
 )
 
-// graphCommands build a graph and change nothing until they pass it to execute. A
-// database may come from anyone, so no other command is replayed from one.
-var graphCommands = []string{"run", "fetch", "compare", "dim", "neighbors", "rank", "attribute", "classify", "reduce"}
+const replayAnnotation = "replayable"
+
+// replayable marks a command that builds a graph and changes nothing until it passes
+// that to execute. A database may come from anyone, so no other is replayed from one.
+func replayable(command *cobra.Command) *cobra.Command {
+	command.Annotations = map[string]string{replayAnnotation: "yes"}
+	return command
+}
 
 // unrecorded are the flags, each with a value, that cannot change a graph. Some may
 // hold a password or an account.
@@ -53,7 +60,7 @@ func (a *app) replay(ctx context.Context, s *store.Store, run store.Run) (graph 
 	again.stdout = io.Discard
 	again.intercept = func(built *pipeline.Graph) error { graph = built; return errIntercepted }
 	root := again.root()
-	if command, _, err := root.Find(call.Arguments); err != nil || !slices.Contains(graphCommands, command.Name()) {
+	if command, _, err := root.Find(call.Arguments); err != nil || command.Annotations[replayAnnotation] == "" {
 		return nil, errors.New("its command cannot be replayed")
 	}
 	if slices.ContainsFunc(call.Arguments, isStream) {

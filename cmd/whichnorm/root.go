@@ -75,7 +75,11 @@ only what changed, and every report is a SQL query on that file.`,
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	completeWith(root, "log-format", "text", "json")
 	for _, constructor := range commands {
-		root.AddCommand(constructor(a))
+		command := constructor(a)
+		for _, add := range afterRunFlags {
+			add(a, command)
+		}
+		root.AddCommand(command)
 	}
 	return root
 }

@@ -45,7 +45,7 @@ Built-in studies: ` + strings.Join(study.Builtin(), ", "),
 		}
 		return a.runStudy(command.Context(), s, graph, flags.Skip)
 	}
-	return command
+	return replayable(command)
 }
 
 func (a *app) runStudy(ctx context.Context, s *study.Study, graph *pipeline.Graph, skipped []string) error {

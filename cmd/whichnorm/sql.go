@@ -6,9 +6,9 @@ import (
 	"whichnorm/internal/query"
 )
 
-func init() { register(sqlCommand) }
+func init() { register(newSQLCommand) }
 
-func sqlCommand(a *app) *cobra.Command {
+func newSQLCommand(a *app) *cobra.Command {
 	var params query.Params
 	command := &cobra.Command{
 		Use:   "sql QUERY",

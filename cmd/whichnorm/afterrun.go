@@ -14,19 +14,6 @@ import (
 // afterRunFlags holds functions that see every command, and may call addAfterRun on it.
 var afterRunFlags []func(*app, *cobra.Command)
 
-// Files are initialised in the order of their names, so the commands are registered by now.
-func init() {
-	for i, constructor := range commands {
-		commands[i] = func(a *app) *cobra.Command {
-			command := constructor(a)
-			for _, add := range afterRunFlags {
-				add(a, command)
-			}
-			return command
-		}
-	}
-}
-
 // An afterRun is a flag that names a file to be made from a command's stored results.
 type afterRun struct {
 	flag, usage string
