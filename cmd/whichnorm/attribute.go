@@ -121,7 +121,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), a.checkTextTable("--write-frequencies", f.frequencies, shelves), a.checkTextTable("--write-distances", f.distances, shelves)); err != nil {
 		return err
 	}
-	b := study.NewBuilder(study.Options{Seed: a.seed})
+	b := a.newBuilder()
 	tasks := b.Attribute(shelves.Library, f.AttributeOptions)
 	answer := attributeAnswer{study: "attribute " + filepath.Clean(source), options: f.Corpus}
 	err = a.execute(ctx, answer.study, b.Graph, func(result *pipeline.Result) error {

@@ -74,7 +74,7 @@ type namedTable struct {
 // write uses CSV for a name that ends in .csv, and otherwise R's layout.
 func (t namedTable) write(path string) error {
 	return writeOutput(path, func(w io.Writer) error {
-		if strings.EqualFold(filepath.Ext(path), ".csv") {
+		if hasExtension(path, ".csv") {
 			return render.Stream(w, render.CSV, append([]string{""}, t.columns...), t.cells)
 		}
 		return t.writeAsR(w)

@@ -25,17 +25,12 @@ type attributeAnswer struct {
 }
 
 func (a *app) printSettings(ctx context.Context, answer attributeAnswer) error {
-	db, err := query.Open(a.db)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
 	columns := `rank, distance, features, accuracy, ci_low, ci_high, macro_f1`
 	if a.format.ForPrograms() {
 		columns = `study, dataset, task, scaling, ties, k, distance, p, n, tnnsc, accuracy, ci_low, ci_high,
 			sensitivity, specificity, balanced_accuracy, macro_f1, tied_rows, features`
 	}
-	table, err := db.Query(ctx, `SELECT `+columns+` FROM attribution_scores WHERE study = :study ORDER BY rank`, query.Params{"study": answer.study})
+	table, err := a.query(ctx, `SELECT `+columns+` FROM attribution_scores WHERE study = :study ORDER BY rank`, query.Params{"study": answer.study})
 	if err != nil {
 		return err
 	}

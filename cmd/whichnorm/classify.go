@@ -89,12 +89,7 @@ the Lorentzian paper did, which flatters every score.`,
 }
 
 func (a *app) printClassifierScores(ctx context.Context, study string) error {
-	db, err := query.Open(a.db)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	table, err := db.Query(ctx, `
+	table, err := a.query(ctx, `
 		SELECT * FROM classifier_scores WHERE study = :study
 		ORDER BY tuning = 'published', accuracy DESC, method, tuning`, query.Params{"study": study})
 	if err != nil {

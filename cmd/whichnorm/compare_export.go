@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,16 +30,6 @@ func (c *comparison) export(run task.Loader) error {
 		return writeOutput(path, func(w io.Writer) error { return rows.write(w, exportFormat(path), len(rows.winners)) })
 	}
 	return errors.Join(saveRows(c.out, c.newRows), saveRows(c.predictionsPath, c.knownRows), c.saveConfusion(run))
-}
-
-// exportFormat is CSV, unless the file's name asks for JSON, Markdown or LaTeX.
-func exportFormat(path string) render.Format {
-	for _, format := range []render.Format{render.JSON, render.Markdown, render.LaTeX} {
-		if strings.EqualFold(filepath.Ext(path), format.Extension()) {
-			return format
-		}
-	}
-	return render.CSV
 }
 
 // saveConfusion writes a row for each class, and a column for each class predicted.
@@ -125,7 +114,7 @@ func (p *predictedRows) write(w io.Writer, format render.Format, n int) error {
 	if len(p.truth) > 0 {
 		columns = append(columns, "label", "correct")
 	}
-	aside := slices.DeleteFunc(slices.Clone(p.rows.Aside), func(column intake.TextColumn) bool { return column.Role == intake.Label })
+	aside := slices.DeleteFunc(slices.Clone(p.rows.Aside), isLabel)
 	for _, column := range aside {
 		name := column.Name
 		for slices.Contains(columns, name) {

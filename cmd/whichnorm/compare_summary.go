@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"whichnorm/internal/intake"
@@ -92,14 +91,6 @@ func (s compareSummary) leaderTable() *render.Table {
 	return table
 }
 
-// asPercent never rounds a score with errors up to 100%.
-func asPercent(rate float64) string {
-	if rate < 1 {
-		rate = min(rate, 0.999)
-	}
-	return strconv.FormatFloat(100*rate, 'f', 1, 64) + "%"
-}
-
 // context gives the figures to hold the best score against.
 func (s compareSummary) context() []string {
 	largest := slices.MaxFunc(s.read.Classes, func(a, b intake.Class) int { return a.Rows - b.Rows })
@@ -145,21 +136,6 @@ func scalingPhrase(setting verdict.Setting) string {
 	return strings.Replace(string(setting.Scaling), "none", "no", 1) + " scaling"
 }
 
-func asPoints(gain float64) string {
-	if gain < 0.001 {
-		return "under 0.1 points"
-	}
-	return fmt.Sprintf("%.1f points", 100*gain)
-}
-
-// asPValue says "p-value", since p alone is the exponent here.
-func asPValue(p float64) string {
-	if p < 0.001 {
-		return "p-value below 0.001"
-	}
-	return fmt.Sprintf("p-value %.3f", p)
-}
-
 // printScores prints the rows of knn_scores that the verdict ranked, in its order.
 func (c *comparison) printScores(ctx context.Context) error {
 	table, err := c.queryRun(ctx, `
@@ -176,10 +152,5 @@ func (c *comparison) printScores(ctx context.Context) error {
 
 // queryRun runs a query whose :study is this run's.
 func (c *comparison) queryRun(ctx context.Context, sql string) (*render.Table, error) {
-	db, err := query.Open(c.db)
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	return db.Query(ctx, sql, query.Params{"study": c.name})
+	return c.query(ctx, sql, query.Params{"study": c.name})
 }

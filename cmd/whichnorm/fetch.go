@@ -42,7 +42,7 @@ stored already is not downloaded again.`,
 			return usageError{err}
 		}
 		if !*list {
-			b := study.NewBuilder(study.Options{Mirror: a.mirror})
+			b := a.newBuilder()
 			for _, entry := range entries {
 				b.Fetch(entry)
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"math"
@@ -42,6 +43,22 @@ func (l listValue[T]) Set(list string) error {
 func (listValue[T]) String() string { return "" }
 func (listValue[T]) Type() string   { return "list" }
 
+// textValue is a flag that is read as the same key of a study file is.
+type textValue struct{ encoding.TextUnmarshaler }
+
+func (v textValue) Set(text string) error { return v.UnmarshalText([]byte(text)) }
+func (textValue) String() string          { return "" }
+func (textValue) Type() string            { return "text" }
+
+// parseText reads a flag's item as a study file would.
+func parseText[T any, P interface {
+	*T
+	encoding.TextUnmarshaler
+}](text string) (item T, err error) {
+	err = P(&item).UnmarshalText([]byte(text))
+	return item, err
+}
+
 // byteSize is a flag such as 512MiB.
 type byteSize int64
 
@@ -61,5 +78,12 @@ func (*byteSize) Type() string     { return "size" }
 func completeWith(command *cobra.Command, flag string, values ...string) {
 	if err := command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)); err != nil {
 		panic(err)
+	}
+}
+
+// rewordFlags replaces the help of shared flags, by name, where a command reads them its own way.
+func rewordFlags(command *cobra.Command, usages map[string]string) {
+	for name, usage := range usages {
+		command.Flags().Lookup(name).Usage = usage
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,13 +12,6 @@ import (
 	"whichnorm/pipeline/task"
 	"whichnorm/study"
 )
-
-// textValue is a flag that is read as the same key of a study file is.
-type textValue struct{ encoding.TextUnmarshaler }
-
-func (v textValue) Set(text string) error { return v.UnmarshalText([]byte(text)) }
-func (textValue) String() string          { return "" }
-func (textValue) Type() string            { return "text" }
 
 // addLayoutFlags adds --sep, --decimal, --header and --sheet.
 func addLayoutFlags(command *cobra.Command, layout *study.Layout) {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -52,15 +50,13 @@ otherwise. --out F.npy writes an n x k array of row indices from 0 instead.`,
 	call := &neighborsCall{app: a, command: command, file: addFileFlags(command)}
 	addGridFlags(command, &call.grid, "p", "distance", "k", "scaling")
 	flags := command.Flags()
-	for name, usage := range map[string]string{
+	rewordFlags(command, map[string]string{
 		"p":          "the exponent `P` of the l_p norm, from 0.01 to 1000, or inf (default 2)",
 		"distance":   "a distance by `NAME`, such as cosine, in place of --p",
 		"k":          "the `NUMBER` of neighbours (default 5)",
 		"scaling":    "the `SCALING` of columns: none, zscore or minmax (default none)",
 		"duplicates": "the `RULE` for a row's copies: keep them in its list, group to leave them out, or auto (default keep)",
-	} {
-		flags.Lookup(name).Usage = usage
-	}
+	})
 	flags.StringVar(&call.query, "query", "", "find neighbours for the rows of this `FILE`, among those of the first")
 	flags.StringVar(&call.out, "out", "", "write to this `FILE`: indices if it ends in .npy, and otherwise the table")
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
@@ -144,7 +140,7 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 			c.notef("%d rows have fewer than %d rows outside their group, so their lists are shorter; in a .npy file -1 fills the rest", short, k)
 		}
 	}
-	if strings.EqualFold(filepath.Ext(c.out), ".npy") {
+	if hasExtension(c.out, ".npy") {
 		return writeOutput(c.out, func(w io.Writer) error { return nearest.WriteNPY(w, lists, k) })
 	}
 	problem, err := search.Problem(result)
@@ -180,7 +176,7 @@ func (c *neighborsCall) outputFormat() render.Format {
 		return c.format
 	case c.out == "" && term.IsTerminal(int(os.Stdout.Fd())):
 		return render.Terminal
-	case strings.EqualFold(filepath.Ext(c.out), render.JSON.Extension()):
+	case hasExtension(c.out, render.JSON.Extension()):
 		return render.JSON
 	}
 	return render.CSV

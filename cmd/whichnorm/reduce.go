@@ -65,14 +65,12 @@ variance; a selection keeps at most one for every ten rows.`,
 	call := &reduceCall{app: a, command: command, file: addFileFlags(command), options: reduce.Options{Method: reduce.PCA}}
 	addGridFlags(command, &call.grid, "p", "distance", "scaling")
 	flags := command.Flags()
-	for name, usage := range map[string]string{
+	rewordFlags(command, map[string]string{
 		"p":        "the exponent `P` of the l_p norm that MDS keeps (default 2)",
 		"distance": "a distance by `NAME`, such as cosine, in place of --p",
 		"scaling":  "`none|zscore|minmax` (default zscore); with none, kept columns keep their values",
 		"group":    "a `COLUMN` such as a patient, which is no feature and stays in the output",
-	} {
-		flags.Lookup(name).Usage = usage
-	}
+	})
 	flags.Lookup("duplicates").Hidden = true
 	flags.Var(textValue{&call.options.Method}, "method", "the `METHOD`, from the list above (default pca)")
 	flags.IntVar(&call.options.Dims, "dims", 0, "the `NUMBER` of columns to keep or make")

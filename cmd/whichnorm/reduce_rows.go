@@ -3,10 +3,8 @@ package main
 import (
 	"cmp"
 	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/intake"
@@ -73,7 +71,7 @@ func (c *reduceCall) rowsFormat() render.Format {
 	switch {
 	case c.format != render.Terminal:
 		return c.format
-	case strings.EqualFold(filepath.Ext(c.out), render.JSON.Extension()):
+	case hasExtension(c.out, render.JSON.Extension()):
 		return render.JSON
 	}
 	return render.CSV

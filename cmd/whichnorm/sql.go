@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/query"
+	"whichnorm/internal/render"
 )
 
 func init() { register(newSQLCommand) }
@@ -24,12 +27,7 @@ are there. A parameter such as :k is NULL unless --param sets it.`,
 			if err := params.Check(query.Parameters(args[0])); err != nil {
 				return usageError{err}
 			}
-			db, err := query.Open(a.db)
-			if err != nil {
-				return err
-			}
-			defer db.Close()
-			table, err := db.Query(command.Context(), args[0], params)
+			table, err := a.query(command.Context(), args[0], params)
 			if err != nil {
 				return err
 			}
@@ -38,4 +36,14 @@ are there. A parameter such as :k is NULL unless --param sets it.`,
 	}
 	command.Flags().Var(&params, "param", "set a parameter of the query; may be repeated")
 	return command
+}
+
+// query runs one read-only query on the stored results.
+func (a *app) query(ctx context.Context, sql string, params query.Params) (*render.Table, error) {
+	db, err := query.Open(a.db)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	return db.Query(ctx, sql, params)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -9,15 +8,6 @@ import (
 	"whichnorm/pipeline"
 	"whichnorm/study"
 )
-
-// parseText reads a flag's item as a study file would.
-func parseText[T any, P interface {
-	*T
-	encoding.TextUnmarshaler
-}](text string) (item T, err error) {
-	err = P(&item).UnmarshalText([]byte(text))
-	return item, err
-}
 
 // addGridFlags adds the named flags among p, distance, k, scaling and ties. A list
 // stays nil unless its flag is given, so grid.Over(defaults) completes the grid.

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// asPercent never rounds a score with errors up to 100%.
+func asPercent(rate float64) string {
+	if rate < 1 {
+		rate = min(rate, 0.999)
+	}
+	return strconv.FormatFloat(100*rate, 'f', 1, 64) + "%"
+}
+
+func asPoints(gain float64) string {
+	if gain < 0.001 {
+		return "under 0.1 points"
+	}
+	return fmt.Sprintf("%.1f points", 100*gain)
+}
+
+// asPValue says "p-value", since p alone is the exponent here.
+func asPValue(p float64) string {
+	if p < 0.001 {
+		return "p-value below 0.001"
+	}
+	return fmt.Sprintf("p-value %.3f", p)
+}
