@@ -1,8 +1,8 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"whichnorm/internal/intake"
 	"whichnorm/pipeline"
@@ -59,7 +59,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	b := NewBuilder(options)
-	need := intake.LabelOptional
+	need, taken := intake.LabelOptional, gridLists(0)
 	plans := make([]Steps, len(s.sections))
 	for i, section := range s.sections {
 		if plans[i], err = section.Plan(b); err != nil {
@@ -68,9 +68,13 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		if plans[i].EachSet != nil && len(entries)+len(files) == 0 {
 			return nil, fmt.Errorf("%s: [%s] has no data set to work on; name one in datasets, add a [[file]], or skip fewer", s.File, section.key)
 		}
-		if plans[i].EachSet != nil && !slices.Contains(labelFree, section.key) {
+		if plans[i].NeedsLabel {
 			need = intake.LabelRequired
 		}
+		taken |= plans[i].Takes
+	}
+	if err := options.Grid.checkUsed(taken); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	analyse := func(set *Set) {
 		for _, plan := range plans {
@@ -83,7 +87,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		analyse(b.Fetch(entry))
 	}
 	for _, file := range files {
-		analyse(b.loadForStudy(file, need, s.filling()))
+		analyse(b.loadForStudy(file, need, s.filling(plans)))
 	}
 	for _, plan := range plans {
 		if plan.Finally != nil {
@@ -93,5 +97,16 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 	return b.Graph, nil
 }
 
-// labelFree names the sections that can work on a file without a label.
-var labelFree = []string{"dimension", "concentration", "contrast"}
+// filling says what the sections, with these plans, put in place of a file's missing numbers.
+func (s *Study) filling(plans []Steps) intake.Filling {
+	if len(plans) == 1 {
+		return cmp.Or(plans[0].Filling, intake.ColumnMedian)
+	}
+	filling := intake.ColumnMedian
+	for i, plan := range plans {
+		if plan.Filling != "" {
+			filling += intake.Filling(fmt.Sprintf(" (in [%s], %s)", s.sections[i].key, plan.Filling))
+		}
+	}
+	return filling
+}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"whichnorm/internal/classify"
 	"whichnorm/internal/holdout"
+	"whichnorm/internal/intake"
 	"whichnorm/pipeline"
 	classifystage "whichnorm/stages/classify"
 	"whichnorm/stages/load"
@@ -38,10 +38,10 @@ func (c Classification) Check() error {
 
 // Plan makes Classification a section.
 func (c Classification) Plan(b *Builder) (Steps, error) {
-	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(c.Rows)), func(name string) bool {
-		return slices.ContainsFunc(b.Skip, func(skipped string) bool { return strings.EqualFold(skipped, name) })
-	})
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(c.Rows)), func(name string) bool { return containsFold(b.Skip, name) })
 	return Steps{
+		NeedsLabel: true,
+		Filling:    intake.TrainingMean,
 		EachSet: func(set *Set) {
 			unused = slices.DeleteFunc(unused, func(name string) bool { return name == set.Name })
 			b.Classify(set, c)

@@ -56,7 +56,7 @@ func (s concentrationSection) Plan(b *Builder) (Steps, error) {
 		inRange("table_points", 3, maxTablePoints, tablePoints...), inRange("table_dimensions", 1, maxSimulatedDimension, tableDimensions...),
 		inRange("draws", 1, maxDraws, draws), limits.CheckShape(n, slices.Max(dimensions)),
 	)
-	return Steps{Finally: func() {
+	return Steps{Takes: distanceList, Finally: func() {
 		labels := pipeline.Labels{Dataset: "uniform", Scaling: string(scale.None), Variant: simulated}
 		cube := b.Share(points.Cube{N: n, D: slices.Max(dimensions), Seed: b.Seed}, labels)
 		for _, distance := range distances {

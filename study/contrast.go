@@ -35,7 +35,7 @@ func (s contrastSection) Plan(b *Builder) (Steps, error) {
 	if err := inRange("sample", 3, maxPairedPoints, sample); err != nil {
 		return Steps{}, err
 	}
-	return Steps{EachSet: func(set *Set) { b.contrast(set, own, sample) }}, nil
+	return Steps{Takes: distanceList | scalingList, EachSet: func(set *Set) { b.contrast(set, own, sample) }}, nil
 }
 
 func (b *Builder) contrast(set *Set, own Grid, sample int) {

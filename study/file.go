@@ -67,18 +67,6 @@ func (b *Builder) loadForStudy(file File, need intake.Need, filling intake.Filli
 	return loaded.Set
 }
 
-// filling says what the study's sections put in place of a file's missing numbers.
-func (s *Study) filling() intake.Filling {
-	for _, section := range s.sections {
-		if section.key == "classify" && len(s.sections) == 1 {
-			return intake.TrainingMean
-		} else if section.key == "classify" {
-			return intake.ColumnMedian + " (in [classify], " + intake.TrainingMean + ")"
-		}
-	}
-	return intake.ColumnMedian
-}
-
 func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 	loaded := b.addLoad(file, "", load.Spec{File: source, Columns: intake.Options{
 		Need: need, Label: file.Label.text, Group: file.Group.text, Case: file.Case,

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,6 +22,39 @@ type Grid struct {
 	Ties     []TieRule      `toml:"ties"`
 	// trimK marks K as a default list, of which a tiny table gets the part that fits.
 	trimK bool
+}
+
+// gridLists is a set of a grid's lists.
+type gridLists uint8
+
+const (
+	distanceList gridLists = 1 << iota // P and Named.
+	kList
+	scalingList
+	tiesList
+)
+
+// ErrUnusedFlag reports a list that would change nothing.
+var ErrUnusedFlag = errors.New("no section of this study uses it; leave it out")
+
+// checkUsed refuses a list that was given, and is not among those taken.
+func (g Grid) checkUsed(taken gridLists) error {
+	for _, flag := range []struct {
+		name  string
+		given bool
+		list  gridLists
+	}{
+		{"p", g.P != nil, distanceList},
+		{"distance", g.Named != nil, distanceList},
+		{"k", g.K != nil, kList},
+		{"scaling", g.Scalings != nil, scalingList},
+		{"ties", g.Ties != nil, tiesList},
+	} {
+		if flag.given && taken&flag.list == 0 {
+			return fmt.Errorf("--%s: %w", flag.name, ErrUnusedFlag)
+		}
+	}
+	return nil
 }
 
 // Over returns g, with the lists that it lacks taken from base. P and Named count

@@ -49,6 +49,8 @@ func (s knnSection) Plan(b *Builder) (Steps, error) {
 	// The statistics get their inputs sorted, so that reordering a list reruns nothing.
 	sets := make(map[string][]stats.Set) // Each set's scores in each form.
 	return Steps{
+		NeedsLabel: true,
+		Takes:      distanceList | kList | scalingList | tiesList,
 		EachSet: func(set *Set) {
 			for _, form := range forms {
 				sets[set.Name] = append(sets[set.Name], sortedScores(b.Compare(set, grid, form)))

@@ -61,7 +61,14 @@ func (s reductionSection) Plan(b *Builder) (Steps, error) {
 	if len(s.Methods) == 0 || len(grid.Distances()) == 0 || len(grid.Scalings) == 0 {
 		return Steps{}, errors.New(`there is nothing to reduce by; give methods such as ["pca", "forward:3"], and leave no list empty`)
 	}
-	return Steps{EachSet: func(set *Set) {
+	needsLabel, takes := false, scalingList
+	for _, options := range s.Methods {
+		needsLabel = needsLabel || options.Method.ReadsLabels()
+		if _, isMDS := options.Method.Scaling(); isMDS {
+			takes |= distanceList
+		}
+	}
+	return Steps{NeedsLabel: needsLabel, Takes: takes, EachSet: func(set *Set) {
 		for _, scaling := range grid.Scalings {
 			for _, options := range s.Methods {
 				spec := reducestage.Spec{Options: options, Scaling: scaling, FirstClass: s.FirstClass}

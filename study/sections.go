@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"whichnorm/internal/intake"
 )
 
 // A Section is one table of a study file: a struct with `toml` tags.
@@ -20,10 +22,14 @@ type Section interface {
 	Plan(b *Builder) (Steps, error)
 }
 
-// Steps add an analysis to a graph. Either may be nil.
+// Steps add an analysis to a graph, and say what it needs. Either function may be nil.
 type Steps struct {
 	EachSet func(set *Set) // Called for each data set in turn.
 	Finally func()         // For work across sets, or on none.
+
+	NeedsLabel bool           // A user's file must have a label.
+	Filling    intake.Filling // What stands in for a missing number, if not the column's median.
+	Takes      gridLists      // The lists of b.Grid that it heeds.
 }
 
 type namedSection struct {

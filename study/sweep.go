@@ -45,7 +45,7 @@ func (s sweepSection) Plan(b *Builder) (Steps, error) {
 	case spec.Draws < 1 || spec.Draws > maxFeatureDraws:
 		return Steps{}, fmt.Errorf("draws = %d: use a number from 1 to %d", spec.Draws, maxFeatureDraws)
 	}
-	return Steps{EachSet: func(set *Set) {
+	return Steps{NeedsLabel: true, Takes: distanceList | scalingList, EachSet: func(set *Set) {
 		for _, scaling := range distinct(grid.Scalings) {
 			scaled := b.Scale(set, scaling)
 			spec.Matrix, spec.Labels, spec.Groups = scaled.Matrix, set.Labels, set.Groups
