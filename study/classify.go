@@ -58,7 +58,7 @@ func (c Classification) Plan(b *Builder) (Steps, error) {
 func (b *Builder) Classify(set *Set, c Classification) *pipeline.Node {
 	spec := classifystage.Spec{
 		Features: set.Features, Labels: set.Labels, Names: set.Names, Groups: set.Groups, Subset: c.Rows[set.Name],
-		Splits: c.Splits, Tunings: slices.Compact(slices.Sorted(slices.Values(c.Tunings))), TableOrder: c.TableOrder, Seed: b.Seed,
+		Splits: c.Splits, Tunings: rising(c.Tunings), TableOrder: c.TableOrder, Seed: b.Seed,
 	}
 	if len(spec.Tunings) == 0 {
 		spec.Tunings = []classify.Tuning{classify.Nested}

@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -67,17 +66,4 @@ func (s concentrationSection) Plan(b *Builder) (Steps, error) {
 		}
 		b.Share(concentration.Planes{Sets: 10, Points: 10, Distances: distances, Seed: b.Seed}, labels)
 	}}, err
-}
-
-// rising returns each number once, in order.
-func rising(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }
-
-// inRange checks the values of a key.
-func inRange(key string, least, most int, values ...int) error {
-	for _, value := range values {
-		if value < least || value > most {
-			return fmt.Errorf("%s = %d is out of range; use %d to %d", key, value, least, most)
-		}
-	}
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"whichnorm/internal/knn"
@@ -70,13 +69,6 @@ func (g Grid) Over(base Grid) Grid {
 	return g
 }
 
-func given[T any](list, otherwise []T) []T {
-	if list == nil {
-		return otherwise
-	}
-	return list
-}
-
 // Distances returns the norms of P and then the named distances, each once.
 func (g Grid) Distances() []lp.Distance {
 	var distances []lp.Distance
@@ -92,8 +84,7 @@ func (g Grid) Ks() []int {
 	for i, k := range g.K {
 		ks[i] = int(k)
 	}
-	slices.Sort(ks)
-	return slices.Compact(ks)
+	return rising(ks)
 }
 
 // TieRules returns each rule once, sorted.
@@ -102,18 +93,7 @@ func (g Grid) TieRules() []knn.TieRule {
 	for i, rule := range g.Ties {
 		rules[i] = rule.TieRule
 	}
-	slices.Sort(rules)
-	return slices.Compact(rules)
-}
-
-func distinct[T comparable](list []T) []T {
-	var kept []T
-	for _, item := range list {
-		if !slices.Contains(kept, item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return rising(rules)
 }
 
 // Exponent is a norm that is written as its p alone: 0.5, 2 or inf.

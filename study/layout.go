@@ -3,7 +3,6 @@ package study
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"whichnorm/internal/table"
@@ -87,6 +86,5 @@ func columnSet(columns []Column) []string {
 	for _, column := range columns {
 		names = append(names, column.text)
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return rising(names)
 }

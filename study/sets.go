@@ -48,10 +48,6 @@ func Entries(names, skip []string) ([]fetch.Entry, error) {
 	return entries, nil
 }
 
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
-}
-
 // CheckSkip refuses to skip a set that does not exist, and then offers the given
 // names. Any set of the catalog passes, so that one list serves for every study.
 func CheckSkip(skip, names []string) error {

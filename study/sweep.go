@@ -29,8 +29,8 @@ func (s sweepSection) Plan(b *Builder) (Steps, error) {
 	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: lp.Eight(), Scalings: []scale.Method{scale.ZScore}})
 	spec := sweep.Spec{
 		Distances: grid.Distances(),
-		Counts:    slices.Compact(slices.Sorted(slices.Values(s.Features))),
-		Shares:    slices.Compact(slices.Sorted(slices.Values(given(s.Shares, []float64{0.5, 1})))),
+		Counts:    rising(s.Features),
+		Shares:    rising(given(s.Shares, []float64{0.5, 1})),
 		Draws:     *cmp.Or(s.Draws, new(100)),
 		Seed:      b.Seed,
 	}
