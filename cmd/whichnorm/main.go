@@ -4,15 +4,12 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"whichnorm/internal/memory"
 	"whichnorm/pipeline"
-	"whichnorm/pipeline/slurm"
 )
 
 func main() {
@@ -28,24 +25,9 @@ func main() {
 			panic(cause)
 		}
 	}()
-	command, err := a.root().ExecuteContextC(ctx)
-	if err == nil {
-		return
+	if command, err := a.root().ExecuteContextC(ctx); err != nil {
+		status, err := a.explain(command, err)
+		a.reportError(err)
+		os.Exit(status)
 	}
-	status := 1
-	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !a.started {
-		status, err = 2, fmt.Errorf("%w\nsee '%s --help'", err, command.CommandPath())
-	} else if errors.Is(err, context.Canceled) && !errors.Is(err, slurm.ErrLeftJobs) {
-		err = errors.New("interrupted; finished work is stored, and the same command goes on from there")
-	}
-	a.reportError(err)
-	os.Exit(status)
-}
-
-// A usageError is a wrong call, which exits with status 2. Whatever cobra
-// refuses before a command starts is one too.
-type usageError struct{ error }
-
-func usageErrorf(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
 }

@@ -31,8 +31,11 @@ type migration struct {
 	file   string
 }
 
+// migrationFiles is a variable so that a test can add a format.
+var migrationFiles fs.FS = migrations.Files
+
 func listMigrations() []migration {
-	files, _ := fs.Glob(migrations.Files, "*.sql") // The pattern is well formed.
+	files, _ := fs.Glob(migrationFiles, "*.sql") // The pattern is well formed.
 	list := make([]migration, len(files))
 	for i, file := range files {
 		list[i].file = file
@@ -43,14 +46,33 @@ func listMigrations() []migration {
 	return list
 }
 
+func newestFormat() int {
+	known := listMigrations()
+	return known[len(known)-1].number
+}
+
+// CheckFormat says why a database may lack this program's tables and views, or returns
+// nil if it has them all. It changes nothing.
+func CheckFormat(path string) error {
+	s, err := OpenReader(path)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	version, err := s.version()
+	if err == nil && version < newestFormat() {
+		err = fmt.Errorf("%s: an older whichnorm wrote this database (format %d; this program knows %d); running any study on it upgrades it, and keeps its results", path, version, newestFormat())
+	}
+	return err
+}
+
 // version returns the format version, which is 0 for an empty file, and refuses
 // a database that is not ours or is newer than this program.
 func (s *Store) version() (int, error) {
 	var id, version, objects int
 	err := s.db.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`).Scan(&id, &version, &objects)
-	known := listMigrations()
-	switch newest := known[len(known)-1].number; {
+	switch newest := newestFormat(); {
 	case err != nil:
 		return 0, explainOpening(err)
 	case id == 0 && version == 0 && objects == 0:
@@ -103,7 +125,7 @@ func (s *Store) migrateFrom(version int) error {
 			if m.number <= version {
 				continue
 			}
-			script, err := migrations.Files.ReadFile(m.file)
+			script, err := fs.ReadFile(migrationFiles, m.file)
 			if err != nil {
 				return err
 			}
