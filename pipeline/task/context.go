@@ -53,6 +53,12 @@ func (c *Context) Result() Result { return c.result }
 // Progress reports how far the task is, in any unit. It is cheap.
 func (c *Context) Progress(done, total int64) { c.runtime.Progress(done, total) }
 
+// ProgressShare is Progress for work that knows only the share, from 0 to 1, that is done.
+func (c *Context) ProgressShare(share float64) {
+	const steps = 1 << 20
+	c.Progress(int64(share*steps), steps)
+}
+
 // Notef tells the user something. A note is stored, and shown again whenever the
 // task comes from the cache.
 func (c *Context) Notef(format string, args ...any) {

@@ -2,8 +2,6 @@
 package corpus
 
 import (
-	"errors"
-
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/matrix"
@@ -34,16 +32,17 @@ func (Spec) Stage() string { return "corpus" }
 
 // Run counts the features.
 func (s Spec) Run(ctx *task.Context) error {
-	texts, textsErr := s.texts(ctx)
-	words, wordsErr := s.Words.Load(ctx)
-	if err := errors.Join(textsErr, wordsErr); err != nil {
+	texts, err := s.texts(ctx)
+	if err != nil {
 		return err
 	}
 	known, unknown, err := corpus.Sift(texts, ctx.Notef)
 	if err != nil {
 		return err
 	}
-	s.Options.Words = words
+	if s.Options.Words, err = s.Words.Load(ctx); err != nil {
+		return err
+	}
 	c, err := corpus.Build(ctx, known, unknown, s.Options)
 	if err != nil {
 		return err

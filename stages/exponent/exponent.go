@@ -87,12 +87,14 @@ func (s Spec) Memory(ctx *task.Context) (int64, error) {
 
 // Run fits the exponent and tests the laws.
 func (s Spec) Run(ctx *task.Context) error {
-	points, pointsErr := s.Points.Load(ctx)
-	lists, err := s.Lists.Load(ctx)
-	if err := errors.Join(pointsErr, err); err != nil {
-		return err
+	in := ctx.Reader()
+	points := s.Points.Read(in)
+	lists := s.Lists.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
 	var distances *matrix.Dense
+	var err error
 	if lists == nil {
 		distances, err = exponent.TorusDistances(ctx, points, Orders)
 	} else {

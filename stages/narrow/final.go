@@ -1,8 +1,6 @@
 package narrow
 
 import (
-	"errors"
-
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/reduce"
@@ -40,13 +38,17 @@ func (Final) Stage() string { return "refit" }
 
 // Run fits the model, and applies it if there are new rows.
 func (s Final) Run(ctx *task.Context) error {
-	setting, settingErr := s.Setting.Load(ctx)
-	x, featuresErr := s.Features.Load(ctx)
-	names, namesErr := s.Names.Load(ctx)
-	labels, labelsErr := s.Labels.Load(ctx)
-	newRows, newRowsErr := s.NewRows.Load(ctx)
+	in := ctx.Reader()
+	setting := s.Setting.Read(in)
+	x := s.Features.Read(in)
+	names := s.Names.Read(in)
+	labels := s.Labels.Read(in)
+	newRows := s.NewRows.Read(in)
+	if in.Err != nil {
+		return in.Err
+	}
 	var options reduce.Options
-	if err := errors.Join(settingErr, featuresErr, namesErr, labelsErr, newRowsErr, options.UnmarshalText([]byte(setting.Reduction))); err != nil {
+	if err := options.UnmarshalText([]byte(setting.Reduction)); err != nil {
 		return err
 	}
 	if !before.PlacesNewRows(options.Method) {

@@ -57,9 +57,8 @@ func (s Spec) RunFused(batch []task.Member) error {
 	for i, member := range batch {
 		distances[i] = member.Spec.(Spec).Distance
 	}
-	const steps = 1 << 20
 	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{
-		Progress:    func(share float64) { ctx.Progress(int64(share*steps), steps) },
+		Progress:    ctx.ProgressShare,
 		ShardCycles: shardCycles(task.ShardingOf(ctx), problem, len(distances)),
 		RunShards: func(shards []knn.Shard, merge func(int, *knn.Part) error) error {
 			return s.runShards(ctx, shards, merge)

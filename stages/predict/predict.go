@@ -63,9 +63,8 @@ func (s Spec) Run(ctx *task.Context) error {
 		scaler = scale.Fit(setting.Scaling, rows)
 	}
 	problem := knn.Problem{Rows: scaler.Apply(rows), Queries: scaler.Apply(newRows)}
-	const steps = 1 << 20
 	lists, err := knn.Search(ctx, problem, []lp.Distance{setting.Distance}, setting.K, knn.Options{
-		Progress: func(share float64) { ctx.Progress(int64(share*steps), steps) },
+		Progress: ctx.ProgressShare,
 	})
 	if err != nil {
 		return err

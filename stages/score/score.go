@@ -66,18 +66,12 @@ func (s Spec) Run(ctx *task.Context) error {
 	foldOf := s.FoldOf.Read(in)
 	labels := s.Labels.Read(in)
 	groups := s.Groups.Read(in)
-	if in.Err != nil {
-		return in.Err
-	}
 	lists, problems := make([]*knn.Lists, len(s.Searches)), make([]knn.Problem, len(s.Searches))
 	for i, search := range s.Searches {
-		in := ctx.Reader()
-		found := search.Lists.Read(in)
-		searched := search.Matrix.Read(in)
-		if in.Err != nil {
-			return in.Err
-		}
-		lists[i], problems[i] = found, knn.Problem{Rows: searched, Groups: groups}
+		lists[i], problems[i] = search.Lists.Read(in), knn.Problem{Rows: search.Matrix.Read(in), Groups: groups}
+	}
+	if in.Err != nil {
+		return in.Err
 	}
 	ks := s.Ks
 	for s.TrimKs && len(ks) > 1 && ks[len(ks)-1] >= problems[0].Rows.Rows {
