@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -148,6 +149,10 @@ func (c *reduceCall) run() error {
 	err = c.execute(c.command.Context(), runName(c.command, c.file), b.Graph, func(result *pipeline.Result) error {
 		return c.show(result, loaded, node)
 	})
+	// The target is read as one of the columns to keep.
+	if err != nil && len(c.file.Keep) == 0 && strings.Contains(err.Error(), "--keep: ") {
+		return errors.New(strings.Replace(err.Error(), "--keep: ", "--target: ", 1))
+	}
 	if err != nil && c.needsLabel() && c.options.Method != reduce.Pareto && strings.Contains(err.Error(), "--label") {
 		return fmt.Errorf("%w; to predict a column of numbers, name it in --target", err)
 	}

@@ -95,15 +95,21 @@ func (s Spec) roles(t *table.Table) ([]intake.Role, error) {
 			roles[j] = intake.ID
 		}
 	}
-	for i, name := range append([]string{s.Label, s.Group}, s.Drop...) {
-		if name == "" {
-			continue
+	for _, choice := range []struct {
+		flag  string
+		names []string
+		role  intake.Role
+	}{{"--label", []string{s.Label}, intake.Label}, {"--group", []string{s.Group}, intake.Group}, {"--drop", s.Drop, intake.Dropped}} {
+		for _, name := range choice.names {
+			if name == "" {
+				continue
+			}
+			j, err := intake.FindColumn(t, name)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", choice.flag, err)
+			}
+			roles[j] = choice.role
 		}
-		j, err := intake.FindColumn(t, name)
-		if err != nil {
-			return nil, err
-		}
-		roles[j] = []intake.Role{intake.Label, intake.Group, intake.Dropped}[min(i, 2)]
 	}
 	return roles, nil
 }
