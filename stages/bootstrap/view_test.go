@@ -25,7 +25,7 @@ func TestViewGivesEachScoreItsOwnInterval(t *testing.T) {
 		db.MustExec(string(schema))
 	}
 	db.MustExec(`
-		INSERT INTO runs (id, study, version, seed, started, ended, complete) VALUES (1, 'one', '', 1, '', '', 1), (2, 'two', '', 2, '', '', 1);
+		INSERT INTO runs (id, study, version, seed, call, started, ended, complete) VALUES (1, 'one', '', 1, '{}', '', '', 1), (2, 'two', '', 2, '{}', '', '', 1);
 		INSERT INTO run_tasks (run, stage, name, task_id, dataset) VALUES
 			(1, 'score', 'a', 1, 'a'), (1, 'score', 'b', 1, 'b'), (1, 'bootstrap', 'a', 2, 'a'),
 			(2, 'score', 'a', 1, 'a'), (2, 'bootstrap', 'a', 3, 'a');
