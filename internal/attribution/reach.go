@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"whichnorm/internal/corpus"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
@@ -80,7 +81,7 @@ func textsToHoldOut(c *corpus.Corpus) (held []int, pairs int) {
 			pairs++
 		}
 	}
-	texts := slices.DeleteFunc(indices(len(c.Known.Titles)), func(text int32) bool { return textsBy[c.Known.Titles[text].Author] == 1 })
+	texts := slices.DeleteFunc(indices.Below[int32](len(c.Known.Titles)), func(text int32) bool { return textsBy[c.Known.Titles[text].Author] == 1 })
 	held = make([]int, min(len(texts), maxHeldOut))
 	for i := range held {
 		held[i] = int(texts[i*len(texts)/len(held)])
@@ -160,7 +161,7 @@ func (s Setting) holdOut(c *corpus.Corpus, text int) (own float64, unknown []flo
 	columns := c.LeadingWithout(s.Features, text)
 	known := matrix.SelectColumns(c.Known.Rows, columns)
 	transform := s.Transform.Fit(matrix.SelectRows(known, others))
-	r, author, everyRow := s.newRuler(), s.prepared(transform(matrix.SelectRows(known, siblings))), indices(len(siblings))
+	r, author, everyRow := s.newRuler(), s.prepared(transform(matrix.SelectRows(known, siblings))), indices.Below[int32](len(siblings))
 	fromAuthor := func(table *matrix.Dense, rows []int32) (mean float64) {
 		queries := s.prepared(transform(matrix.SelectRows(table, rows)))
 		for query := range queries.Rows {

@@ -56,14 +56,6 @@ func (r ruler) distances(query []float64, rows *matrix.Dense, some []int32) []fl
 	return distances
 }
 
-func indices(n int) []int32 {
-	all := make([]int32, n)
-	for i := range all {
-		all[i] = int32(i)
-	}
-	return all
-}
-
 // Table returns the distances between all texts, the known and then the unknown.
 // Between sliced texts it is the mean over their pairs of slices.
 func (s Setting) Table(ctx context.Context, c *corpus.Corpus) (*matrix.Dense, error) {

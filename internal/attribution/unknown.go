@@ -8,6 +8,7 @@ import (
 
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
@@ -48,7 +49,7 @@ func (s Setting) Candidates(ctx context.Context, c *corpus.Corpus, seed uint64) 
 func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense {
 	known, unknown := s.Rows(c)
 	known, unknown = s.prepared(known), s.prepared(unknown)
-	authors, everyRow := c.Authors(), indices(known.Rows)
+	authors, everyRow := c.Authors(), indices.Below[int32](known.Rows)
 	distances := matrix.New(len(c.Unknown.Titles), len(authors.Classes))
 	parallel.For(distances.Rows, func(text int) {
 		r, rows := s.newRuler(), c.Unknown.RowsOf(text)

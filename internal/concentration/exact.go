@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/cpupath"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
@@ -18,10 +19,7 @@ func exact(ctx context.Context, rows *matrix.Dense, distance lp.Distance, path c
 	if err != nil {
 		return summary{}, err
 	}
-	numbers := make([]int32, rows.Rows)
-	for i := range numbers {
-		numbers[i] = int32(i)
-	}
+	numbers := indices.Below[int32](rows.Rows)
 	parts := make([]summary, rows.Rows) // Of each row's pairs with earlier rows.
 	parallel.Workers(rows.Rows, func() func(int) {
 		measure, keys, values := lp.NewMeasure(distance, path), make([]lp.Key, rows.Rows), make([]float64, rows.Rows)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/random"
 )
@@ -22,11 +23,7 @@ func Sample(m *matrix.Dense, rank []int32, size int, seed uint64) *matrix.Dense 
 	random.New(seed, "contrast sample").Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	rows = rows[:min(size, len(rows))]
 
-	columns := make([]int, m.Cols)
-	for j := range columns {
-		columns[j] = j
-	}
-	slices.SortFunc(columns, func(a, b int) int {
+	columns := indices.Sorted(m.Cols, func(a, b int) int {
 		for _, row := range rows {
 			if order := cmp.Compare(m.At(int(row), a), m.At(int(row), b)); order != 0 {
 				return order

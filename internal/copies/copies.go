@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 )
@@ -132,10 +133,7 @@ func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
 // join merges the groups that hold copies of one row, and numbers them from 0.
 func join(groups dataset.Groups, numberOf, firstRows []int32) dataset.Groups {
-	parent := make([]int32, slices.Max(groups)+1)
-	for i := range parent {
-		parent[i] = int32(i)
-	}
+	parent := indices.Below[int32](int(slices.Max(groups)) + 1)
 	root := func(group int32) int32 {
 		for parent[group] != group {
 			parent[group] = parent[parent[group]]

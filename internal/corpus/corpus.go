@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
@@ -82,11 +83,7 @@ func (c *Corpus) Authors() dataset.Label {
 
 // Leading returns the columns of the n commonest words, or of all where there are fewer.
 func (c *Corpus) Leading(n int) []int {
-	columns := make([]int, min(n, len(c.Words)))
-	for j := range columns {
-		columns[j] = j
-	}
-	return columns
+	return indices.Below[int](min(n, len(c.Words)))
 }
 
 // LeadingWithout is Leading as it would be without one known text.

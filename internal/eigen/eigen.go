@@ -15,6 +15,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/linalg"
 	"whichnorm/internal/matrix"
 )
@@ -85,12 +86,7 @@ func normalize(a *matrix.Dense) (unit float64, err error) {
 
 // ascending returns the indices of values, that of the smallest first.
 func ascending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), a-b) })
-	return order
+	return indices.Sorted(len(values), func(a, b int) int { return cmp.Or(cmp.Compare(values[a], values[b]), a-b) })
 }
 
 // Vectors returns the orthonormal eigenvectors of the first m Values, one in each

@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/bootstrap"
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/random"
 )
@@ -143,11 +144,7 @@ func (p *Pool) checkClasses(names []string) error {
 
 // SortColumns puts the columns too in an order that follows from their content.
 func (p *Pool) SortColumns() {
-	order := make([]int, p.Cols)
-	for j := range order {
-		order[j] = j
-	}
-	slices.SortFunc(order, func(a, b int) int {
+	order := indices.Sorted(p.Cols, func(a, b int) int {
 		for i := range p.Dense.Rows {
 			if c := cmp.Compare(p.At(i, a), p.At(i, b)); c != 0 {
 				return c

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/table"
 )
 
@@ -86,11 +87,7 @@ func newLevels(texts []string, numberAt func(row int) float64, letterCase Case) 
 		spellings[at].rows++
 		l.of[row] = at
 	}
-	order := make([]int32, len(spellings))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(i, j int32) int {
+	order := indices.Sorted(len(spellings), func(i, j int32) int {
 		a, b := &spellings[i], &spellings[j]
 		// Compare puts NaN first, so the words come last when the signs are turned.
 		if c := cmp.Compare(-b.number, -a.number); c != 0 {

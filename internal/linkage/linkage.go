@@ -6,6 +6,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"whichnorm/internal/indices"
 )
 
 // A Merge joins two clusters. Of n items, item i is cluster i, and merge m makes
@@ -78,10 +80,7 @@ func Average(ctx context.Context, n int, distance func(i, j int) float64) (Tree,
 // sortAndNumber takes merges that name each cluster by its first item.
 func (t Tree) sortAndNumber() {
 	slices.SortStableFunc(t, func(a, b Merge) int { return cmp.Compare(a.Height, b.Height) })
-	clusterOf := make([]int, len(t)+1)
-	for i := range clusterOf {
-		clusterOf[i] = i
-	}
+	clusterOf := indices.Below[int](len(t) + 1)
 	for m, merge := range t {
 		a, b := clusterOf[merge.Left], clusterOf[merge.Right]
 		t[m].Left, t[m].Right = min(a, b), max(a, b)
@@ -93,10 +92,7 @@ func (t Tree) sortAndNumber() {
 // in rising order, and they come in the order of their first items.
 func (t Tree) Cut(k int) [][]int {
 	n := len(t) + 1
-	root := make([]int, 2*n-k)
-	for i := range root {
-		root[i] = i
-	}
+	root := indices.Below[int](2*n - k)
 	for m, merge := range slices.Backward(t[:n-k]) {
 		root[merge.Left], root[merge.Right] = root[n+m], root[n+m]
 	}

@@ -6,7 +6,8 @@ package stats
 import (
 	"cmp"
 	"math"
-	"slices"
+
+	"whichnorm/internal/indices"
 )
 
 // rounding is the relative difference up to which two scores are equal. It ties
@@ -27,12 +28,8 @@ func Ranks(scores []float64) []float64 {
 }
 
 func tiedRanks(values []measured) []float64 {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
 	// Ordering equal values by slack keeps the ties free of the input's order.
-	slices.SortFunc(order, func(i, j int) int {
+	order := indices.Sorted(len(values), func(i, j int) int {
 		return cmp.Or(cmp.Compare(values[i].value, values[j].value), cmp.Compare(values[j].slack, values[i].slack))
 	})
 	ranks := make([]float64, len(values))

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"whichnorm/internal/indices"
 )
 
 // maxExact is the most differences for which Wilcoxon uses the exact distribution.
@@ -68,11 +70,7 @@ func exactLowerTail(ranks []float64, limit float64) float64 {
 // Holm adjusts p-values for their number by Holm's step-down rule, and returns
 // them in the same order.
 func Holm(pValues []float64) []float64 {
-	order := make([]int, len(pValues))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(pValues[i], pValues[j]) })
+	order := indices.Sorted(len(pValues), func(i, j int) int { return cmp.Compare(pValues[i], pValues[j]) })
 	adjusted := make([]float64, len(pValues))
 	highest := 0.0
 	for smaller, i := range order {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/matrix"
 )
 
@@ -27,7 +28,7 @@ func (r *rawRows) dropMargins(t *Table, names []string) {
 		return
 	}
 	if j := kept[0]; names == nil { // Without names, only its place tells a column: gaps within stay.
-		kept = indices(kept[len(kept)-1] + 1)[j:]
+		kept = indices.Below[int](kept[len(kept)-1] + 1)[j:]
 	} else if len(kept) > 1 && isOneOf(name(j), "|unnamed: 0|rownames|row.names") {
 		if rowNames := r.column(j); areRowNames(t, j, rowNames) {
 			t.RowNames, kept = rowNames, kept[1:]
@@ -78,12 +79,4 @@ func (t *Table) keepColumns(kept []int) {
 		}
 		return texts(inSource)
 	}
-}
-
-func indices(n int) []int {
-	all := make([]int, n)
-	for j := range all {
-		all[j] = j
-	}
-	return all
 }

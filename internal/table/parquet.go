@@ -17,6 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/limits"
 	"whichnorm/internal/parallel"
 )
@@ -71,7 +72,7 @@ func readParquet(data []byte, fileSize int) (t *Table, err error) {
 	if j := pandasIndex(file, names); j >= 0 && len(names) > 1 {
 		if rowNames := t.Texts(j)[0]; strings.HasPrefix(names[j], "__index_level_") || areRowNames(t, j, rowNames) {
 			t.RowNames = rowNames
-			t.keepColumns(slices.Delete(indices(len(names)), j, j+1))
+			t.keepColumns(slices.Delete(indices.Below[int](len(names)), j, j+1))
 		}
 	}
 	return t, nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/limits"
 )
 
@@ -20,10 +21,7 @@ func mustRead(t testing.TB, data string, options Options) *Table {
 }
 
 func allTexts(table *Table) [][]string {
-	columns := make([]int, len(table.Columns))
-	for j := range columns {
-		columns[j] = j
-	}
+	columns := indices.Below[int](len(table.Columns))
 	return table.Texts(columns...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/indices"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 )
@@ -43,10 +44,7 @@ const fitRows = 1000
 // spreadSample returns up to fitRows objects in rising order, evenly spaced along
 // the first axis so that the choice ignores the order of the rows.
 func spreadSample(points *matrix.Dense) []int {
-	order := make([]int, points.Rows)
-	for i := range order {
-		order[i] = i
-	}
+	order := indices.Below[int](points.Rows)
 	if points.Rows <= fitRows {
 		return order
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/cpupath"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/packed"
@@ -53,10 +54,7 @@ func PairsOfRows(ctx context.Context, rows *matrix.Dense, distance lp.Distance) 
 	if err != nil {
 		return nil, err
 	}
-	s, all := NewPairs(rows.Rows), make([]int32, rows.Rows)
-	for i := range all {
-		all[i] = int32(i)
-	}
+	s, all := NewPairs(rows.Rows), indices.Below[int32](rows.Rows)
 	// A tile of rows meets a tile of others while both are in the cache.
 	tile := min(max(8, (1<<14)/(rows.Cols+1)), 128)
 	parallel.Ranges(s.N, tile, func(from, to int) {
