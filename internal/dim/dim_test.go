@@ -15,6 +15,7 @@ import (
 	"whichnorm/internal/knn"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 	"whichnorm/internal/random"
 )
 
@@ -26,11 +27,7 @@ func must[T any](value T, err error) T {
 }
 
 func normal(seed uint64, rows, cols int) *matrix.Dense {
-	m, rng := matrix.New(rows, cols), random.New(seed, "test")
-	for i := range m.Data {
-		m.Data[i] = rng.NormFloat64()
-	}
-	return m
+	return matrixtest.Normal(random.New(seed, "test"), rows, cols)
 }
 
 // drawTable gives normal cells, or rounded ones with many ties and copies.

@@ -16,15 +16,12 @@ import (
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/linalg"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 	"whichnorm/internal/random"
 )
 
 func normal(rows, cols int) *matrix.Dense {
-	m, rng := matrix.New(rows, cols), random.New(1, "eigen", rows, cols)
-	for i := range m.Data {
-		m.Data[i] = rng.NormFloat64()
-	}
-	return m
+	return matrixtest.Normal(random.New(1, "eigen", rows, cols), rows, cols)
 }
 
 func symmetric(n int, cell func(i, j int) float64) *matrix.Dense {

@@ -14,25 +14,18 @@ import (
 
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 	"whichnorm/internal/random"
 )
 
 func (v View) cell(i, j int) *float64 { return &v.data[i*v.rowStep+j*v.colStep] }
 
-func normal(r *rand.Rand, rows, cols int) *matrix.Dense {
-	m := matrix.New(rows, cols)
-	for i := range m.Data {
-		m.Data[i] = r.NormFloat64()
-	}
-	return m
-}
-
 // inner returns a view, transposed or not, of the inside of a larger matrix.
 func inner(r *rand.Rand, rows, cols int) View {
 	if r.IntN(2) == 0 {
-		return Of(normal(r, cols+2, rows+3)).T().RowRange(1, rows+1).ColRange(1, cols+1)
+		return Of(matrixtest.Normal(r, cols+2, rows+3)).T().RowRange(1, rows+1).ColRange(1, cols+1)
 	}
-	return Of(normal(r, rows+2, cols+3)).RowRange(1, rows+1).ColRange(1, cols+1)
+	return Of(matrixtest.Normal(r, rows+2, cols+3)).RowRange(1, rows+1).ColRange(1, cols+1)
 }
 
 func (v View) clone() View {
@@ -81,7 +74,7 @@ func TestEveryPathMatchesThePlainLoop(t *testing.T) {
 }
 
 func TestGramAcrossStrips(t *testing.T) {
-	a := normal(random.New(1, "test"), 1, stripCols+30)
+	a := matrixtest.Normal(random.New(1, "test"), 1, stripCols+30)
 	got, _ := Gram(t.Context(), Of(a))
 	for i, x := range a.Data {
 		for j, y := range a.Data {
@@ -93,7 +86,7 @@ func TestGramAcrossStrips(t *testing.T) {
 }
 
 func TestSlabsDependOnShapeAlone(t *testing.T) {
-	a := Of(normal(random.New(1, "test"), 5*minSlabDepth+7, 27))
+	a := Of(matrixtest.Normal(random.New(1, "test"), 5*minSlabDepth+7, 27))
 	plain := matrix.New(27, 27)
 	addPlainly(Of(plain), a.T(), a)
 	want, _ := Product(t.Context(), a.T(), a)
@@ -125,7 +118,7 @@ func BenchmarkProduct(b *testing.B) {
 	for _, path := range cpupath.Available() {
 		for _, n := range []int{64, 1500} {
 			b.Run(fmt.Sprintf("%v/%d", path, n), func(b *testing.B) {
-				a, c := Of(normal(random.New(1, "test"), n, n)), Of(matrix.New(n, n))
+				a, c := Of(matrixtest.Normal(random.New(1, "test"), n, n)), Of(matrix.New(n, n))
 				for b.Loop() {
 					_ = multiplier{kernel: kernelOf[path]}.add(b.Context(), c, a, a)
 				}
@@ -138,7 +131,7 @@ func BenchmarkProduct(b *testing.B) {
 func BenchmarkGram(b *testing.B) {
 	for _, shape := range [][2]int{{1_000_000, 8}, {130_000, 50}, {7000, 5000}} {
 		b.Run(fmt.Sprintf("%dx%d", shape[0], shape[1]), func(b *testing.B) {
-			a := Of(normal(random.New(1, "test"), shape[0], shape[1]))
+			a := Of(matrixtest.Normal(random.New(1, "test"), shape[0], shape[1]))
 			for b.Loop() {
 				_, _ = Gram(b.Context(), a)
 			}

@@ -10,20 +10,13 @@ import (
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/linalg"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 )
-
-func normal(random *rand.Rand, rows, columns int) *matrix.Dense {
-	m := matrix.New(rows, columns)
-	for i := range m.Data {
-		m.Data[i] = random.NormFloat64()
-	}
-	return m
-}
 
 func TestKernelsMatchTheirTwin(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		cells, aRow, aStep, bStep, depth := normal(random, 2, 1000), random.IntN(30), random.IntN(30), random.IntN(30), 1+random.IntN(20)
+		cells, aRow, aStep, bStep, depth := matrixtest.Normal(random, 2, 1000), random.IntN(30), random.IntN(30), random.IntN(30), 1+random.IntN(20)
 		var want tile
 		for _, path := range cpupath.Available() {
 			got := tile{3: {5: 0.1}, 7: {15: -2}}
@@ -40,7 +33,7 @@ func TestKernelsMatchTheirTwin(t *testing.T) {
 func TestProductsMatchLinalg(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, shape := range [][3]int{{3, 2, 1}, {8, 1, 1}, {16, 16, 8}, {41, 17, 9}, {9001, 31, 17}, {300, 256, 65}, {21, 257, 13}, {70, 5003, 24}} {
-		x, axes, weights := normal(random, shape[0], shape[1]), normal(random, shape[2], shape[1]), normal(random, shape[2], shape[0])
+		x, axes, weights := matrixtest.Normal(random, shape[0], shape[1]), matrixtest.Normal(random, shape[2], shape[1]), matrixtest.Normal(random, shape[2], shape[0])
 		check := func(name string, got []float64, a, b linalg.View) {
 			if want, _ := linalg.Product(t.Context(), a, b); !floats.EqualApprox(got, want.Data, 1e-10) {
 				t.Errorf("%s differs for %v", name, shape)

@@ -14,6 +14,7 @@ import (
 	"whichnorm/internal/cpupath"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 )
 
 func must[T any](value T, err error) T {
@@ -24,11 +25,7 @@ func must[T any](value T, err error) T {
 }
 
 func normal(seed uint64, rows, columns int) *matrix.Dense {
-	random, m := rand.New(rand.NewPCG(seed, 2)), matrix.New(rows, columns)
-	for i := range m.Data {
-		m.Data[i] = random.NormFloat64()
-	}
-	return m
+	return matrixtest.Normal(rand.New(rand.NewPCG(seed, 2)), rows, columns)
 }
 
 func TestEveryPathTakesThePlainStep(t *testing.T) {

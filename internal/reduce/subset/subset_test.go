@@ -12,15 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/matrix/matrixtest"
 )
-
-func normal(random *rand.Rand, rows, columns int) *matrix.Dense {
-	m := matrix.New(rows, columns)
-	for i := range m.Data {
-		m.Data[i] = random.NormFloat64()
-	}
-	return m
-}
 
 // plainR2 fits with an intercept by the SVD, which takes dependent columns.
 func plainR2(x, y *matrix.Dense, columns []int) (r2 float64) {
@@ -43,7 +36,7 @@ func TestSearchesMatchPlainFits(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for trial := range 60 {
 		rows, columns := 6+random.IntN(20), 5+random.IntN(4)
-		x, y, count := normal(random, rows, columns), normal(random, rows, 1+trial%3), 1+random.IntN(columns)
+		x, y, count := matrixtest.Normal(random, rows, columns), matrixtest.Normal(random, rows, 1+trial%3), 1+random.IntN(columns)
 		rank := min(rows-1, columns)
 		if trial%2 == 1 {
 			for i := range rows {
@@ -83,7 +76,7 @@ func TestSearchesMatchPlainFits(t *testing.T) {
 }
 
 func TestWideTablesFindThePlantedColumns(t *testing.T) {
-	x, y := normal(rand.New(rand.NewPCG(3, 4)), 60, 500), matrix.New(60, 1)
+	x, y := matrixtest.Normal(rand.New(rand.NewPCG(3, 4)), 60, 500), matrix.New(60, 1)
 	for i := range y.Data {
 		y.Data[i] = 2*x.At(i, 400) - x.At(i, 7)
 	}
@@ -103,7 +96,7 @@ func TestWideTablesFindThePlantedColumns(t *testing.T) {
 func TestBackwardOnAWideTableIgnoresTheOrderOfColumns(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 10 {
-		x, y, order := normal(random, 60, 400), normal(random, 60, 1), random.Perm(400)
+		x, y, order := matrixtest.Normal(random, 60, 400), matrixtest.Normal(random, 60, 1), random.Perm(400)
 		plain, _ := Backward(t.Context(), x, y, 5)
 		shuffled, _ := Backward(t.Context(), matrix.SelectColumns(x, order), y, 5)
 		if math.Abs(plain.R2-shuffled.R2) > 1e-9 {
@@ -114,7 +107,7 @@ func TestBackwardOnAWideTableIgnoresTheOrderOfColumns(t *testing.T) {
 
 func BenchmarkExhaustive(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
-	x, y := normal(random, 200, 30), normal(random, 200, 1)
+	x, y := matrixtest.Normal(random, 200, 30), matrixtest.Normal(random, 200, 1)
 	for b.Loop() {
 		Exhaustive(b.Context(), x, y, 8)
 	}
