@@ -123,7 +123,7 @@ func TestNearPairsMatchAllPairs(t *testing.T) {
 			t.Skip("too few rows")
 		}
 		lists, distances := search(rows)
-		radii := []float64{median(distances.Column(9)) * (1 - slack), median(distances.Column(19)) * (1 - slack)}
+		radii := []float64{matrix.Median(distances.Column(9)) * (1 - slack), matrix.Median(distances.Column(19)) * (1 - slack)}
 		want := make([]int64, len(radii))
 		for i := range rows.Rows {
 			for j := range i {

@@ -81,7 +81,7 @@ func CorrInt(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, distance
 	if distances.Cols < Depth {
 		return tooFewRows(Depth, distances)
 	}
-	a, b := median(distances.Column(Depth/2-1)), median(distances.Column(Depth-1))
+	a, b := matrix.Median(distances.Column(Depth/2-1)), matrix.Median(distances.Column(Depth-1))
 	if logRatio(b, a) == 0 {
 		return undefinedf("the 10th and 20th nearest rows are equally far, as with few different values")
 	}
@@ -124,10 +124,4 @@ func countNearPairs(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, d
 		}
 	}
 	return pairs, nil
-}
-
-// median sorts values.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

@@ -159,7 +159,7 @@ func (r *reading) fill(features []Feature) {
 		known = r.Unfilled
 	}
 	medians := make([]float64, len(holes))
-	parallel.For(len(holes), func(i int) { medians[i] = Median(known.Column(holes[i].at)) })
+	parallel.For(len(holes), func(i int) { medians[i] = matrix.Median(known.Column(holes[i].at)) })
 	r.Features = &matrix.Dense{Rows: r.Unfilled.Rows, Cols: r.Unfilled.Cols, Data: slices.Clone(r.Unfilled.Data)}
 	for i := range r.Features.Rows {
 		row := r.Features.Row(i)
@@ -170,16 +170,4 @@ func (r *reading) fill(features []Feature) {
 			}
 		}
 	}
-}
-
-// Median returns the value that fills a column's missing cells: the median of those
-// that are not NaN, or 0 if none is. It overwrites values.
-func Median(values []float64) float64 {
-	values = slices.DeleteFunc(values, math.IsNaN)
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	// Halving first cannot overflow, and adding 0 turns -0 into 0.
-	return values[(len(values)-1)/2]/2 + values[len(values)/2]/2 + 0
 }

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/intake"
+	"whichnorm/internal/matrix"
 )
 
 const (
@@ -66,7 +66,7 @@ func (r *reading) largestFraction() (largest float64) {
 // standsApart says whether whole numbers are mostly on another scale than the
 // scores with fractions: above 1 beside rates, or ten times the largest.
 func (r *reading) standsApart(j int, largest float64) bool {
-	middle := intake.Median(r.values(j))
+	middle := matrix.Median(r.values(j))
 	return largest <= 1 && middle > 1 || middle > 10*largest
 }
 
@@ -100,7 +100,7 @@ func (r *reading) summarises(j int) bool {
 		_, decimals, _ := strings.Cut(strings.ReplaceAll(r.texts[j][i], ",", "."), ".")
 		value, mean := r.Numbers.At(i, j), stat.Mean(row, nil)
 		slack := max(math.Pow10(-max(1, len(decimals))), 1e-3*math.Abs(value))
-		for k, statistic := range []float64{mean, mean * float64(len(row)), slices.Min(row), slices.Max(row), intake.Median(row)} {
+		for k, statistic := range []float64{mean, mean * float64(len(row)), slices.Min(row), slices.Max(row), matrix.Median(row)} {
 			matches[k] = matches[k] && !(math.Abs(value-statistic) > slack)
 		}
 	}
