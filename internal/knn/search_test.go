@@ -170,6 +170,9 @@ func checkLists(t *rapid.T, p Problem, fresh *Lists, label dataset.Label) {
 }
 
 func TestLargerTablesMatchBruteForceForAnyNumberOfThreads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes under an emulator")
+	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, shape := range []struct {

@@ -31,18 +31,26 @@ func (x *index) newSieve(d lp.Distance) *sieve {
 		p = 2
 	case d == lp.MinMax:
 		p = 1
+	case p != 2 && x.countsGaps(d): // At p = 2 a product is quicker still.
+		p = 1
 	case p > tile.MaxP:
 		p = math.Inf(1) // No gap exceeds the distance.
 	}
 	return x.sieveWith(d, p)
 }
 
+// countsGaps reports whether every gap is 0 or 1, so that the key is the same for every finite p.
+func (x *index) countsGaps(d lp.Distance) bool {
+	return d.Family == lp.FamilyLp && !math.IsInf(d.P, 1) && x.span() == 1
+}
+
 func (x *index) sieveWith(d lp.Distance, p float64) *sieve {
 	s := &sieve{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
 	s.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(x.path, s.filter) })
-	s.ownPower = d == lp.Norm(p) || d == lp.Cosine && p == 2
+	sameKey := d == lp.Norm(p) || p == 1 && x.countsGaps(d)
+	s.ownPower = sameKey || d == lp.Cosine && p == 2
 	s.unit = math.Exp2(s.degree() * x.frame.logScale)
-	s.exact = d == lp.Norm(p) && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
+	s.exact = sameKey && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
 	return s
 }
 

@@ -32,7 +32,7 @@ const (
 	// from tables. Two cells one step apart may stand for nearly equal numbers, and
 	// a small power would make much of the step.
 	blur = 0x1p-22
-	// leastGap stands for smaller blurred gaps. The tables send it to 0.
+	// leastGap is the highest floor that a path puts under blurred gaps. The tables send it to 0.
 	leastGap = 0x1p-47
 	// rootError covers the processors' approximate reciprocal square roots.
 	rootError = 4e-4

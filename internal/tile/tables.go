@@ -64,17 +64,18 @@ func splat(x float32) (v vector) {
 }
 
 // narrowWindow is the first of the 64 biased exponents that AVX2's tables cover.
+// The other paths cover them all, but send the lowest sixteen to 0.
 const narrowWindow = 80
 
 func newConstants(path cpupath.Path, filters []*Filter) *constants {
 	c := &constants{
-		abs: splat(math.Float32frombits(1<<31 - 1)), blur: splat(blur), floor: splat(leastGap),
+		abs: splat(math.Float32frombits(1<<31 - 1)), blur: splat(blur), floor: splat(0x1p-120),
 		ceiling:  splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
 		mantissa: splat(math.Float32frombits(1<<23 - 1)), one: splat(1),
 	}
-	entries := 16
+	entries, window := 16, 0
 	if path == cpupath.AVX2 {
-		entries = 8
+		entries, window, c.floor = 8, narrowWindow, splat(leastGap)
 	}
 	tables := c.powers[:]
 	for _, f := range filters {
@@ -86,8 +87,8 @@ func newConstants(path cpupath.Path, filters []*Filter) *constants {
 		for i := range entries {
 			t.low[i] = float32(f.cubic.lead * math.Exp2(p*float64(i-entries/2)))
 		}
-		// The entry of leastGap stays 0. Entries that are too small lose only speed.
-		for e := narrowWindow + entries; e < min(256, narrowWindow+entries*entries); e += entries {
+		// The entry of the floor stays 0. Entries that are too small lose only speed.
+		for e := window + entries; e < window+entries*entries; e += entries {
 			if high := math.Exp2(p * float64(e+entries/2-127)); high >= 0x1p-90 {
 				t.high[e/entries%entries] = float32(min(high, 0x1p90))
 			}
@@ -109,7 +110,7 @@ func newPowerLookup(p float64) *powerLookup {
 		mantissas[i] = math.Pow(1+float64(i)/float64(len(mantissas)), p)
 	}
 	lookup := new(powerLookup)
-	for e := narrowWindow + 1; e < 255; e++ {
+	for e := 16; e < 255; e++ {
 		scale := math.Exp2(p * float64(e-127))
 		for i, m := range mantissas {
 			lookup[e*len(mantissas)+i] = float32(min(scale*m, math.MaxFloat32))
