@@ -77,9 +77,7 @@ func (c Contest) Judge(ctx context.Context, resamples *bootstrap.Resamples) (Ver
 		entries[i] = newEntry(candidate, c.Measure.Of(candidate.Outcomes.Margins(c.Truth)), resampled[i])
 	}
 	tried, usual, chance := entries[:len(c.Candidates)], entries[len(all)-2], entries[len(all)-1]
-	chanceInfluence := c.Measure.Influence(nil, c.Truth, chance.Outcomes)
 	if c.Measure != score.Accuracy {
-		clear(chanceInfluence)
 		// No guess expects more than 1/classes: 2pq/(p+q) <= (p+q)/2 bounds each F1.
 		chance = entry{score: 1 / float64(len(c.Truth.Classes)), noise: make([]float64, bootstrap.Draws)}
 	}
@@ -105,7 +103,9 @@ func (c Contest) Judge(ctx context.Context, resamples *bootstrap.Resamples) (Ver
 	// that the default's few show.
 	usualInfluence := c.Measure.Influence(nil, c.Truth, usual.Outcomes)
 	v.OverDefault = maximumTest(best, usual, tried, max(widening(usualInfluence, bestVoters, usualVoters), widening(usualInfluence, usualVoters)), effective)
-	v.OverChance = maximumTest(best, chance, tried, widening(chanceInfluence, bestVoters), effective)
+	// A guess's outcomes are the labels. Neighbours share those only where there is a
+	// signal, so counting that as dependence would hold the signal against itself.
+	v.OverChance = maximumTest(best, chance, tried, widening(make([]float64, len(usualInfluence)), bestVoters), effective)
 	v.Corrected = min(best.score, max(0, corrected(tried)))
 	return v, nil
 }

@@ -109,3 +109,19 @@ func TestPlainerStartsAtTheDefault(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestAClearSignalBeatsGuessingThoughNeighboursShareTheirClass(t *testing.T) {
+	truth := twoClasses(60, 2)
+	best := missing(truth, func(row int) bool { return row == 0 })
+	best.Voters = func() (bootstrap.Voters, error) {
+		return func(dst []int32, row int) []int32 {
+			for step := 1; step <= 11; step++ {
+				dst = append(dst, int32((row+2*step)%60))
+			}
+			return dst
+		}, nil
+	}
+	if v := judge(t, Contest{score.Accuracy, truth, []Candidate{best}, best}, 1); v.OverChance.P > 0.001 {
+		t.Errorf("59 of 60 right against 30 has p = %v", v.OverChance.P)
+	}
+}
