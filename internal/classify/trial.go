@@ -1,76 +1,13 @@
-// Package classify scores the Lorentzian classifier, its Euclidean control and four
-// standard classifiers on the same splits.
 package classify
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
-	"whichnorm/internal/bayes"
 	"whichnorm/internal/holdout"
-	"whichnorm/internal/knn"
 	"whichnorm/internal/lorentz"
-	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
-	"whichnorm/internal/svm"
 )
-
-// A Method is a classifier. Its text is its name in results.
-type Method string
-
-// The methods.
-const (
-	LDCMF     Method = "ldcmf"
-	Control   Method = "control"
-	Bayes     Method = "bayes"
-	KNN       Method = "knn"
-	LinearSVM Method = "svm-linear"
-	RadialSVM Method = "svm-rbf"
-)
-
-// A Tuning says how a method's pairs and compression are chosen.
-type Tuning string
-
-// The tunings.
-const (
-	Published Tuning = "published" // By the test rows, which flatters the score.
-	Nested    Tuning = "nested"    // By leave-one-out on the training rows.
-	All       Tuning = "all"       // No pairs: all columns at once.
-)
-
-// UnmarshalText reads a tuning that can be asked for, in any letter case.
-func (t *Tuning) UnmarshalText(text []byte) error {
-	if *t = Tuning(strings.ToLower(strings.TrimSpace(string(text)))); *t != Published && *t != Nested {
-		return fmt.Errorf("%q is not a tuning; use nested or published (the scores on all columns are always given)", text)
-	}
-	return nil
-}
-
-// A Setting is a method under a tuning.
-type Setting struct {
-	Method Method
-	Tuning Tuning
-}
-
-// An Outcome is what a setting made of one split.
-type Outcome struct {
-	Setting
-	Curve       lorentz.Curve       // Right test rows by number of pairs; one entry under All.
-	K           int                 // The chosen number of pairs; 1 under All.
-	Compression lorentz.Compression // Zero for the standard classifiers.
-}
-
-// Correct returns the number of test rows that the setting got right.
-func (o Outcome) Correct() int { return o.Curve[o.K-1] }
-
-// A Trial is the outcomes of one split, in an order that only the tunings decide.
-type Trial struct {
-	Train, Test int            // Numbers of rows.
-	Pairs       []lorentz.Pair // Of the split's columns.
-	Outcomes    []Outcome
-}
 
 // stepsPerTrial is how often runTrial reports progress.
 const stepsPerTrial = 4
@@ -193,38 +130,4 @@ func (r *trialRun) vote(predictions ...[]int32) lorentz.Curve {
 		poll.Count(curve, labels, 1, truth)
 	}
 	return curve
-}
-
-// predict runs a standard classifier. columns counts those that are not padding.
-func predict(ctx context.Context, method Method, train holdout.Rows, rows *matrix.Dense, columns int) ([]int32, error) {
-	options := svm.Options{Cost: 1}
-	switch method {
-	case Bayes:
-		return bayes.Predict(train, rows), nil
-	case KNN:
-		return threeNearest(ctx, train, rows)
-	case RadialSVM:
-		options.Gamma = 1 / float64(max(columns, 1))
-	}
-	model, err := svm.Fit(ctx, train.Dense, train.ClassOf, options)
-	if err != nil {
-		return nil, err
-	}
-	return model.Predict(ctx, rows)
-}
-
-func threeNearest(ctx context.Context, train holdout.Rows, rows *matrix.Dense) ([]int32, error) {
-	lists, err := knn.Search(ctx, knn.Problem{Rows: train.Dense, Queries: rows}, []lp.Distance{lp.Norm(2)}, 3, knn.Options{})
-	if err != nil {
-		return nil, err
-	}
-	predicted := make([]int32, rows.Rows)
-	var near []int32
-	for i := range predicted {
-		near = lists[0].Nearest(near[:0], i, 3)
-		if predicted[i] = train.ClassOf[near[0]]; len(near) == 3 {
-			predicted[i] = lorentz.Majority(predicted[i], train.ClassOf[near[1]], train.ClassOf[near[2]])
-		}
-	}
-	return predicted, nil
 }
