@@ -82,7 +82,11 @@ func (c Classifier) curves(ctx context.Context, path cpupath.Path, queries holdo
 	for k, pair := range c.Pairs {
 		planes[k] = newPlane(c.Train, pair)
 	}
-	poll, sieve := NewPoll(c.Train.Classes), newSieve(path, c.Train)
+	siftAbove := fewRows
+	if c.Metric == Euclidean && len(compressions) > laneBlock {
+		siftAbove = veryFewRows
+	}
+	poll, sieve := NewPoll(c.Train.Classes), newSieve(path, c.Train, siftAbove)
 	// The odd stride spreads a slope's labels over the processor's cache.
 	stride := lanes + 8
 	labels := make([]uint64, len(c.Pairs)*stride)

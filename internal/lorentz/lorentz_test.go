@@ -94,7 +94,7 @@ func TestEveryPathMatchesSorting(t *testing.T) {
 
 func TestSiftingManyRowsLosesNoNeighbour(t *testing.T) {
 	grid := Grid()
-	for seed, n := range []int{fewRows + 1, 64, 65, 150} {
+	for seed, n := range []int{fewRows + 1, fewRows + 3, 128, 129} {
 		train := drawRows(uint64(seed), n, 2, 3, seed%2 == 0)
 		test := drawRows(99, 9, 2, 3, seed%2 == 0)
 		test.Data[0], test.Data[3], test.Data[4], test.Data[5] = 1e3, -1e3, 40, 40

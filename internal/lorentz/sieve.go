@@ -8,8 +8,9 @@ import (
 	"whichnorm/internal/holdout"
 )
 
-// fewRows is the most rows that are quicker to label than to sift first.
-const fewRows = 24
+// Up to fewRows rows are quicker to label than to sift band by band. One pass for
+// the whole Euclidean grid drops so many that it repays itself above veryFewRows.
+const fewRows, veryFewRows = 80, 8
 
 // A plane is the training rows on a pair of columns, padded to a multiple of 16.
 type plane struct{ xs, ys []float64 }
@@ -33,6 +34,7 @@ type sieve struct {
 	tags       []uint64 // Of every training row.
 	voters     []uint64 // A bit for each row.
 	voterCount int
+	siftAbove  int // Up to this many voters, at least 3, are all candidates.
 
 	// The query, and its rough squared gaps to every row.
 	plane   plane
@@ -47,11 +49,12 @@ type sieve struct {
 }
 
 // newSieve returns a sieve in which every row votes.
-func newSieve(path cpupath.Path, train holdout.Rows) *sieve {
+func newSieve(path cpupath.Path, train holdout.Rows, siftAbove int) *sieve {
 	masks, classBits := newMasks(train.Rows, train.Classes)
 	words := (train.Rows + 63) / 64
 	s := &sieve{
-		routines: routinesOf[path], masks: masks, voters: make([]uint64, words), outside: make([]uint64, words),
+		routines: routinesOf[path], masks: masks, siftAbove: siftAbove,
+		voters: make([]uint64, words), outside: make([]uint64, words),
 		us: make([]float32, 64*words), vs: make([]float32, 64*words), gaps: make([]gap, train.Rows),
 	}
 	for row, class := range train.ClassOf {
@@ -76,7 +79,7 @@ func (s *sieve) admit(votes func(row int) bool) {
 // centre makes (x, y) the query.
 func (s *sieve) centre(p plane, x, y float64) {
 	s.plane, s.x, s.y = p, x, y
-	if s.voterCount <= fewRows {
+	if s.voterCount <= s.siftAbove {
 		return
 	}
 	s.squareGaps(s.us, p.xs, x)
@@ -111,7 +114,7 @@ func (s *sieve) squareGaps(squares []float32, column []float64, centre float64) 
 // candidates returns the gaps of some voters, among them the three nearest under
 // every slope from least to greatest. They are valid until the next call.
 func (s *sieve) candidates(least, greatest float64) []gap {
-	if s.voterCount <= fewRows {
+	if s.voterCount <= s.siftAbove {
 		clear(s.outside)
 		return s.measure()
 	}
