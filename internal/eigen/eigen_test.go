@@ -155,7 +155,7 @@ func TestComponentsRebuildTheTable(t *testing.T) {
 		if c.Squares[rank-1] <= 0 || floats.Sum(c.Squares[rank:]) != 0 {
 			t.Errorf("%v: a table of rank %d has squares %v", shape, rank, c.Squares)
 		}
-		rebuilt := must(linalg.Product(ctx, linalg.Of(must(c.Scores(ctx, rank))), linalg.Of(must(c.Axes(ctx, rank)))))
+		rebuilt := must(linalg.Product(ctx, linalg.Of(must(c.Scores(ctx, rank))), linalg.Of(must(axes(ctx, c, rank)))))
 		if !floats.EqualApprox(rebuilt.Data, table.Data, 1e-10) {
 			t.Errorf("%v: scores times axes is not the table", shape)
 		}
@@ -175,4 +175,21 @@ func BenchmarkAllVectors(b *testing.B) {
 	for b.Loop() {
 		must(must(Decompose(b.Context(), clone(a))).Vectors(b.Context(), a.Rows))
 	}
+}
+
+// axes returns the first m components' unit vectors, one in each row, with
+// arbitrary signs. A component without variance may have a row of zeros.
+func axes(ctx context.Context, c *Components, m int) (*matrix.Dense, error) {
+	vectors, err := c.gram.Vectors(ctx, m)
+	if err != nil || !c.wide() {
+		return vectors, err
+	}
+	for i, square := range c.Squares[:m] {
+		factor := 0.0
+		if square > 0 {
+			factor = 1 / math.Sqrt(square)
+		}
+		scale(vectors.Row(i), factor)
+	}
+	return linalg.Product(ctx, linalg.Of(vectors), c.table)
 }

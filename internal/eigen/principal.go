@@ -44,23 +44,6 @@ func Principal(ctx context.Context, centered *matrix.Dense) (*Components, error)
 
 func (c *Components) wide() bool { return c.table.Cols > c.table.Rows }
 
-// Axes returns the first m components' unit vectors, one in each row, with
-// arbitrary signs. A component without variance may have a row of zeros.
-func (c *Components) Axes(ctx context.Context, m int) (*matrix.Dense, error) {
-	vectors, err := c.gram.Vectors(ctx, m)
-	if err != nil || !c.wide() {
-		return vectors, err
-	}
-	for i, square := range c.Squares[:m] {
-		factor := 0.0
-		if square > 0 {
-			factor = 1 / math.Sqrt(square)
-		}
-		scale(vectors.Row(i), factor)
-	}
-	return linalg.Product(ctx, linalg.Of(vectors), c.table)
-}
-
 // Scores returns each row's coordinates on the first m Axes.
 func (c *Components) Scores(ctx context.Context, m int) (*matrix.Dense, error) {
 	vectors, err := c.gram.Vectors(ctx, m)

@@ -42,9 +42,6 @@ func Friedman(scores [][]float64) Ranking {
 	return ranking
 }
 
-// Best returns the first method with the highest mean rank.
-func (r Ranking) Best() int { return slices.Index(r.MeanRanks, slices.Max(r.MeanRanks)) }
-
 // TiedWithBest marks the methods that cannot be told from the best at level
 // alpha: those within the critical difference of it or, since a post hoc test
 // follows only a rejection, all of them if Friedman's test finds nothing.
