@@ -39,10 +39,7 @@ SELECT c.study, c.dataset, s.task, c.scaling, s.ties, s.k,
        s.tnnsc, s.accuracy, i.ci_low, i.ci_high, s.sensitivity, s.specificity,
        s.balanced_accuracy, s.macro_f1, s.tied_rows,
        iif(c.named, substr(c.variant, 1, c.named - 1), c.variant) AS variant
-FROM (SELECT *, instr(variant, ' as ') AS named FROM current_tasks) c
-JOIN knn_results s ON s.task_id = c.task_id
-LEFT JOIN (
-  SELECT b.run, b.dataset, b.scaling, b.variant, i.*
-  FROM current_tasks b JOIN knn_intervals i ON i.task_id = b.task_id
-) i ON i.run = c.run AND i.dataset = c.dataset AND i.scaling = c.scaling AND i.variant = c.variant
-   AND i.distance = s.distance AND i.task = s.task AND i.ties = s.ties AND i.k = s.k;
+FROM (SELECT *, instr(variant, ' as ') AS named FROM current_tasks WHERE stage = 'score') c
+CROSS JOIN knn_results s ON s.task_id = c.task_id
+LEFT JOIN run_tasks b ON b.run = c.run AND b.stage = 'bootstrap' AND b.name = c.name
+LEFT JOIN knn_intervals i ON i.task_id = b.task_id AND i.task = s.task AND i.ties = s.ties AND i.k = s.k;

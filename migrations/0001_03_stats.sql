@@ -44,28 +44,28 @@ CREATE TABLE stats_pairs (
 CREATE VIEW friedman AS
 SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
        s.mean_rank, s.p_value, s.critical_difference, s.tied_with_best
-FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
+FROM current_tasks t CROSS JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
 
 -- friedman covers the unreduced sets. This has the same after each reduction.
 CREATE VIEW reduced_friedman AS
 SELECT t.study, t.variant, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
        s.mean_rank, s.p_value, s.critical_difference, s.tied_with_best
-FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'reduced-stats';
+FROM current_tasks t CROSS JOIN stats_ranks s USING (task_id) WHERE t.stage = 'reduced-stats';
 
 CREATE VIEW frequencies AS
 SELECT t.study, s.scaling, s.ties, s.k, s.indicator, s.tasks, s.distance, s.p,
        s.best, s.near_best, s.worst, s.near_worst
-FROM current_tasks t JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
+FROM current_tasks t CROSS JOIN stats_ranks s USING (task_id) WHERE t.stage = 'stats';
 
 -- Every pair in both orders, so that a query need not know which is stored.
 CREATE VIEW wilcoxon AS
 SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.scaling, s.distance, s.p,
        s.other_scaling, s.other_distance, s.other_p, s.wins, s.losses, s.p_value
-FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats'
+FROM current_tasks t CROSS JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats'
 UNION ALL
 SELECT t.study, s.ties, s.k, s.indicator, s.tasks, s.other_scaling, s.other_distance, s.other_p,
        s.scaling, s.distance, s.p, s.losses, s.wins, s.p_value
-FROM current_tasks t JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats';
+FROM current_tasks t CROSS JOIN stats_pairs s USING (task_id) WHERE t.stage = 'stats';
 
 -- The studies that have statistics. A report that is given no study takes the
 -- one whose is_default is 1: norms, or else the latest. default_ties is shared
@@ -88,25 +88,23 @@ SELECT * FROM scalings, indicators;
 CREATE VIEW norms_grid AS
 WITH lines(line, measure) AS (
   VALUES (1, 'best'), (2, 'near best'), (3, 'worst'), (4, 'near worst'), (5, 'tied with best')
-), cells AS (
-  SELECT t.study, s.*, line, measure,
-         CASE line WHEN 1 THEN best WHEN 2 THEN near_best WHEN 3 THEN worst WHEN 4 THEN near_worst
-                   ELSE iif(tied_with_best, 'X', '-') END AS cell
-  FROM current_tasks t JOIN stats_ranks s USING (task_id) CROSS JOIN lines WHERE t.stage = 'stats'
-), listed AS (
-  -- A window fixes the order of group_concat, which a GROUP BY does not.
-  SELECT *, group_concat(iif(p IN (0.01, 0.1, 0.5, 1, 2, 4, 10, 9e999), NULL, distance || ': ' || cell), ', ') OVER block AS others,
-         max(mean_rank) OVER block AS best_rank
-  FROM cells WHERE cell IS NOT NULL
-  WINDOW block AS (PARTITION BY study, ties, k, indicator, scaling, line ORDER BY p NULLS LAST, distance
-                   ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+), cells AS NOT MATERIALIZED (
+  SELECT *, CASE line WHEN 1 THEN best WHEN 2 THEN near_best WHEN 3 THEN worst WHEN 4 THEN near_worst
+                      ELSE iif(tied_with_best, 'X', '-') END AS cell
+  FROM stats_ranks CROSS JOIN lines
 )
-SELECT study, ties, k, indicator, scaling, line, measure, tasks, p_value, best_rank,
+SELECT study, ties, k, indicator, scaling, line, measure, tasks, p_value, max(mean_rank) AS best_rank,
        max(iif(p = 0.01, cell, NULL)) AS "l0.01", max(iif(p = 0.1, cell, NULL)) AS "l0.1",
        max(iif(p = 0.5, cell, NULL)) AS "l0.5", max(iif(p = 1, cell, NULL)) AS l1,
        max(iif(p = 2, cell, NULL)) AS l2, max(iif(p = 4, cell, NULL)) AS l4,
-       max(iif(p = 10, cell, NULL)) AS l10, max(iif(p = 9e999, cell, NULL)) AS linf, others
-FROM listed GROUP BY study, ties, k, indicator, scaling, line;
+       max(iif(p = 10, cell, NULL)) AS l10, max(iif(p = 9e999, cell, NULL)) AS linf,
+       (SELECT group_concat(distance || ': ' || cell, ', ') FROM (
+          SELECT distance, cell FROM cells o
+          WHERE (o.task_id, o.ties, o.k, o.indicator, o.scaling, o.line) = (c.task_id, c.ties, c.k, c.indicator, c.scaling, c.line)
+            AND coalesce(p, 0) NOT IN (0.01, 0.1, 0.5, 1, 2, 4, 10, 9e999)
+          ORDER BY p NULLS LAST, distance)) AS others
+FROM (SELECT study, task_id FROM current_tasks WHERE stage = 'stats') JOIN cells c USING (task_id)
+WHERE cell IS NOT NULL GROUP BY study, ties, k, indicator, scaling, line;
 
 -- The layout of Tables 5 and A1 to A3.
 CREATE VIEW norms_frequency_table AS

@@ -26,14 +26,21 @@ CREATE VIEW concentration AS
 SELECT c.study, c.dataset, r.d, r.distance, r.p, r.rc, r.cv, c.scaling, h.skewness AS hubness, r.n,
        coalesce(r.note || '; ' || h.note, r.note, h.note) AS note, c.variant
 FROM current_tasks c
-JOIN concentration_results r ON r.task_id = c.task_id
+CROSS JOIN concentration_results r ON r.task_id = c.task_id
 LEFT JOIN run_tasks t ON t.run = c.run AND t.stage = 'hubness' AND t.name = c.name
-LEFT JOIN hubness_results h ON h.task_id = t.task_id;
+LEFT JOIN hubness_results h ON h.task_id = t.task_id
+WHERE c.stage = 'concentration';
 
 -- Each task's accuracy beside the concentration of its data set.
 CREATE VIEW concentration_accuracy AS
-SELECT s.study, s.dataset, s.task, s.scaling, s.distance, s.p, c.rc, c.cv, c.hubness, s.accuracy, s.k, s.ties, c.note
-FROM knn_scores s JOIN concentration c USING (study, dataset, variant, scaling, distance);
+SELECT t.study, t.run, t.dataset, s.task, t.scaling, s.distance, s.p, c.rc, c.cv, h.skewness AS hubness, s.accuracy, s.k, s.ties,
+       coalesce(c.note || '; ' || h.note, c.note, h.note) AS note
+FROM current_tasks t CROSS JOIN concentration_results c USING (task_id)
+LEFT JOIN run_tasks ht ON (ht.run, ht.stage, ht.name) = (t.run, 'hubness', t.name)
+LEFT JOIN hubness_results h ON h.task_id = ht.task_id
+CROSS JOIN run_tasks st ON (st.run, st.stage, st.name) = (t.run, 'score', t.name)
+CROSS JOIN knn_results s ON s.task_id = st.task_id
+WHERE t.stage = 'concentration';
 
 -- Table 1: in how many small random sets l1 has more contrast than l2.
 CREATE TABLE contest_results (
@@ -55,7 +62,8 @@ WITH paper(d, aggarwal, of_10, of_20, of_100) AS (VALUES
 SELECT c.study, r.points, r.d, 1.0 * r.l1_wins / r.draws AS share,
        CASE r.points WHEN 10 THEN of_10 WHEN 20 THEN of_20 WHEN 100 THEN of_100 END AS published,
        iif(r.points = 10, aggarwal, NULL) AS aggarwal, r.draws
-FROM current_tasks c JOIN contest_results r ON r.task_id = c.task_id LEFT JOIN paper ON paper.d = r.d;
+FROM current_tasks c CROSS JOIN contest_results r ON r.task_id = c.task_id LEFT JOIN paper ON paper.d = r.d
+WHERE c.stage = 'contest';
 
 -- Figure 2: small sets in the unit square. Planes and points count from 1.
 CREATE TABLE plane_points (

@@ -24,7 +24,7 @@ SELECT c.study, c.dataset, b.features, b.share, b.distance,
          WHERE (l1.task_id, l1.task, l1.share, l1.features, l1.distance) = (b.task_id, b.task, b.share, b.features, 'l1')
        ) AS gain,  -- over l1
        b.gain_sd, b.task, c.scaling
-FROM current_tasks c JOIN feature_bootstrap_results b ON b.task_id = c.task_id;
+FROM current_tasks c CROSS JOIN feature_bootstrap_results b ON b.task_id = c.task_id WHERE c.stage = 'feature_bootstrap';
 
 -- The study that the stylometry reports show unless told another.
 CREATE VIEW stylometry_default AS
@@ -36,15 +36,6 @@ SELECT * FROM (
   SELECT *, row_number() OVER (curve ORDER BY round(macro_f1, 12) DESC, abs(p - 1) NULLS LAST, distance) AS place,
          count(*) OVER (curve ORDER BY round(macro_f1, 12) DESC) AS tied  -- distances with this score
   FROM feature_bootstrap WINDOW curve AS (PARTITION BY study, dataset, task, scaling, share, features)
-) WHERE place = 1;
-
--- The peak of each corpus under the paper's protocol, beside the p that its text names.
-CREATE VIEW stylometry_peaks AS
-SELECT * FROM (
-  SELECT study, dataset, features, p, macro_f1, gain,
-         CASE dataset WHEN 'novels-en' THEN 0.3 WHEN 'novels-pl' THEN 0.1 END AS published_p,
-         row_number() OVER (PARTITION BY study, dataset ORDER BY round(macro_f1, 12) DESC, features DESC) AS place
-  FROM feature_bootstrap_best WHERE share = 0.5 AND scaling = 'zscore' AND task = 1
 ) WHERE place = 1;
 
 -- How sure the choice of a corpus's best setting is.
@@ -108,7 +99,7 @@ CREATE VIEW attribution_scores AS
 SELECT s.study, s.dataset, s.task, s.scaling, s.ties, s.k, s.distance, s.p, s.n, s.tnnsc, s.accuracy, s.ci_low, s.ci_high,
        s.sensitivity, s.specificity, s.balanced_accuracy, s.macro_f1, s.tied_rows, r.features, r.rank
 FROM current_tasks c
-JOIN attribution_ranks r ON r.task_id = c.task_id
+CROSS JOIN attribution_ranks r ON r.task_id = c.task_id
 JOIN knn_scores s ON s.study = c.study AND s.distance = r.distance AND s.variant = CAST(r.asked AS TEXT);
 
 -- distance and features are those of the best setting.
@@ -116,17 +107,17 @@ CREATE VIEW attribution_verdicts AS
 SELECT c.study, c.dataset, r.distance, r.features, v.texts, v.authors, v.settings, v.tied, v.accuracy, v.corrected_accuracy,
        v.usual_features, v.usual_accuracy, v.usual_p, v.chance_p
 FROM current_tasks c
-JOIN attribution_choices v ON v.task_id = c.task_id
+CROSS JOIN attribution_choices v ON v.task_id = c.task_id
 JOIN attribution_ranks r ON r.task_id = c.task_id AND r.rank = 1;
 
 CREATE VIEW attributions AS
 SELECT c.study, c.dataset, a.number, a.text, a.rank, a.author, a.distance, a.share, a.outside, a.reach, a.is_foreign
-FROM current_tasks c JOIN attribution_claims a ON a.task_id = c.task_id;
+FROM current_tasks c CROSS JOIN attribution_claims a ON a.task_id = c.task_id;
 
 -- Each pair of texts once.
 CREATE VIEW text_distances AS
 SELECT c.study, c.dataset, p.a, p.b, a.text AS text_a, b.text AS text_b, a.author AS author_a, b.author AS author_b, p.distance
 FROM current_tasks c
-JOIN attribution_pairs p ON p.task_id = c.task_id
+CROSS JOIN attribution_pairs p ON p.task_id = c.task_id
 JOIN attribution_texts a ON a.task_id = c.task_id AND a.number = p.a
 JOIN attribution_texts b ON b.task_id = c.task_id AND b.number = p.b;

@@ -77,9 +77,10 @@ CREATE TABLE split_pairs (
 -- is_default marks the study that reports show unasked: lorentzian, or else the latest.
 CREATE VIEW classifier_sets AS
 SELECT t.study, t.dataset, s.n, s.d, s.classes, s.train_rows, s.test_rows, s.pairs, s.splits, s.majority,
-       t.run = first_value(t.run) OVER (ORDER BY t.study <> 'lorentzian', t.run DESC) AS is_default,
+       t.study = (SELECT study FROM current_tasks CROSS JOIN split_designs USING (task_id) WHERE stage = 'classify'
+                  ORDER BY study = 'lorentzian' DESC, run DESC LIMIT 1) AS is_default,
        t.task_id
-FROM current_tasks t JOIN split_designs s USING (task_id);
+FROM current_tasks t CROSS JOIN split_designs s USING (task_id) WHERE t.stage = 'classify';
 
 CREATE VIEW classifier_scores AS
 SELECT c.study, c.dataset, s.method, s.tuning, s.accuracy, s.sd, c.splits
@@ -113,22 +114,6 @@ WITH printed (dataset, name, figure, d, n, train_rows, test_rows, all_pairs, bes
   ('wpbc',    'WISCONSIN', 6, 33, 198,  66, 132, 528, 15, 2.0, 1.8, 0.7803, 0.6136, 0.7500, 0.8030))
 SELECT * FROM printed;
 
--- Our scores, one row for each set and method, beside the paper's where the set has
--- the paper's number of rows. Its SVM has no stated kernel, so it stands beside both.
-CREATE VIEW lorentzian_scores AS
-SELECT c.study, c.dataset, s.method,
-       CASE s.method WHEN 'ldcmf' THEN p.ldcmf WHEN 'bayes' THEN p.bayes WHEN 'knn' THEN p.knn
-                     WHEN 'control' THEN NULL ELSE p.svm END AS paper,
-       max(iif(s.tuning = 'published', s.accuracy, NULL)) AS published,
-       max(iif(s.tuning = 'published', s.sd, NULL)) AS published_sd,
-       max(iif(s.tuning = 'nested', s.accuracy, NULL)) AS nested,
-       max(iif(s.tuning = 'nested', s.sd, NULL)) AS nested_sd,
-       max(iif(s.tuning = 'all', s.accuracy, NULL)) AS all_columns,
-       p.figure, c.is_default
-FROM classifier_sets c JOIN split_scores s USING (task_id)
-LEFT JOIN lorentzian_paper p USING (dataset, n)
-GROUP BY c.study, c.dataset, s.method;
-
 -- The quartiles over splits of what tuning chose for LDCMF, by nearest rank.
 CREATE VIEW lorentzian_choices AS
 WITH placed AS (
@@ -136,9 +121,9 @@ WITH placed AS (
          cume_dist() OVER (PARTITION BY study, dataset, tuning ORDER BY ratio) AS ratio_place,
          cume_dist() OVER (PARTITION BY study, dataset, tuning ORDER BY k) AS k_place
   FROM classifier_choices WHERE method = 'ldcmf')
-SELECT study, dataset, tuning,
-       min(iif(ratio_place >= 0.25, ratio, NULL)) AS ratio_q1, min(iif(ratio_place >= 0.5, ratio, NULL)) AS ratio_median,
-       min(iif(ratio_place >= 0.75, ratio, NULL)) AS ratio_q3,
-       min(iif(k_place >= 0.25, k, NULL)) AS k_q1, min(iif(k_place >= 0.5, k, NULL)) AS k_median,
-       min(iif(k_place >= 0.75, k, NULL)) AS k_q3
-FROM placed GROUP BY study, dataset, tuning;
+SELECT DISTINCT study, dataset, tuning,
+       min(iif(ratio_place >= 0.25, ratio, NULL)) OVER own AS ratio_q1, min(iif(ratio_place >= 0.5, ratio, NULL)) OVER own AS ratio_median,
+       min(iif(ratio_place >= 0.75, ratio, NULL)) OVER own AS ratio_q3,
+       min(iif(k_place >= 0.25, k, NULL)) OVER own AS k_q1, min(iif(k_place >= 0.5, k, NULL)) OVER own AS k_median,
+       min(iif(k_place >= 0.75, k, NULL)) OVER own AS k_q3
+FROM placed WINDOW own AS (PARTITION BY study, dataset, tuning);

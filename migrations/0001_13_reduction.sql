@@ -111,7 +111,7 @@ CREATE TABLE reduced_points (
 
 -- variant is the method as it was asked for, such as pca or forward:3.
 CREATE VIEW reductions AS
-SELECT t.study, t.dataset, t.scaling, t.variant, r.* FROM current_tasks t JOIN reduced r USING (task_id);
+SELECT t.study, t.dataset, t.scaling, t.variant, r.* FROM current_tasks t CROSS JOIN reduced r USING (task_id) WHERE t.stage = 'reduce';
 
 CREATE VIEW reduction_components AS
 SELECT study, dataset, scaling, variant, method, distance, component, eigenvalue, share,
@@ -174,10 +174,7 @@ CREATE TABLE bend_means (
 ) WITHOUT ROWID;
 
 CREATE VIEW mstar_estimates AS
-SELECT study, model, m0, reading, estimate, draws FROM current_tasks JOIN bend_counts USING (task_id);
-
-CREATE VIEW mstar_curves AS
-SELECT study, model, m0, m, alpha, stress FROM current_tasks JOIN bend_means USING (task_id);
+SELECT study, model, m0, reading, estimate, draws FROM current_tasks CROSS JOIN bend_counts USING (task_id) WHERE stage = 'mstar';
 
 -- How often each estimator gave each degree, for a parabola at n noisy points.
 CREATE TABLE degree_counts (
@@ -194,4 +191,4 @@ CREATE TABLE degree_counts (
 ) WITHOUT ROWID;
 
 CREATE VIEW degree_estimates AS
-SELECT study, n, estimator, degree, draws, share, limit_share FROM current_tasks JOIN degree_counts USING (task_id);
+SELECT study, n, estimator, degree, draws, share, limit_share FROM current_tasks CROSS JOIN degree_counts USING (task_id) WHERE stage = 'degree';

@@ -201,5 +201,6 @@ SELECT paper, claim, published, value AS reproduced,
        iif(value IS NULL, printf('Needs `whichnorm run %s` with %s. ', study, design), '') || note AS note,
        iif(test = '=', 'exact', test || ' ' || rtrim(rtrim(printf('%.5f', bound), '0'), '.')) AS rule,
        basis, source, study, id, position
-FROM claim_ledger JOIN needs USING (study) LEFT JOIN measured USING (study, id)
+FROM claim_ledger JOIN needs USING (study)
+LEFT JOIN (SELECT * FROM measured WHERE study <> 'norms' OR (SELECT met FROM claim_design)) USING (study, id)
 ORDER BY position;

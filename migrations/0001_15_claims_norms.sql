@@ -1,16 +1,15 @@
 -- Our figure for each claim of the norms paper. A view here has no rows, or NULL
--- values, unless the stored run has the paper's design.
+-- values, unless the stored run has the paper's grid. claim_design checks its sets.
+--
+-- SQLite compiles a view or a WITH clause anew at each mention, even if it runs it
+-- once. So what is mentioned often is short, and what is long is mentioned once.
 
--- Table 2's sets in the norms study. It is empty if the study has any other set, or
--- lacks one besides gisette and miniboone. A user's file of the same name is no match.
-CREATE VIEW claim_sets AS
-WITH sets AS (
-  SELECT dataset, n, tasks, dataset NOT IN ('gisette', 'miniboone') AS small
-  FROM datasets JOIN dimension_published USING (dataset, n) WHERE study = 'norms' AND estimator = 'attributes'
-)
-SELECT * FROM sets
-WHERE (SELECT sum(small) FROM sets) = 23
-  AND NOT EXISTS (SELECT 1 FROM current_tasks WHERE study = 'norms' AND dataset <> '' AND dataset NOT IN (SELECT dataset FROM sets));
+-- `met` is 1 if the norms study has Table 2's sets and no other, with only gisette and
+-- miniboone optional. A user's file of the same name is no match.
+CREATE VIEW claim_design(met) AS
+WITH sets AS (SELECT dataset FROM datasets JOIN dimension_published USING (dataset, n) WHERE study = 'norms' AND estimator = 'attributes')
+SELECT (SELECT sum(dataset NOT IN ('gisette', 'miniboone')) FROM sets) = 23
+   AND NOT EXISTS (SELECT 1 FROM current_tasks WHERE study = 'norms' AND dataset <> '' AND dataset NOT IN sets);
 
 -- The best mean ranks of Tables 6 to 9, as printed.
 CREATE VIEW norms_published_ranks(paper_table, k, scaling, indicator, distance, figure) AS
@@ -30,11 +29,10 @@ SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->
 ]');
 
 CREATE VIEW claim_knn(id, value) AS
-WITH sets AS MATERIALIZED (SELECT * FROM claim_sets),
--- Ranks depend on the rivals, so the grid must have the eight norms and no other.
-grid AS MATERIALIZED (
-  SELECT task_id, ties FROM current_tasks JOIN stats_ranks USING (task_id)
-  WHERE study = 'norms' AND stage = 'stats' AND k IN (3, 5, 7, 11) AND tasks = (SELECT sum(tasks) FROM sets)
+WITH grid AS MATERIALIZED (
+  -- Ranks depend on the rivals, so the grid must have the eight norms and no other.
+  SELECT task_id, ties FROM current_tasks CROSS JOIN stats_ranks USING (task_id)
+  WHERE study = 'norms' AND stage = 'stats' AND k IN (3, 5, 7, 11) AND tasks = (SELECT sum(tasks) FROM datasets WHERE study = 'norms')
   GROUP BY ties HAVING count(*) = 36 * 8 AND sum(p IN (0.01, 0.1, 0.5, 1, 2, 4, 10, 9e999)) = 36 * 8
 ), ranks AS MATERIALIZED (
   SELECT *, mean_rank = max(mean_rank) OVER (PARTITION BY ties, k, indicator, scaling) AS top
@@ -47,8 +45,9 @@ grid AS MATERIALIZED (
   -- Of two scalings, minmax is stored first.
   SELECT * FROM grid JOIN stats_pairs USING (task_id, ties) WHERE ties = 'shared' AND k = 11
 ), scores AS MATERIALIZED (
-  SELECT dataset, small, scaling, task, ties, k, distance, s.n, tnnsc, accuracy, sensitivity + specificity AS se_sp
-  FROM current_tasks JOIN sets USING (dataset) JOIN knn_results s USING (task_id)
+  SELECT dataset, dataset NOT IN ('gisette', 'miniboone') AS small, scaling, task, ties, k, distance, n,
+         tnnsc, accuracy, sensitivity + specificity AS se_sp
+  FROM current_tasks CROSS JOIN knn_results USING (task_id)
   WHERE study = 'norms' AND stage = 'score' AND variant = '' AND ties IN (SELECT ties FROM grid) AND k IN (3, 5, 7, 11)
 ), gaps AS MATERIALIZED (
   -- Tables 7 to 9 leave out the two large sets, so their ranks are taken anew.
@@ -76,12 +75,12 @@ UNION ALL SELECT 'contrast-idle', avg(picked) FROM (
   -- Beside a lone max(), a bare column comes from the row that has the maximum.
   SELECT max(rc), accuracy > best - 1e-12 AS picked
   FROM (SELECT *, max(accuracy) OVER (PARTITION BY dataset, task, scaling) AS best FROM scores WHERE ties = 'shared' AND k = 11)
-  JOIN (SELECT dataset, scaling, distance, rc FROM current_tasks JOIN concentration_results USING (task_id) WHERE study = 'norms' LIMIT -1)
+  JOIN (SELECT dataset, scaling, distance, rc FROM current_tasks CROSS JOIN concentration_results USING (task_id) WHERE (study, stage) = ('norms', 'concentration') LIMIT -1)
   USING (dataset, scaling, distance) WHERE rc IS NOT NULL GROUP BY dataset, task, scaling)
 UNION ALL SELECT 'ranks-' || scaling, round(max(abs(mean_rank - figure)), 4) FROM gaps WHERE scaling <> 'minmax' GROUP BY scaling
 UNION ALL SELECT 'ranks-table6', round(max(abs(mean_rank - figure)), 4) FROM ranks JOIN norms_published_ranks USING (k, scaling, indicator, distance)
   WHERE (ties, k, scaling, tasks) = ('published', 11, 'zscore', 36)
-UNION ALL SELECT 'tasks', sum(tasks * small) + 2 FROM sets
+UNION ALL SELECT 'tasks', sum(tasks) + 2 FROM datasets WHERE study = 'norms' AND dataset NOT IN ('gisette', 'miniboone')
 UNION ALL SELECT 'copied-scores', sum(same) FROM (
   SELECT dataset, min(same) AS same FROM (
     SELECT dataset, min(tnnsc) = max(tnnsc) AS same FROM scores
@@ -96,31 +95,30 @@ UNION ALL SELECT 'tie-rule', max(change) FROM (
 UNION ALL SELECT 'printed-level', sum(best - rate <= 2.1 * sqrt((best + rate) * (1 - (best + rate) / 2) / votes)) FROM rates;
 
 CREATE VIEW claim_dimension(id, value) AS
-WITH sets AS MATERIALIZED (SELECT * FROM claim_sets),
-estimates AS MATERIALIZED (
+WITH estimates AS MATERIALIZED (
   -- An estimate that is undefined here is as far from the paper's as 0 is.
   SELECT dataset, estimator, coalesce(ours.value, 0) AS value, p.value AS printed
-  FROM sets JOIN dimensions ours USING (dataset) JOIN dimension_published p USING (dataset, estimator)
-  WHERE study = 'norms' AND variant = '' AND small
-), relations AS MATERIALIZED (
-  SELECT * FROM dimension_relations JOIN (SELECT estimator, other, slope AS printed_slope FROM dimension_published_relations) USING (estimator, other)
-  WHERE study = 'norms' AND EXISTS (SELECT 1 FROM estimates)
+  FROM dimensions ours JOIN (SELECT * FROM dimension_published LIMIT -1) p USING (dataset, estimator)
+  WHERE study = 'norms' AND variant = '' AND dataset NOT IN ('gisette', 'miniboone')
+), readings(id, sample, estimators, others) AS (VALUES
+  ('kaiser-follows', 'all', 'pca-k', 'attributes'), ('sepd-follows', 'all', 'sepd', 'pca-cn'),
+  ('two-groups', 'all', 'pca-cn sepd', 'attributes pca-k pca-bs'), ('two-groups-trimmed', 'trimmed', 'pca-cn sepd', 'attributes pca-k pca-bs'),
+  ('slope pca-k', 'all', 'pca-k', 'attributes'), ('slope pca-bs', 'all', 'pca-bs', 'attributes'),
+  ('slope sepd', 'all', 'sepd', 'pca-cn'), ('slope fracd', 'all', 'fracd', 'pca-cn')
 )
 SELECT 'pca-counts', sum(value = printed) FROM estimates WHERE estimator NOT IN ('sepd', 'fracd')
 UNION ALL SELECT estimator, max(abs(value - printed)) FROM estimates WHERE estimator IN ('sepd', 'fracd') GROUP BY estimator
 UNION ALL SELECT 'fewer-dimensions', sum(2 * a.value <= b.value) FROM estimates a JOIN estimates b USING (dataset) WHERE (a.estimator, b.estimator) = ('sepd', 'attributes')
-UNION ALL SELECT 'kaiser-follows', correlation FROM relations WHERE (sample, estimator, other) = ('all', 'pca-k', 'attributes')
-UNION ALL SELECT 'sepd-follows', correlation FROM relations WHERE (sample, estimator, other) = ('all', 'sepd', 'pca-cn')
-UNION ALL SELECT iif(sample = 'all', 'two-groups', 'two-groups-trimmed'), max(correlation) FROM relations
-  WHERE estimator IN ('pca-cn', 'sepd') AND other IN ('attributes', 'pca-k', 'pca-bs') GROUP BY sample
-UNION ALL SELECT 'slope ' || estimator, slope FROM relations WHERE sample = 'all' AND printed_slope IS NOT NULL
+UNION ALL SELECT id, max(iif(id GLOB 'slope *', slope, correlation)) FROM dimension_relations JOIN readings USING (sample)
+  WHERE study = 'norms' AND instr(estimators, estimator) AND instr(others, other)
+    AND other IN ('attributes', 'pca-k', 'pca-bs', 'pca-cn') GROUP BY id  -- so that no other pair is computed
 UNION ALL SELECT 'copies ' || dataset, sum((c.pca_k = p.pca_k) + (c.pca_bs = p.pca_bs))
-  FROM sets JOIN current_tasks USING (dataset) JOIN dimension_copies c USING (task_id) JOIN dimension_published_copies p USING (dataset, copies)
-  WHERE study = 'norms' AND variant = '' GROUP BY dataset;
+  FROM current_tasks CROSS JOIN dimension_copies c USING (task_id) JOIN dimension_published_copies p USING (dataset, copies)
+  WHERE (study, stage, variant) = ('norms', 'spectrum', '') GROUP BY dataset;
 
 CREATE VIEW claim_concentration(id, value) AS
 WITH points AS MATERIALIZED (
-  SELECT d, p, rc, cv FROM current_tasks JOIN concentration_results USING (task_id)
+  SELECT d, p, rc, cv FROM current_tasks CROSS JOIN concentration_results USING (task_id)
   WHERE study = 'concentration' AND variant = 'simulated' AND n = 10000
     AND p IN (0.01, 0.1, 0.5, 1, 2, 4, 10, 9e999) AND (d < 5 OR d % 5 = 0 AND d <= 200)
 ), curves AS MATERIALIZED (

@@ -54,7 +54,7 @@ UNION ALL SELECT 'training-share', iif(count(*) = 5, sum(train_rows) / sum(n), N
 CREATE VIEW claim_reduction(id, value) AS
 WITH clouds AS MATERIALIZED (
   -- The result rows do not say how hard the simulation was, but the manifest does.
-  SELECT task_id FROM current_tasks c JOIN tasks ON id = task_id
+  SELECT task_id FROM current_tasks c CROSS JOIN tasks ON id = task_id
   WHERE study = 'reduction' AND c.stage = 'mstar' AND manifest ->> '$.parameters.Draws' >= 20
     AND json_extract(manifest, '$.parameters.Cloud.Points', '$.parameters.Cloud.Space', '$.parameters.Cloud.Noise') = '[200,10,0.2]'
     AND manifest ->> '$.parameters.Cloud.Dimension' IN (2, 3, 5)

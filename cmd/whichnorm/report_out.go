@@ -53,7 +53,11 @@ func saveTable(table *render.Table, stem string) error {
 	for _, format := range []render.Format{render.CSV, render.Markdown, render.LaTeX} {
 		var text bytes.Buffer
 		table.Write(&text, format) // A buffer takes everything.
-		if err := os.WriteFile(stem+format.Extension(), text.Bytes(), 0o666); err != nil {
+		path := stem + format.Extension()
+		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, text.Bytes()) {
+			continue // It keeps its date, so a document that includes it is not rebuilt.
+		}
+		if err := os.WriteFile(path, text.Bytes(), 0o666); err != nil {
 			return err
 		}
 	}

@@ -15,5 +15,6 @@ SELECT dataset || iif(max(task) OVER (PARTITION BY dataset) > 1, ', task ' || ta
        iif(variant = '', 'none', variant) AS reduction, distance, p, score, place = 1 AS is_best,
        replace(measure, '_', ' ') AS measure, study
 FROM reduction_curves
-WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage IN ('narrow', 'folds') ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, study)
+  AND study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage IN ('narrow', 'folds') ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, task, variant, p;

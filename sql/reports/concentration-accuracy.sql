@@ -7,13 +7,11 @@
 -- :dataset  one data set (default all)
 -- :scaling  none, zscore or minmax (default all)
 WITH setting AS MATERIALIZED (
-  SELECT study, ties, k FROM knn_scores JOIN current_runs USING (study)
+  SELECT study, ties, k FROM concentration_accuracy
   WHERE study = coalesce(:study, study) AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
-    AND study IN (SELECT study FROM current_tasks WHERE stage = 'hubness')
   ORDER BY study = 'norms' DESC, run DESC, ties = 'shared' DESC, k = 11 DESC, k DESC LIMIT 1
 )
 SELECT dataset, task, scaling, distance, p, rc, cv, hubness, accuracy, note, k, ties, study
-FROM concentration_accuracy
-WHERE study = (SELECT study FROM setting) AND ties = (SELECT ties FROM setting) AND k = (SELECT k FROM setting)
-  AND dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
+FROM setting CROSS JOIN concentration_accuracy USING (study, ties, k)
+WHERE dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
 ORDER BY dataset, task, scaling <> 'none', scaling DESC, p NULLS LAST, distance;

@@ -10,15 +10,14 @@
 -- :ties     the tie rule: shared (default), or published, which the paper used
 -- :study    the study (default norms, or else the latest with [knn] and [contrast])
 WITH setting AS MATERIALIZED (
-  SELECT study, ties, k FROM knn_scores JOIN current_runs USING (study)
+  SELECT study, ties, k FROM concentration_accuracy
   WHERE study = coalesce(:study, study) AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
-    AND study IN (SELECT study FROM current_tasks WHERE stage = 'hubness')
   ORDER BY study = 'norms' DESC, run DESC, ties = 'shared' DESC, k = 11 DESC, k DESC LIMIT 1
 ), measured AS MATERIALIZED (
   SELECT dataset, task, scaling, measure, round(accuracy, 12) AS accuracy, k, ties, study,
          CASE measure WHEN 'rc' THEN rc WHEN 'cv' THEN cv ELSE hubness END AS value
-  FROM concentration_accuracy, (SELECT 'rc' AS measure UNION ALL SELECT 'cv' UNION ALL SELECT 'hubness')
-  WHERE study = (SELECT study FROM setting) AND ties = (SELECT ties FROM setting) AND k = (SELECT k FROM setting)
+  FROM setting CROSS JOIN concentration_accuracy USING (study, ties, k)
+  CROSS JOIN (SELECT 'rc' AS measure UNION ALL SELECT 'cv' UNION ALL SELECT 'hubness')
 ), by_task AS (
   -- Measures within a millionth of each other tie, as all norms' do on one column.
   SELECT scaling, measure, k, ties, study,

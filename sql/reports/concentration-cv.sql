@@ -8,7 +8,7 @@
 WITH curves AS MATERIALIZED (
   SELECT *, min(cv) OVER (PARTITION BY d) AS least
   FROM concentration JOIN concentration_studies USING (study)
-  WHERE iif(:study IS NULL, is_default, study = :study) AND variant = 'simulated'
+  WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND variant = 'simulated'
 )
 SELECT d,
        max(iif(distance = 'l0.01', cv, NULL)) AS "l0.01",

@@ -18,7 +18,7 @@
 -- ]
 SELECT plane, distance, p, point, x, y,
        point IN (nearest_a, nearest_b) AS nearest, point IN (farthest_a, farthest_b) AS farthest, rc, study
-FROM current_tasks JOIN concentration_studies USING (study)
-JOIN plane_pairs USING (task_id) JOIN plane_points USING (task_id, plane)
-WHERE iif(:study IS NULL, is_default, study = :study)
+FROM concentration_studies CROSS JOIN current_tasks USING (study)
+CROSS JOIN plane_pairs USING (task_id) CROSS JOIN plane_points USING (task_id, plane)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 ORDER BY plane, p NULLS LAST, distance, point;

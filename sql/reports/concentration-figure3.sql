@@ -15,5 +15,5 @@
 -- note = "Over all pairs of {n} uniform points in a cube."
 SELECT d, distance, p, rc, cv, n, note, study
 FROM concentration JOIN concentration_studies USING (study)
-WHERE iif(:study IS NULL, is_default, study = :study) AND variant = 'simulated'
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND variant = 'simulated'
 ORDER BY d, p NULLS LAST, distance;

@@ -7,5 +7,5 @@
 -- :study  the study (default concentration, or else the latest with these simulations)
 SELECT points, d, share, published, aggarwal, draws, study
 FROM concentration_table1 JOIN concentration_studies USING (study)
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 ORDER BY points, d;

@@ -16,6 +16,6 @@
 -- note = "A point is a data set. Place 1 is the smallest p. Scaling {scaling}, k = {k}."
 SELECT dataset, estimator, value, lowest_p, highest_p, p_rank, gain, scaling, k, ties, study
 FROM dimension_best_p JOIN dimensions USING (study, dataset) JOIN dimension_estimators USING (estimator)
-WHERE variant = '' AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
+WHERE variant = '' AND study = coalesce(:study, study) AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
     AND scaling = coalesce(:scaling, 'zscore') AND k = coalesce(:k, 11) AND ties = coalesce(:ties, 'shared')
 ORDER BY position, value, dataset;

@@ -12,7 +12,8 @@
 -- :study    the study (default norms, or else the latest; a single file's comes last)
 WITH best AS MATERIALIZED (
   SELECT * FROM dimension_best_p
-  WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
+  WHERE study = coalesce(:study, study)
+    AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
     AND scaling = coalesce(:scaling, 'zscore') AND k = coalesce(:k, 11) AND ties = coalesce(:ties, 'shared')
 ), measures AS (
   SELECT study, dataset, position, estimator, value FROM dimensions JOIN dimension_estimators USING (estimator) WHERE variant = ''

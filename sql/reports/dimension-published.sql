@@ -5,11 +5,11 @@
 -- `printed_sets` counts the sets for which ours use the paper's row.
 --
 -- :study  the study (default norms, or else the latest; a single file's comes last)
-WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '' AND iif(:study IS NULL, is_default, study = :study)),
+WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '' AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)),
 relations AS MATERIALIZED (
   SELECT r.*, p.correlation AS published_correlation, p.slope AS published_slope
   FROM dimension_relations r JOIN dimension_published_relations p USING (estimator, other)
-  WHERE sample = 'all' AND study = 'norms' AND iif(:study IS NULL, is_default, study = :study)
+  WHERE sample = 'all' AND study = 'norms' AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 ), copied AS (
   SELECT study, dataset, copies, c.pca_k, c.pca_bs, p.pca_k AS published_k, p.pca_bs AS published_bs
   FROM sets JOIN dimension_copies c USING (task_id) JOIN dimension_published_copies p USING (dataset, copies)

@@ -6,7 +6,7 @@
 -- :study  the study (default norms, or else the latest; a single file's comes last)
 WITH lines AS MATERIALIZED (
   SELECT r.*, p.slope AS published FROM dimension_relations r JOIN dimension_published_relations p USING (estimator, other)
-  WHERE p.slope IS NOT NULL AND iif(:study IS NULL, is_default, study = :study)
+  WHERE other IN ('attributes', 'pca-cn') AND p.slope IS NOT NULL AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 )
 SELECT sample, estimator, other AS predictor, slope, iif(sample = 'all', published, NULL) AS published,
        r_squared, sets, printed_sets, study

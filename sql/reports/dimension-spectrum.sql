@@ -19,6 +19,7 @@
 -- ]
 SELECT dataset, component, eigenvalue, share, kaiser, broken_stick, condition_number, study
 FROM spectra
-WHERE study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
+WHERE study = coalesce(:study, study)
+  AND study = coalesce(:study, (SELECT study FROM dimension_sets WHERE is_default))
   AND variant = '' AND dataset = coalesce(:dataset, dataset)
 ORDER BY dataset, component;

@@ -16,5 +16,5 @@ SELECT dataset, n,
        max(iif(estimator = 'corrint', value, NULL)) AS corrint,
        max(iif(estimator = 'dme', value, NULL)) AS dme,
        printed, study
-FROM dimension_rows WHERE iif(:study IS NULL, is_default, study = :study)
+FROM dimension_rows WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 GROUP BY study, dataset ORDER BY attributes, n, dataset;

@@ -6,7 +6,7 @@
 -- them that are the paper's. dimension-published has the paper's correlations.
 --
 -- :study  the study (default norms, or else the latest; a single file's comes last)
-WITH relations AS MATERIALIZED (SELECT * FROM dimension_relations WHERE iif(:study IS NULL, is_default, study = :study))
+WITH relations AS MATERIALIZED (SELECT * FROM dimension_relations WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL))
 SELECT sample, estimator,
        max(iif(other = 'attributes', correlation, NULL)) AS attributes,
        max(iif(other = 'pca-k', correlation, NULL)) AS "pca-k",

@@ -5,7 +5,7 @@
 --
 -- :dataset  one data set (default the paper's two, or all if the study has neither)
 -- :study  the study (default norms, or else the latest; a single file's comes last)
-WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '' AND iif(:study IS NULL, is_default, study = :study)),
+WITH sets AS MATERIALIZED (SELECT * FROM dimension_sets WHERE variant = '' AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)),
 papers AS (SELECT dataset FROM sets WHERE dataset IN (SELECT dataset FROM dimension_published_copies))
 SELECT dataset, copies, (copies + 1) * d AS attributes, c.pca_k AS "pca-k", c.pca_bs AS "pca-bs",
        p.pca_k AS "published pca-k", p.pca_bs AS "published pca-bs", study

@@ -14,5 +14,5 @@
 -- note = "Successive differences of the mean distance to the j-th neighbour, raised to the exponent. The fitted q should give a level line."
 SELECT dataset, e.q AS fitted_q, round(s.q / e.q, 6) AS ratio, j, difference, study
 FROM exponents e JOIN exponent_differences s USING (task_id)
-WHERE iif(:study IS NULL, is_default, study = :study) AND dataset = coalesce(:dataset, dataset)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND dataset = coalesce(:dataset, dataset)
 ORDER BY position, s.q, j;

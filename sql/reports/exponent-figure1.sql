@@ -7,5 +7,5 @@
 -- :dataset  one set, such as cube-20, torus-5 or sierpinski (default all)
 SELECT dataset, s.q, s.q = e.q AS fitted, j, difference, study
 FROM exponents e JOIN exponent_differences s USING (task_id)
-WHERE iif(:study IS NULL, is_default, study = :study) AND dataset = coalesce(:dataset, dataset)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND dataset = coalesce(:dataset, dataset)
 ORDER BY position, s.q, j;

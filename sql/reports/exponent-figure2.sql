@@ -19,6 +19,6 @@ WITH RECURSIVE factorials(j, previous) AS (
   SELECT 1, 1 UNION ALL SELECT j + 1, previous * j FROM factorials WHERE j < 10
 )
 SELECT dataset, j, z, count, count / (n * width) AS density, pow(z, j - 1) * exp(-z) / previous AS erlang, q, study
-FROM exponents JOIN exponent_bins USING (task_id) JOIN factorials USING (j)
-WHERE iif(:study IS NULL, is_default, study = :study) AND dataset = coalesce(:dataset, dataset)
+FROM exponents CROSS JOIN exponent_bins USING (task_id) CROSS JOIN factorials USING (j)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND dataset = coalesce(:dataset, dataset)
 ORDER BY position, j, z;

@@ -7,5 +7,5 @@
 -- :dataset  one set, such as cube-20, torus-5 or sierpinski (default all)
 SELECT dataset, n, q, j, erlang, beta, study
 FROM exponents JOIN exponent_orders USING (task_id)
-WHERE iif(:study IS NULL, is_default, study = :study) AND dataset = coalesce(:dataset, dataset)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND dataset = coalesce(:dataset, dataset)
 ORDER BY position, j;

@@ -10,6 +10,6 @@ SELECT dataset, dimension, q, published,
        max(iif(j = 10, erlang, NULL)) AS erlang_10,
        max(iif(j = 1, beta, NULL)) AS beta_1, max(iif(j = 5, beta, NULL)) AS beta_5, note, study
 FROM exponents LEFT JOIN exponent_orders USING (task_id)
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 GROUP BY position
 ORDER BY position;

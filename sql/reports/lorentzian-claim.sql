@@ -13,5 +13,5 @@ SELECT dataset, t.tuning, iif(t.rival_tuning = 'all', 'all columns', 'the pairs'
        t.gain, t.p_value, iif(t.gain > 0, 'yes', 'no') AS ldcmf_leads, study
 FROM classifier_sets c JOIN ranked t USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study) AND t.place = 1
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL) AND t.place = 1
 ORDER BY t.tuning DESC, rivals_on DESC, p.figure NULLS LAST, dataset;

@@ -8,5 +8,5 @@ SELECT dataset, t.tuning, t.gain, t.ci_low, t.ci_high, t.p_value, t.wins, t.loss
        CASE WHEN t.p_value > 0.05 THEN 'no clear gap' WHEN t.gain > 0 THEN 'ldcmf' ELSE 'control' END AS better, study
 FROM classifier_sets c JOIN classifier_tests t USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study) AND t.rival = 'control'
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL) AND t.rival = 'control'
 ORDER BY t.tuning DESC, p.figure NULLS LAST, dataset;

@@ -15,5 +15,5 @@
 SELECT dataset, p.figure, v.tuning, v.method, v.k AS pairs, v.accuracy, v.sd, study
 FROM classifier_sets c JOIN classifier_curves v USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY p.figure NULLS LAST, dataset, v.tuning DESC, v.method, v.k;

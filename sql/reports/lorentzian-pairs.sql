@@ -5,5 +5,5 @@
 -- :study  the study (default lorentzian, or else the latest that classifies)
 SELECT dataset, s.rank, s.first, s.second, s.share, s.score, study
 FROM classifier_sets c JOIN classifier_pairs s USING (study, dataset)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY dataset, s.rank;

@@ -12,5 +12,5 @@
 -- note = "Means over {splits} splits. Whiskers reach one standard deviation. Published tuning sees the test rows, and so flatters; all uses every column."
 SELECT dataset, method, tuning, accuracy, sd, s.splits, study
 FROM classifier_scores s JOIN classifier_sets c USING (study, dataset)
-WHERE iif(:study IS NULL, c.is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY dataset, method <> 'ldcmf', method <> 'control', method, tuning DESC;

@@ -6,5 +6,5 @@ SELECT dataset, p.name AS paper_name, c.d AS features, p.d AS paper_features, c.
        c.train_rows AS train, p.train_rows AS paper_train, c.test_rows AS test, p.test_rows AS paper_test,
        c.splits, c.study
 FROM classifier_sets c LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY p.figure NULLS LAST, dataset;

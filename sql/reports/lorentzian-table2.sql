@@ -7,5 +7,5 @@ SELECT dataset, c.d AS features, c.d * (c.d - 1) / 2 AS all_pairs, p.all_pairs A
        h.tuning, p.best_k AS paper_k, h.k_q1, h.k_median, h.k_q3, study
 FROM classifier_sets c JOIN lorentzian_choices h USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY p.figure NULLS LAST, dataset, h.tuning DESC;

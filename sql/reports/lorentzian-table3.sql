@@ -7,5 +7,5 @@ SELECT dataset, h.tuning, p.a AS paper_a, p.b AS paper_b, p.b / p.a AS paper_rat
        h.ratio_q1, h.ratio_median, h.ratio_q3, study
 FROM classifier_sets c JOIN lorentzian_choices h USING (study, dataset)
 LEFT JOIN lorentzian_paper p USING (dataset, n)
-WHERE iif(:study IS NULL, c.is_default, c.study = :study)
+WHERE c.study = coalesce(:study, c.study) AND (c.is_default OR :study IS NOT NULL)
 ORDER BY p.figure NULLS LAST, dataset, h.tuning DESC;

@@ -12,7 +12,7 @@
 WITH RECURSIVE steps(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps WHERE i < 160),
 norms AS (
   SELECT DISTINCT study, distance, p FROM friedman JOIN stats_studies USING (study)
-  WHERE p IS NOT NULL AND iif(:study IS NULL, is_default, study = :study)
+  WHERE p IS NOT NULL AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
 ), directions AS (
   -- Even steps of direction suit p from 2 on, and powers of them the spikes of a smaller p.
   SELECT i, round(cos(i * pi() / 80), 12) AS c, round(sin(i * pi() / 80), 12) AS s FROM steps

@@ -13,7 +13,7 @@
 -- legend = "scaling"
 -- panel = "{title}"
 -- note = "Leave-one-out accuracy with k = {k} and {ties} ties. Bands are 95% intervals."
-WITH scores AS MATERIALIZED (
+WITH scores AS NOT MATERIALIZED (
   SELECT * FROM knn_scores
   WHERE study = coalesce(:study, (SELECT study FROM stats_studies WHERE is_default)) AND variant = '' AND p IS NOT NULL
     AND study IN (SELECT study FROM stats_studies)

@@ -15,7 +15,7 @@
 -- note = "A bar joins distances that cannot be told apart at level 0.05. {tasks} tasks, k = {k}, {ties} ties."
 WITH ranks AS MATERIALIZED (
   SELECT f.* FROM friedman f JOIN stats_studies USING (study)
-  WHERE iif(:study IS NULL, is_default, study = :study) AND ties = coalesce(:ties, default_ties)
+  WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND ties = coalesce(:ties, default_ties)
     AND indicator = coalesce(:indicator, 'accuracy') AND k = coalesce(:k, k) AND p_value IS NOT NULL
 ), chosen AS MATERIALIZED (
   SELECT *, row_number() OVER (PARTITION BY scaling ORDER BY mean_rank DESC, p NULLS LAST, distance) AS position

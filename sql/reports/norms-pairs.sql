@@ -9,7 +9,7 @@
 SELECT indicator, scaling, distance, other_scaling, other_distance, wins, losses, p_value,
        tasks, k, ties, study
 FROM wilcoxon JOIN stats_studies USING (study) LEFT JOIN norms_blocks USING (scaling, indicator)
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
   AND ties = coalesce(:ties, default_ties) AND k = coalesce(:k, 11)
   AND (scaling, coalesce(p, distance)) < (other_scaling, coalesce(other_p, other_distance))
 ORDER BY indicator_order, scaling <> other_scaling, scaling_order, other_scaling,

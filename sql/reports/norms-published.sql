@@ -77,7 +77,7 @@ WITH table5(indicator, scaling, measure, figures) AS (VALUES
   FROM table11, json_each(figures) JOIN pairs USING (key)
 ), setting AS MATERIALIZED (
   SELECT study, ties, task_id FROM stats_studies JOIN current_tasks USING (study) JOIN stats_ranks USING (task_id)
-  WHERE iif(:study IS NULL, is_default, study = :study) AND stage = 'stats' AND ties = coalesce(:ties, ties)
+  WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL) AND stage = 'stats' AND ties = coalesce(:ties, ties)
   ORDER BY ties = 'published' DESC LIMIT 1
 ), compared AS (
   SELECT printed.*, study, setting.ties, coalesce(w.tasks, r.tasks) AS tasks,

@@ -11,7 +11,7 @@ SELECT scaling, indicator,
        max(iif((distance, other_distance) = ('l1', 'l2'), p_value, NULL)) AS "l1 vs l2",
        max(tasks) AS tasks, k, ties, study
 FROM wilcoxon JOIN stats_studies USING (study) LEFT JOIN norms_blocks USING (scaling, indicator)
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
   AND ties = coalesce(:ties, default_ties) AND k = coalesce(:k, 11)
   AND scaling = other_scaling AND distance IN ('l0.5', 'l1', 'l2') AND other_distance IN ('l0.5', 'l1', 'l2')
 GROUP BY scaling, indicator

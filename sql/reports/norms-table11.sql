@@ -12,7 +12,7 @@ SELECT indicator, distance,
        max(iif((scaling, other_scaling) = ('zscore', 'minmax'), p_value, NULL)) AS "zscore vs minmax",
        max(tasks) AS tasks, k, ties, study
 FROM wilcoxon JOIN stats_studies USING (study) LEFT JOIN norms_blocks USING (scaling, indicator)
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
   AND ties = coalesce(:ties, default_ties) AND k = coalesce(:k, 11)
   AND distance = other_distance AND distance NOT IN ('l0.01', 'l0.1', 'l4', 'l10', 'linf')
 GROUP BY indicator, distance

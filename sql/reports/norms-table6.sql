@@ -11,6 +11,6 @@ SELECT scaling, indicator, p_value AS friedman_p, best, best_rank AS mean_rank,
        "l0.01", "l0.1", "l0.5", l1, l2, l4, l10, linf, others,
        tasks, k, ties, study
 FROM norms_friedman_table
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
   AND ties = coalesce(:ties, default_ties) AND k = coalesce(:k, 11)
 ORDER BY position;

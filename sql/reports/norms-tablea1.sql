@@ -7,6 +7,6 @@
 SELECT indicator, scaling, measure, "l0.01", "l0.1", "l0.5", l1, l2, l4, l10, linf, others,
        tasks, k, ties, study
 FROM norms_frequency_table
-WHERE iif(:study IS NULL, is_default, study = :study)
+WHERE study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
   AND ties = coalesce(:ties, default_ties) AND k = coalesce(:k, 3)
 ORDER BY position;

@@ -7,14 +7,16 @@
 -- :study    the study (default norms, or else the latest that has scores)
 -- :dataset  one data set (default all)
 -- :scaling  none, zscore or minmax (default all)
-WITH setting AS MATERIALIZED (
-  SELECT study, ties, k FROM knn_scores JOIN current_runs USING (study)
-  WHERE variant = '' AND study = coalesce(:study, study) AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
-  ORDER BY study = 'norms' DESC, run DESC, ties = 'shared' DESC, k = 11 DESC, k DESC LIMIT 1
+WITH scores AS NOT MATERIALIZED (
+  SELECT * FROM knn_scores WHERE variant = '' AND ties = coalesce(:ties, ties) AND k = coalesce(:k, k)
+), setting AS MATERIALIZED (
+  SELECT study, ties, k FROM scores
+  WHERE study = coalesce(:study, (SELECT study FROM current_runs r WHERE EXISTS (SELECT 1 FROM scores WHERE study = r.study)
+                                  ORDER BY study = 'norms' DESC, run DESC LIMIT 1))
+  ORDER BY ties = 'shared' DESC, k = 11 DESC, k DESC LIMIT 1
 ), chosen AS MATERIALIZED (
-  SELECT * FROM knn_scores
-  WHERE study = (SELECT study FROM setting) AND ties = (SELECT ties FROM setting) AND k = (SELECT k FROM setting)
-    AND variant = '' AND dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
+  SELECT * FROM setting CROSS JOIN scores USING (study, ties, k)
+  WHERE dataset = coalesce(:dataset, dataset) AND scaling = coalesce(:scaling, scaling)
 )
 SELECT dataset, task, n, scaling, distance,
        rank() OVER (PARTITION BY dataset, task, scaling ORDER BY round(accuracy, 12) DESC) AS place,

@@ -14,6 +14,6 @@
 -- also = [{ y = { column = "stress", label = "least mean square error" } }]
 -- note = "Model 1 has noise on the points, and model 2 on the distances."
 SELECT model, m0, m, alpha, stress, study
-FROM mstar_curves
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM mstar_curves) ORDER BY run DESC LIMIT 1))
+FROM current_tasks JOIN bend_means USING (task_id)
+WHERE stage = 'mstar' AND study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'mstar' ORDER BY run DESC LIMIT 1))
 ORDER BY model, m0, m;

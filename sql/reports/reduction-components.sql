@@ -6,7 +6,8 @@
 WITH ranked AS (
   SELECT *, row_number() OVER (PARTITION BY study, dataset, scaling, variant, component ORDER BY abs(loading) DESC, feature) AS place
   FROM reduction_loadings
-  WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_loadings) ORDER BY run DESC LIMIT 1))
+  WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_loadings WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ), largest AS (
   SELECT study, dataset, scaling, variant, component,
          max(iif(place = 1, printf('%s %+.2f', name, loading), '')) || max(iif(place = 2, printf(', %s %+.2f', name, loading), ''))
@@ -15,5 +16,5 @@ WITH ranked AS (
 )
 SELECT dataset, variant, component, eigenvalue AS variance, share, cumulative_share, r2, kept, largest_loadings, scaling, study
 FROM reduction_components LEFT JOIN largest USING (study, dataset, scaling, variant, component)
-WHERE method = 'pca' AND study IN (SELECT study FROM largest)
+WHERE method = 'pca' AND study = coalesce(:study, study) AND study IN (SELECT study FROM largest)
 ORDER BY dataset, scaling, variant, component;

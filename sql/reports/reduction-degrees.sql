@@ -14,5 +14,6 @@
 -- columns = 1
 SELECT dataset, name, consistent, classical, r2, scaling, study
 FROM reduction_degrees
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_degrees) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_degrees WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, r2 DESC, feature;

@@ -14,5 +14,5 @@
 -- note = "The true degree is 2."
 SELECT estimator, n, degree, share, limit_share, study
 FROM degree_estimates
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM degree_estimates) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'degree' ORDER BY run DESC LIMIT 1))
 ORDER BY estimator, n, degree;

@@ -12,6 +12,7 @@ SELECT DISTINCT dataset, variant, feature_group AS "group", count(*) OVER member
        max(iif(representative, name, NULL)) OVER members AS representative, variance,
        group_concat(iif(representative, NULL, name), ', ') OVER members AS other_members, scaling, study
 FROM reduction_groups
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_groups) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_groups WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 WINDOW members AS (PARTITION BY dataset, scaling, variant, feature_group ORDER BY feature ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
 ORDER BY dataset, scaling, variant, feature_group;

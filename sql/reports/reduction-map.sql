@@ -13,5 +13,6 @@
 -- equal = true
 SELECT dataset, variant, distance, row, name, class, x, y, scaling, study
 FROM reduction_points
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_points) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_points WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, variant, distance, row;

@@ -18,7 +18,7 @@
 WITH counted AS (
   SELECT *, first_value(estimate) OVER (PARTITION BY reading, model, m0 ORDER BY draws DESC, estimate) AS commonest
   FROM mstar_estimates
-  WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM mstar_estimates) ORDER BY run DESC LIMIT 1))
+  WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'mstar' ORDER BY run DESC LIMIT 1))
 )
 SELECT reading, model, m0, 1.0 * sum(draws * (estimate = m0)) / sum(draws) AS found, 1 AS published_limit,
        commonest AS commonest_estimate, sum(draws) AS draws, study

@@ -14,5 +14,7 @@
 -- also = [{ mark = "point", series = "kept", when = "kept" }]
 SELECT dataset, variant, round, kind, rank, name, value, cumulative_share, kept, scaling, study
 FROM reduction_values
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduced_values JOIN reductions USING (task_id)) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, study)
+  AND study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_values WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, variant, round DESC, kind <> 'feature', kind, rank;

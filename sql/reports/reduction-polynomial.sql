@@ -5,7 +5,7 @@
 -- :study  the study, such as 'reduce cells.csv' (default: the latest that has such rows)
 WITH chosen AS (
   SELECT * FROM degree_estimates
-  WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM degree_estimates) ORDER BY run DESC LIMIT 1))
+  WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'degree' ORDER BY run DESC LIMIT 1))
 ), shares AS (
   SELECT estimator, n, degree, share, study FROM chosen
   UNION SELECT estimator, 9e999, degree, limit_share, study FROM chosen

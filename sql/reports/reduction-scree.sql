@@ -12,5 +12,7 @@
 -- also = [{ mark = "point", series = "kept", when = "kept" }]
 SELECT dataset, variant, distance, component, eigenvalue, share, kept, scaling, study
 FROM reduction_components
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_components) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, study)
+  AND study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_components WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, variant, distance, component;

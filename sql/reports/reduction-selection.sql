@@ -12,5 +12,6 @@
 -- panel = "{dataset}"
 SELECT dataset, variant, step, action, name, size, r2, scaling, study
 FROM reduction_steps
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_steps) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_steps WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, variant, size;

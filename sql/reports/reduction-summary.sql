@@ -7,5 +7,5 @@
 SELECT dataset, method, distance, d AS "from", dims AS "to", explained, target, r2, stress1,
        iif(length(columns) > 60, substr(columns, 1, 57) || '...', columns) AS columns, scaling, study
 FROM reductions
-WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reductions) ORDER BY run DESC LIMIT 1))
+WHERE study = coalesce(:study, (SELECT study FROM current_tasks WHERE stage = 'reduce' ORDER BY run DESC LIMIT 1))
 ORDER BY dataset, scaling, method, dims, distance;

@@ -9,7 +9,8 @@
 -- panel = "{dataset}, {variant}"
 WITH merges AS MATERIALIZED (
   SELECT * FROM reduction_merges
-  WHERE study = coalesce(:study, (SELECT study FROM current_runs WHERE study IN (SELECT study FROM reduction_merges) ORDER BY run DESC LIMIT 1))
+  WHERE study = coalesce(:study, (SELECT study FROM current_tasks t WHERE stage = 'reduce'
+                                AND EXISTS (SELECT 1 FROM reduced_merges WHERE task_id = t.task_id) ORDER BY run DESC LIMIT 1))
 ), names AS MATERIALIZED (
   SELECT dataset, scaling, variant, feature, name FROM reduction_groups WHERE study = (SELECT study FROM merges)
 )

@@ -8,6 +8,7 @@
 -- :study    the study (default stylometry, or else the latest with a feature bootstrap)
 SELECT dataset, features, distance, p, macro_f1, sd, gain, tied, draws, share, task, scaling, study
 FROM feature_bootstrap_best
-WHERE study = coalesce(:study, (SELECT study FROM stylometry_default)) AND dataset = coalesce(:dataset, dataset)
+WHERE study = coalesce(:study, study)
+  AND study = coalesce(:study, (SELECT study FROM stylometry_default)) AND dataset = coalesce(:dataset, dataset)
   AND share = coalesce(:share, (SELECT min(share) FROM feature_bootstrap WHERE study = coalesce(:study, (SELECT study FROM stylometry_default))))
 ORDER BY dataset, task, scaling, features;

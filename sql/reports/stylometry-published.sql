@@ -4,11 +4,17 @@
 -- f1_at_published is our score there, on the same number of words.
 --
 -- :study  the study (default stylometry, or else the latest with a feature bootstrap)
+WITH points AS MATERIALIZED (
+  SELECT study, dataset, features, distance, p, macro_f1, gain,
+         CASE dataset WHEN 'novels-en' THEN 0.3 WHEN 'novels-pl' THEN 0.1 END AS published_p
+  FROM feature_bootstrap
+  WHERE study = coalesce(:study, (SELECT study FROM stylometry_default)) AND share = 0.5 AND scaling = 'zscore' AND task = 1
+), placed AS (
+  SELECT *, row_number() OVER (PARTITION BY dataset ORDER BY round(macro_f1, 12) DESC, features DESC, abs(p - 1) NULLS LAST, distance) AS place
+  FROM points
+)
 SELECT dataset, features, p, macro_f1, gain, published_p,
-       (SELECT macro_f1 FROM feature_bootstrap b
-        WHERE (b.study, b.dataset, b.features, b.p) = (peak.study, peak.dataset, peak.features, peak.published_p)
-          AND share = 0.5 AND scaling = 'zscore' AND task = 1) AS f1_at_published,
+       (SELECT macro_f1 FROM points b WHERE (b.dataset, b.features, b.p) = (peak.dataset, peak.features, peak.published_p)) AS f1_at_published,
        study
-FROM stylometry_peaks peak
-WHERE study = coalesce(:study, (SELECT study FROM stylometry_default))
+FROM placed peak WHERE place = 1
 ORDER BY dataset;
