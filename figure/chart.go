@@ -56,7 +56,8 @@ func gather(spec *Spec, rows *reader) (charts []*chart, key legend) {
 			return point{c.x.locate(x(cells)), c.y.locate(y(cells)), c.y.locateNumber(from), c.y.locateNumber(to)}
 		}
 		adders = append(adders, func(cells row) {
-			if x(cells) == "" || y(cells) == "" || layer.When != "" && (when(cells) == "" || parseNumber(when(cells)) == 0) {
+			xValue, yValue := x(cells), y(cells)
+			if xValue == "" || yValue == "" || layer.When != "" && (when(cells) == "" || parseNumber(when(cells)) == 0) {
 				return
 			}
 			c := byName.at(title(cells) + "\x00" + xLabel(cells) + "\x00" + yLabel(cells))
@@ -71,7 +72,7 @@ func gather(spec *Spec, rows *reader) (charts []*chart, key legend) {
 				c.series = append(c.series, found[where])
 			}
 			found[where].rows = append(found[where].rows, cells)
-			c.x.values, c.y.values = append(c.x.values, x(cells)), append(c.y.values, y(cells))
+			c.x.values, c.y.values = append(c.x.values, xValue), append(c.y.values, yValue)
 		})
 	}
 	for _, cells := range rows.Rows {

@@ -91,8 +91,10 @@ func shortNumber(v float64, digits int) string {
 		return strings.NewReplacer("+", "", "Inf", "∞").Replace(fmt.Sprint(v))
 	}
 	rounded := parseNumber(strconv.FormatFloat(v, 'g', digits, 64)) + 0 // Without the sign of -0.
-	return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(fmt.Sprint(rounded))
+	return shortExponent.Replace(fmt.Sprint(rounded))
 }
+
+var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 
 // An ordered holds values by name, in the order in which the names first came.
 type ordered[T any] struct {

@@ -123,6 +123,9 @@ const pdfLaTeXRunes = "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝ�
 	"ĂăĆćČčĎďĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŤťŮůŰűŹźŻżŽž–—‘’“”…°±×µ§£€"
 
 func escapeLaTeX(s string) string {
+	if isPlain(s) {
+		return s
+	}
 	var escaped strings.Builder
 	var previous rune
 	for _, r := range norm.NFC.String(s) {

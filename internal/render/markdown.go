@@ -16,7 +16,9 @@ func writeMarkdown(out *bufio.Writer, t *Table, footer string) {
 	}
 	writeLine := func(field func(*column) string) {
 		for j := range columns {
-			out.WriteString("| " + field(&columns[j]) + " ")
+			out.WriteString("| ")
+			out.WriteString(field(&columns[j]))
+			out.WriteByte(' ')
 		}
 		out.WriteString("|\n")
 	}
@@ -38,6 +40,9 @@ func writeMarkdown(out *bufio.Writer, t *Table, footer string) {
 // escapeMarkdown uses entities for HTML's characters, which not every dialect
 // lets a backslash escape. An underscore inside a word has no meaning.
 func escapeMarkdown(s string) string {
+	if isPlain(s) {
+		return s
+	}
 	var escaped strings.Builder
 	for i, r := range s {
 		switch {

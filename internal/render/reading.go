@@ -23,6 +23,9 @@ func (t *Table) ForReading(rows int) (columns []Column, footer string) {
 // Without returns a copy of the table that lacks the named columns.
 func (t *Table) Without(names ...string) *Table {
 	rest := &Table{Title: t.Title, Context: t.Context, Rows: make([][]Cell, len(t.Rows))}
+	for i := range rest.Rows {
+		rest.Rows[i] = make([]Cell, 0, len(t.Columns))
+	}
 	for j, name := range t.Columns {
 		if slices.Contains(names, name) {
 			continue

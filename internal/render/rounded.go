@@ -56,6 +56,17 @@ func (c *column) padded(i int) string {
 	return c.lines[i] + padding
 }
 
+// isPlain reports whether s has only ASCII letters, digits and points, as most cells
+// do. No format escapes those.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] != '.' && !isAlphanumeric(s, i) {
+			return false
+		}
+	}
+	return true
+}
+
 func displayWidth(s string) int {
 	for i := range len(s) {
 		if s[i] > unicode.MaxASCII {

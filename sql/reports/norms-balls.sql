@@ -13,10 +13,10 @@ WITH RECURSIVE steps(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps WHERE i <
 norms AS (
   SELECT DISTINCT study, distance, p FROM friedman JOIN stats_studies USING (study)
   WHERE p IS NOT NULL AND study = coalesce(:study, study) AND (is_default OR :study IS NOT NULL)
-), directions AS (
+), directions AS MATERIALIZED (
   -- Even steps of direction suit p from 2 on, and powers of them the spikes of a smaller p.
   SELECT i, round(cos(i * pi() / 80), 12) AS c, round(sin(i * pi() / 80), 12) AS s FROM steps
-), points AS (
+), points AS MATERIALIZED (
   SELECT *, max(abs(c), abs(s)) * pow(1 + pow(min(abs(c), abs(s)) / max(abs(c), abs(s)), min(p, 1e9)), 1 / p) AS length
   FROM norms, directions
 )

@@ -8,7 +8,7 @@
 -- :features  one number of words (default all)
 -- :dataset   one corpus (default all)
 -- :study     the study (default stylometry, or else the latest with a feature bootstrap)
-WITH paired AS (
+WITH paired AS MATERIALIZED (
   SELECT *, 1.96 * gain_sd / sqrt(draws) AS margin FROM feature_bootstrap
   WHERE study = coalesce(:study, (SELECT study FROM stylometry_default)) AND dataset = coalesce(:dataset, dataset)
     AND features = coalesce(:features, features) AND share = coalesce(:share, share)
