@@ -114,10 +114,11 @@ func TestClaimsAgreeWithIndependentFigures(t *testing.T) {
 // withLargeSets pretends that gisette and miniboone ran, and matched the paper.
 const withLargeSets = `
 DELETE FROM run_tasks WHERE dataset IN ('gisette', 'miniboone');
-INSERT INTO tasks (id, key, stage, manifest) VALUES (-1, 'g', 'fetch', '{}'), (-2, 'm', 'fetch', '{}');
+INSERT INTO tasks (id, key, stage, manifest, run) VALUES (-1, 'g', 'fetch', '{}', 1), (-2, 'm', 'fetch', '{}', 1);
 INSERT INTO fetched VALUES (-1, 7000, 5000, 1, '', 0, '', '', ''), (-2, 130064, 50, 1, '', 0, '', '', '');
 INSERT INTO run_tasks (run, stage, name, task_id, dataset)
-  SELECT run, 'fetch', column2, column1, column2 FROM current_runs, (VALUES (-1, 'gisette'), (-2, 'miniboone')) WHERE study = 'norms';
+  SELECT run, column3, column2, column1, column2
+  FROM current_runs, (VALUES (-1, 'gisette', 'fetch'), (-1, 'gisette', 'spectrum'), (-2, 'miniboone', 'fetch')) WHERE study = 'norms';
 INSERT INTO dimension_copies SELECT -1, copies, pca_k, pca_bs FROM dimension_published_copies WHERE dataset = 'gisette';
 UPDATE stats_ranks SET tasks = 36;
 UPDATE stats_ranks AS r SET mean_rank = figure FROM norms_published_ranks f
