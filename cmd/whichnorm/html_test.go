@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,6 +98,13 @@ func checkShownSQL(t *testing.T, database, page string) {
 	}
 }
 
+// showsAPaper is false for a report whose rows all come from runs of commands, which
+// have pages of their own.
+func showsAPaper(result reportResult) bool {
+	study := slices.Index(result.table.Columns, "study")
+	return study < 0 || slices.ContainsFunc(result.table.Rows, func(row []render.Cell) bool { return isPaperStudy(row[study].String()) })
+}
+
 func TestThePapersPageAndTables(t *testing.T) {
 	t.Parallel()
 	example := filepath.Join(sharedtest.Root(t), "results.db.example")
@@ -122,7 +130,7 @@ func TestThePapersPageAndTables(t *testing.T) {
 		var table strings.Builder
 		must(t, result.table.Write(&table, render.LaTeX))
 		tables[result.Name] = table.String()
-		if !strings.HasPrefix(result.Name, "claims") && !strings.Contains(page, "<code>"+result.Name+"</code>") {
+		if showsAPaper(result) && !strings.HasPrefix(result.Name, "claims") && !strings.Contains(page, "<code>"+result.Name+"</code>") {
 			t.Errorf("the page lacks the report %s; add it to paperParts", result.Name)
 		}
 	}
