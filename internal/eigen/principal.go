@@ -44,7 +44,7 @@ func Principal(ctx context.Context, centered *matrix.Dense) (*Components, error)
 
 func (c *Components) wide() bool { return c.table.Cols > c.table.Rows }
 
-// Scores returns each row's coordinates on the first m Axes.
+// Scores returns each row's coordinates on the first m components, with arbitrary signs.
 func (c *Components) Scores(ctx context.Context, m int) (*matrix.Dense, error) {
 	vectors, err := c.gram.Vectors(ctx, m)
 	if err != nil {
