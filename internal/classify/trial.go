@@ -64,7 +64,10 @@ func (r *trialRun) tuned(ctx context.Context, method Method, metric lorentz.Metr
 		}
 		nested, nestedK = lorentz.Best(curves)
 		if !slices.Contains(r.tunings, Published) {
-			tested, nested = []lorentz.Compression{grid[0], grid[nested]}, 1
+			tested, nested = []lorentz.Compression{grid[nested]}, 0
+			if metric == lorentz.Euclidean { // kNN needs a = b.
+				tested, nested = []lorentz.Compression{grid[0], tested[0]}, 1
+			}
 		}
 	}
 	curves, err := classifier.Test(ctx, r.test, tested)
