@@ -64,7 +64,7 @@ class Peer:
         return self.building + self.per_query * len(rows)
 
 
-def fastest(rows, distance, k, budget=1.0):
+def fastest(rows, distance, k, budget=0.5):
     """Returns the best peer's name and seconds. No measurement takes much over budget seconds."""
     p, preparing = exponent(distance), time.perf_counter()
     if distance == "cosine":

@@ -17,7 +17,7 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("there is no database of a released format")
 	}
-	current := openForWriting(t, filepath.Join(t.TempDir(), "new.db"))
+	current := open(t, filepath.Join(t.TempDir(), "new.db"))
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		path := filepath.Join(t.TempDir(), "old.db")
@@ -26,7 +26,7 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 		}
 		released := sqlx.MustConnect("sqlite3", URI(file, "immutable=1"))
 		defer released.Close()
-		opened := openForWriting(t, path)
+		opened := open(t, path)
 
 		const schema = `SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name`
 		if !slices.Equal(texts(t, opened.db, schema), texts(t, current.db, schema)) {
@@ -45,16 +45,6 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			t.Errorf("%s shows no results", file)
 		}
 	}
-}
-
-func openForWriting(t *testing.T, path string) *Store {
-	t.Helper()
-	s, err := Open(t.Context(), path, func() {})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { s.Close() })
-	return s
 }
 
 func texts(t *testing.T, db *sqlx.DB, query string) (column []string) {
