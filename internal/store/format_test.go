@@ -10,10 +10,10 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// The files testdata/format*.db were written by the releases that they are named
+// The files migrations/testdata/format*.db were written by the releases that they are named
 // for. They are never rebuilt.
 func TestReleasedFormatsOpenWhole(t *testing.T) {
-	files, _ := filepath.Glob("testdata/format*.db")
+	files, _ := filepath.Glob("../../migrations/testdata/format*.db")
 	if len(files) == 0 {
 		t.Fatal("there is no database of a released format")
 	}
