@@ -63,7 +63,7 @@ def neighbors(rows, distance, k, **how):
 
 def sweep(rows, labels, **how):
     """Times compare on the eight norms, which also scores them."""
-    flags = ("--label", str(rows.shape[1] + 1), "--distance", ",".join(EIGHT), "--scaling", "none", "--k", "11", "--duplicates", "keep")
+    flags = ("--label", str(rows.shape[1] + 1), "--distance", ",".join(EIGHT), "--scaling", "zscore", "--k", "11", "--duplicates", "keep")
     return whichnorm("compare", np.column_stack([rows, labels]), *flags, **how)
 
 

@@ -126,7 +126,11 @@ func (d *denseScanner) insert(b band, member int, waiting *[]tile.Offer, least i
 }
 
 // panelBytes is how much of a core's second-level cache a panel of blocks may take.
-const panelBytes = 400 << 10
+// Very wide blocks still come leastPanel at a time, so that the third level serves them.
+const (
+	panelBytes = 400 << 10
+	leastPanel = 8
+)
 
 // scanDense visits all tiles between two bands on all cores, a pair of panels at
 // a time. Each round pairs every panel with another one, so that a thread rarely
@@ -136,7 +140,7 @@ func (x *index) scanDense(work *meter, cycles float64, kernel *tile.Kernel, lane
 	if kernel == nil {
 		blockBytes /= 2
 	}
-	size := max(1, min(max(panelBytes/blockBytes, 2), 32, lanes.count()/(4*runtime.GOMAXPROCS(0))))
+	size := max(1, min(max(panelBytes/blockBytes, leastPanel), 32, lanes.count()/(4*runtime.GOMAXPROCS(0))))
 	panels, rounds := lanes.pieces(size), rows.pieces(size)
 	laneLocks, rowLocks := make([]sync.Mutex, panels), make([]sync.Mutex, rounds)
 	partner := func(panel, round int) int { return (panel + round) % len(rowLocks) }
