@@ -3,6 +3,7 @@ package matrix
 
 import (
 	"errors"
+	"slices"
 
 	"whichnorm/internal/packed"
 )
@@ -63,13 +64,20 @@ func SelectRows[I int | int32](m *Dense, rows []I) *Dense {
 // SelectColumns returns a copy of the given columns, in the given order.
 func SelectColumns(m *Dense, columns []int) *Dense {
 	selected := New(m.Rows, len(columns))
+	selected.SetToColumns(m, columns)
+	return selected
+}
+
+// SetToColumns is SelectColumns into m, whose memory it reuses.
+func (m *Dense) SetToColumns(source *Dense, columns []int) {
+	m.Rows, m.Cols = source.Rows, len(columns)
+	m.Data = slices.Grow(m.Data[:0], m.Rows*m.Cols)[:m.Rows*m.Cols]
 	for i := range m.Rows {
-		from, to := m.Row(i), selected.Row(i)
+		from, to := source.Row(i), m.Row(i)[:len(columns)]
 		for j, column := range columns {
 			to[j] = from[column]
 		}
 	}
-	return selected
 }
 
 // MarshalBinary gives equal bytes for equal matrices.

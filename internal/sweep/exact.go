@@ -13,6 +13,7 @@ import (
 
 // A judge finds the nearest class in float64. Each goroutine needs its own.
 type judge struct {
+	sample  matrix.Dense
 	measure *lp.Measure
 	truth   dataset.Label
 	keys    []lp.Key

@@ -125,7 +125,8 @@ func (p Problem) settle(ctx context.Context, margins score.Margins, d lp.Distanc
 	if len(doubted) == 0 {
 		return nil
 	}
-	sample, err := d.Prepare(matrix.SelectColumns(p.Rows, columns))
+	j.sample.SetToColumns(p.Rows, columns)
+	sample, err := d.Prepare(&j.sample)
 	if err != nil {
 		return err
 	}
