@@ -79,6 +79,11 @@ def fastest(rows, distance, k, budget=0.5):
         search = build(rows, p, k + 1)  # A row finds itself too.
         peers.append(Peer(name, search, preparing + time.perf_counter() - start))
 
+    if p == 2:  # A matrix product reaches its rate only on thousands of queries.
+        for peer in peers:
+            if peer.name != "k-d tree" and len(rows) <= 100_000:
+                peer.answer(rows, 4096)
+
     # Larger samples run at better rates, so they grow, and peers drop out only when far behind.
     for seconds, margin in ((0, 30), (budget / 16, 4), (budget / 4, 1.5), (budget, 1.2), (budget, 1)):
         for peer in peers:
