@@ -51,15 +51,14 @@ func plan(x *index, members []*member, o Options) (passes []*pass) {
 	}
 	var denseMembers []*member
 	for _, m := range members {
+		byTree := o.strategy == tree || o.strategy == "" && m.treeCycles < m.denseCycles
 		switch {
-		case o.strategy == tree || o.strategy == "" && m.treeCycles < m.denseCycles:
-			if !m.tryProduct(m.treeCycles, o) {
-				passes = append(passes, newPass(tree, m.treeCycles, m))
-				continue
-			}
+		case !byTree:
+			denseMembers = append(denseMembers, m)
+		case m.tryProduct(m.treeCycles, o):
 			passes = append(passes, newPass(product, m.denseCycles, m))
 		default:
-			denseMembers = append(denseMembers, m)
+			passes = append(passes, newPass(tree, m.treeCycles, m))
 		}
 	}
 	for _, set := range fuse(denseMembers) {

@@ -1,4 +1,4 @@
-// Package userfile reads the files that users name, and writes those they ask for.
+// Package userfile reads the files that users name.
 package userfile
 
 import (
