@@ -11,7 +11,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -34,13 +33,9 @@ func Open(path string) (*DB, error) {
 	} else if err == nil && info.IsDir() {
 		return nil, fmt.Errorf("%s is a folder; name the database file with --db", path)
 	}
-	// With mode=ro SQLite would leave its -wal and -shm files behind.
-	conn, err := connect(path, "mode=rw")
-	if isUnwritable(err) {
-		// In a folder that cannot take those files, a database without them is whole.
-		if _, missing := os.Stat(path + "-wal"); missing != nil {
-			conn, err = connect(path, "immutable=1")
-		}
+	conn, err := store.ConnectReader(path)
+	if err == nil {
+		err = registerMath(conn)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name a whichnorm database with --db", path, err)
@@ -48,24 +43,6 @@ func Open(path string) (*DB, error) {
 	db := &DB{conn: conn}
 	conn.RegisterAuthorizer(db.authorize)
 	return db, nil
-}
-
-func connect(path, mode string) (*sqlite3.SQLiteConn, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	uri := store.URI(absolute, mode+"&_query_only=1&_busy_timeout=30000")
-	conn, err := (&sqlite3.SQLiteDriver{ConnectHook: registerMath}).Open(uri)
-	if err != nil {
-		return nil, err
-	}
-	return conn.(*sqlite3.SQLiteConn), nil
-}
-
-func isUnwritable(err error) bool {
-	failure, ok := errors.AsType[sqlite3.Error](err)
-	return ok && (failure.Code == sqlite3.ErrReadonly || failure.Code == sqlite3.ErrCantOpen)
 }
 
 // Close closes the connection.

@@ -58,12 +58,7 @@ func CheckFormat(path string) error {
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	version, err := s.version()
-	if err == nil && version < newestFormat() {
-		err = fmt.Errorf("%s: an older whichnorm wrote this database (format %d; this program knows %d); running any study on it upgrades it, and keeps its results", path, version, newestFormat())
-	}
-	return err
+	return s.Close()
 }
 
 // version returns the format version, which is 0 for an empty file, and refuses
@@ -121,18 +116,26 @@ func (s *Store) create() error {
 
 func (s *Store) migrateFrom(version int) error {
 	return s.transact(func(tx *sqlx.Tx) error {
-		for _, m := range listMigrations() {
-			if m.number <= version {
-				continue
-			}
-			script, err := fs.ReadFile(migrationFiles, m.file)
-			if err != nil {
-				return err
-			}
-			if _, err := tx.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", ApplicationID, m.number, script)); err != nil {
-				return fmt.Errorf("migration %s: %w", m.file, err)
-			}
-		}
-		return nil
+		return applyMigrations(version, func(script string) error {
+			_, err := tx.Exec(script)
+			return err
+		})
 	})
+}
+
+// applyMigrations runs the scripts that a database of some version lacks.
+func applyMigrations(version int, run func(script string) error) error {
+	for _, m := range listMigrations() {
+		if m.number <= version {
+			continue
+		}
+		script, err := fs.ReadFile(migrationFiles, m.file)
+		if err != nil {
+			return err
+		}
+		if err := run(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", ApplicationID, m.number, script)); err != nil {
+			return fmt.Errorf("migration %s: %w", m.file, err)
+		}
+	}
+	return nil
 }

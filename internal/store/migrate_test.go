@@ -1,13 +1,14 @@
 package store
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"testing/fstest"
 )
 
-func TestAnOlderFormatIsNamedUntilAWriterUpgradesIt(t *testing.T) {
+func TestAnOlderFormatIsReadUntouchedUntilAWriterUpgradesIt(t *testing.T) {
 	released := migrationFiles
 	t.Cleanup(func() { migrationFiles = released })
 	madeUp := fstest.MapFS{"0001_01_first.sql": {Data: []byte(`CREATE TABLE old (x); INSERT INTO old VALUES ('kept')`)}}
@@ -16,11 +17,17 @@ func TestAnOlderFormatIsNamedUntilAWriterUpgradesIt(t *testing.T) {
 	open(t, path).Close()
 
 	madeUp["0002_01_second.sql"] = &fstest.MapFile{Data: []byte(`CREATE VIEW added AS SELECT x FROM old`)}
-	if err := CheckFormat(path); err == nil || !strings.Contains(err.Error(), "an older whichnorm wrote this database (format 1; this program knows 2)") {
-		t.Errorf("before the upgrade: %v", err)
+	before, _ := os.ReadFile(path)
+	reader, err := OpenReader(path)
+	if err != nil {
+		t.Fatal(err)
 	}
-	rows := texts(t, open(t, path).db, `SELECT x FROM added`)
-	if err := CheckFormat(path); err != nil || len(rows) != 1 {
-		t.Errorf("after the upgrade: %q, %v", rows, err)
+	rows := texts(t, reader.db, `SELECT x FROM added`)
+	reader.Close()
+	if after, _ := os.ReadFile(path); len(rows) != 1 || !bytes.Equal(before, after) {
+		t.Errorf("a reader found %q, or changed the file", rows)
+	}
+	if rows := texts(t, open(t, path).db, `SELECT x FROM added`); len(rows) != 1 {
+		t.Errorf("a writer found %q", rows)
 	}
 }

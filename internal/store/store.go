@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -42,9 +41,9 @@ func Open(ctx context.Context, path string, waiting func()) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, fmt.Errorf("%w; choose another place with --db", err)
 	}
-	s, err := connect(path, "mode=rwc&_txlock=immediate")
+	s, err := connect(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// The version is read before locking too, to leave no lock beside a stranger.
 	if _, err = s.version(); err == nil {
@@ -59,44 +58,33 @@ func Open(ctx context.Context, path string, waiting func()) (*Store, error) {
 	return s, nil
 }
 
-// OpenReader opens a store without changing it or waiting for a writer. Where
-// there is none, its error wraps ErrAbsent.
-func OpenReader(path string) (*Store, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", path, ErrAbsent)
+// busyTimeout, in milliseconds, outlasts any other command's transaction.
+const busyTimeout = "_busy_timeout=600000"
+
+// connect creates a missing database itself, since SQLite would let everyone read it.
+// Its log takes the same mode.
+func connect(path string) (*Store, error) {
+	if _, err := os.Stat(path); err != nil {
+		file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+		if err != nil {
+			return nil, fmt.Errorf("cannot create the database: %w; choose another place with --db", errors.Unwrap(err))
+		}
+		file.Close()
 	}
-	// Under mode=ro SQLite would leave its -wal and -shm files behind.
-	s, err := connect(path, "mode=rw&_query_only=1")
+	path, err := resolve(path)
 	if err != nil {
 		return nil, err
 	}
-	version, err := s.version()
-	if err == nil && version == 0 {
-		err = ErrAbsent
-	}
-	if err != nil {
-		s.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return s, nil
+	return newStore(path, sqlx.MustOpen("sqlite3", URI(path, "mode=rw&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_stmt_cache_size=32&"+busyTimeout)))
 }
 
-func connect(path, options string) (*Store, error) {
-	absolute, err := filepath.Abs(path) // Also keeps ":memory:" a plain file name.
-	if err != nil {
-		return nil, err
-	}
-	db, err := sqlx.Connect("sqlite3", URI(absolute, options+"&_foreign_keys=1&_busy_timeout=30000&_synchronous=NORMAL&_stmt_cache_size=32"))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, explainOpening(err))
-	}
+func newStore(path string, db *sqlx.DB) (s *Store, err error) {
 	db.SetMaxOpenConns(1)
-	// Two names for one database must share one lock and one folder of blobs.
-	if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
+	if path, err = resolve(path); err != nil {
 		db.Close()
 		return nil, err
 	}
-	return &Store{db: db, path: absolute}, nil
+	return &Store{db: db, path: path}, nil
 }
 
 func (s *Store) acquire(ctx context.Context, waiting func()) error {

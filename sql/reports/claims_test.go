@@ -2,15 +2,12 @@ package reports
 
 import (
 	"database/sql"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/jmoiron/sqlx"
 
 	"whichnorm/internal/query"
 	"whichnorm/internal/sharedtest"
@@ -51,17 +48,13 @@ func exampleDatabase(t *testing.T) database {
 	if _, err := os.Stat(example); err != nil {
 		t.Skip("results.db.example is absent")
 	}
-	d := emptyDatabase(t)
-	db, err := sqlx.Open("sqlite3", store.URI(d.path, "_sync=OFF"))
+	d := newDatabase(t)
+	content, err := os.ReadFile(example)
 	check(t, err)
-	defer db.Close()
-	db.SetMaxOpenConns(1)
-	db.MustExec("ATTACH ? AS example", store.URI(example, "mode=ro"))
-	var tables []string
-	check(t, db.Select(&tables, "SELECT name FROM example.sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"))
-	for _, table := range tables {
-		db.MustExec(fmt.Sprintf("INSERT INTO main.%s SELECT * FROM example.%[1]s", table))
-	}
+	check(t, os.WriteFile(d.path, content, 0o666))
+	upgraded, err := store.Open(t.Context(), d.path, func() {})
+	check(t, err)
+	check(t, upgraded.Close())
 	return d
 }
 
