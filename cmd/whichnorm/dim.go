@@ -61,7 +61,7 @@ table has no value, and its note says why.`,
 }
 
 func (a *app) printDimensions(ctx context.Context, name string) error {
-	db, err := query.Open(a.db)
+	db, err := a.openResults()
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"whichnorm"
 	"whichnorm/internal/codehash"
 	"whichnorm/internal/memory"
+	"whichnorm/internal/query"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline"
 )
@@ -39,6 +40,12 @@ func (a *app) openWriter(ctx context.Context) (*store.Store, error) {
 	return store.Open(ctx, a.db, func() {
 		a.notef("another whichnorm is writing to %s; waiting for it to finish", a.db)
 	})
+}
+
+// openResults opens the store for queries. Once the command has run a graph, the views
+// show that run under its study's name, whatever other commands have stored since.
+func (a *app) openResults() (*query.DB, error) {
+	return query.Open(a.db)
 }
 
 // execute runs a graph under a study's name, with progress, logs and notes. If

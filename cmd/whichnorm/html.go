@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/page"
-	"whichnorm/internal/query"
 	"whichnorm/internal/render"
 )
 
@@ -72,7 +71,7 @@ func htmlFlag(a *app, command *cobra.Command) {
 
 // writePage writes to standard output if path is empty.
 func (a *app) writePage(ctx context.Context, study, path string) error {
-	db, err := query.Open(a.db)
+	db, err := a.openResults()
 	if err != nil {
 		return err
 	}

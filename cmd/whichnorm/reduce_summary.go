@@ -35,7 +35,7 @@ func detailReport(method reduce.Method) string {
 
 // printSummary shows the start of the reports on this call's result.
 func (c *reduceCall) printSummary() error {
-	db, err := query.Open(c.db)
+	db, err := c.openResults()
 	if err != nil {
 		return err
 	}

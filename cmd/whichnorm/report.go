@@ -150,7 +150,7 @@ func runReport(ctx context.Context, db *query.DB, report reports.Report, params 
 }
 
 func (a *app) printReport(ctx context.Context, report reports.Report, params query.Params) error {
-	db, err := query.Open(a.db)
+	db, err := a.openResults()
 	if err != nil {
 		return err
 	}

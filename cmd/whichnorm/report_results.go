@@ -26,7 +26,7 @@ func (a *app) runReports(ctx context.Context, chosen []reports.Report, params qu
 	var closers []func() error
 	var guard sync.Mutex
 	parallel.Workers(len(chosen), func() func(int) {
-		db, err := query.Open(a.db)
+		db, err := a.openResults()
 		if err != nil {
 			return func(i int) { errs[i] = err }
 		}

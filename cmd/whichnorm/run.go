@@ -88,7 +88,7 @@ func adviseOn(incomplete *pipeline.Incomplete, study string, skipped []string) s
 }
 
 func (a *app) printStudyReports(ctx context.Context, study string, chosen []reports.Report) error {
-	db, err := query.Open(a.db)
+	db, err := a.openResults()
 	if err != nil {
 		return err
 	}

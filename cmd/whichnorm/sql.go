@@ -40,7 +40,7 @@ are there. A parameter such as :k is NULL unless --param sets it.`,
 
 // query runs one read-only query on the stored results.
 func (a *app) query(ctx context.Context, sql string, params query.Params) (*render.Table, error) {
-	db, err := query.Open(a.db)
+	db, err := a.openResults()
 	if err != nil {
 		return nil, err
 	}
