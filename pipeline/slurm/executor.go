@@ -24,7 +24,7 @@ import (
 
 // Config says where and how jobs run.
 type Config struct {
-	Folder  string   // Absolute, seen by every node, and this study's alone.
+	Folder  string   // Absolute, seen by every node, and this command's alone.
 	Program string   // The path of whichnorm on the nodes.
 	Options []string // For sbatch.
 	Specs   Specs    // Subtasks of other types run on the coordinator.
@@ -33,7 +33,7 @@ type Config struct {
 // Counts says what became of a run's shards.
 type Counts struct{ Submitted, Adopted, Retried atomic.Int64 }
 
-// Executor is a pipeline.Executor. The store's lock makes it its folder's only one.
+// Executor is a pipeline.Executor. Its caller sees to it that it is its folder's only one.
 type Executor struct {
 	Config
 	Counts
@@ -67,7 +67,7 @@ func Open(config Config) (e *Executor, err error) {
 	e = &Executor{Config: config, shared: folder(config.Folder), pace: time.Second,
 		inherited: make(map[store.Digest]arrayTask), inputs: make(map[store.Digest]int64)}
 	for _, dir := range []string{e.shared.inputs(), e.shared.results(), e.shared.arrays()} {
-		if err := os.MkdirAll(dir, 0o777); err != nil {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, fmt.Errorf("%w; name a folder that every node can write with --shared", err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"whichnorm/internal/store"
 )
 
-// folder is what a study's coordinator and workers share:
+// folder is what a run's coordinator and workers share:
 //
 //	inputs/DIGEST        an encoded input
 //	results/KEY          a shard's outputs, until the coordinator has stored them
@@ -51,7 +51,7 @@ type result struct {
 // no check: the digest of a derived input is not that of its bytes.
 func writeSealed(path string, data []byte) error {
 	temporary := path + "." + rand.Text()
-	file, err := os.Create(temporary)
+	file, err := os.OpenFile(temporary, os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}

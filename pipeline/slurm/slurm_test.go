@@ -91,6 +91,7 @@ var fakes = map[string]string{
 	"squeue":   `if [ -e deaf ]; then rm deaf; echo 'Socket timed out' >&2; exit 1; fi; cat queue`,
 	"sbatch": `for option; do case $option in --array=*) last=${option##*-};; --chdir=*) dir=${option#*=};; esac; done
 		if [ "$last" -ge "${MAX_SUBMIT:-99}" ]; then echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2; exit 1; fi
+		if [ -n "$GROUP_LIMIT" ] && [ "$last" -ge 3 ]; then echo "sbatch: error: $GROUP_LIMIT" >&2; exit 1; fi
 		cat >script; echo $((last + 1)) >>arrays; job=$(grep -c . arrays)
 		for i in $(seq 0 "$last"); do
 			echo >>tasks; fate=$(sed -n "$(grep -c '' tasks)p" fates)
@@ -167,6 +168,8 @@ func TestArraysAndRetries(t *testing.T) {
 		{name: "MaxArraySize", setting: "MAX_ARRAY=2", arrays: "2 2 1"},
 		{name: "arrays turned off", setting: "MAX_ARRAY=0", failure: "job arrays turned off"},
 		{name: "a limit on jobs", setting: "MAX_SUBMIT=3", arrays: "2 2 1"},
+		{name: "an account's limit", setting: "GROUP_LIMIT=AssocGrpSubmitJobsLimit", arrays: "2 2 1"},
+		{name: "a QOS's limit", setting: "GROUP_LIMIT=QOSGrpSubmitJobsLimit", arrays: "2 2 1"},
 		{name: "a limit of none", setting: "MAX_SUBMIT=0", failure: "QOSMaxSubmitJobPerUserLimit; give what your cluster asks for"},
 		{name: "every bad end", fates: "FAILED,CANCELLED,PREEMPTED,FORGOTTEN,TIMEOUT,NODE_FAIL", arrays: "5 5 1"},
 		{name: "a damaged result", fates: "DAMAGED", arrays: "5 1"},

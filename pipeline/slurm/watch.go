@@ -157,16 +157,17 @@ func (w *watch) submit() (err error) {
 	return nil
 }
 
-// refused decides whether to try sbatch again. A site's limit on a user's jobs calls
-// for smaller arrays, and then for waiting until some have ended.
+// refused decides whether to try sbatch again. A limit on submitted jobs calls for smaller
+// arrays, and then for waiting until some have ended, which may be other people's.
 func (w *watch) refused(err error, tasks int) error {
 	w.retryAt = time.Now().Add(w.pace << w.refusals)
-	if strings.Contains(err.Error(), "MaxSubmitJob") {
+	// Slurm names such limits AssocMaxSubmitJobLimit, QOSGrpSubmitJobsLimit and the like.
+	if strings.Contains(err.Error(), "SubmitJob") {
 		if tasks > 1 {
 			w.arraySize = tasks / 2
 			return nil
 		}
-		if living, _ := w.living(); len(living) > 0 {
+		if living, _ := w.living(); len(living) > 0 || w.Submitted.Load() > 0 {
 			w.retryAt = time.Now().Add(10 * w.pace)
 			return nil
 		}
@@ -179,7 +180,7 @@ func (w *watch) refused(err error, tasks int) error {
 
 // prepare writes an array's folder, and returns the most memory that a task needs.
 func (w *watch) prepare(array string, shards []*shard) (most int64, err error) {
-	if err := os.Mkdir(filepath.Join(w.shared.arrays(), array), 0o777); err != nil {
+	if err := os.Mkdir(filepath.Join(w.shared.arrays(), array), 0o700); err != nil {
 		return 0, err
 	}
 	for i, s := range shards {
@@ -190,7 +191,7 @@ func (w *watch) prepare(array string, shards []*shard) (most int64, err error) {
 		most = max(most, memory)
 		manifest, err := json.Marshal(s.Manifest)
 		if err == nil {
-			err = os.WriteFile(w.shared.file(arrayTask{array, i}, ".json"), manifest, 0o666)
+			err = os.WriteFile(w.shared.file(arrayTask{array, i}, ".json"), manifest, 0o600)
 		}
 		if err != nil {
 			return 0, err
