@@ -48,7 +48,30 @@ type Column struct {
 	Kind    Kind
 	Missing int  // The number of missing cells.
 	Stray   Cell // The first cell that is neither a number nor missing, if any.
+
+	// Index says that the file saves the column as a row index, or as a level of
+	// one. An index that merely names the rows is in Table.RowNames instead.
+	Index bool
+
+	// Time says whether the cells are dates or times. Seconds then has each row's
+	// place in time, and NaN where the cell is missing.
+	Time    TimeKind
+	Seconds []float64
 }
+
+// TimeKind says in what sense a column's cells are times.
+type TimeKind uint8
+
+const (
+	NoTime TimeKind = iota
+	// Moment is a date, with or without a time of day, in seconds from 1970. The
+	// column's Kind is Text.
+	Moment
+	// TimeOfDay is a clock's reading, in seconds from midnight. The column's Kind is Text.
+	TimeOfDay
+	// Duration is a length of time. It is a measurement, so the column's Kind is Numeric.
+	Duration
+)
 
 // Kind says what a column holds.
 type Kind uint8
