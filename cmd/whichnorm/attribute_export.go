@@ -21,7 +21,7 @@ import (
 
 // checkTextTable also refuses a table that the next run would take for a text.
 func (a *app) checkTextTable(flag, path string, l *library) error {
-	if err := a.checkOutput(flag, path, l.read...); err != nil {
+	if err := a.checkTable(flag, path, l.read...); err != nil {
 		return err
 	}
 	target, err := os.Stat(filepath.Dir(path))
@@ -71,11 +71,11 @@ type namedTable struct {
 	at            func(row, column int) float64
 }
 
-// write uses CSV for a name that ends in .csv, and otherwise R's layout.
+// write uses R's layout, unless the name asks for a format.
 func (t namedTable) write(path string) error {
 	return writeOutput(path, func(w io.Writer) error {
-		if hasExtension(path, ".csv") {
-			return render.Stream(w, render.CSV, append([]string{""}, t.columns...), t.cells)
+		if format, named := namedFormat(path); named {
+			return render.Stream(w, format, append([]string{""}, t.columns...), t.cells)
 		}
 		return t.writeAsR(w)
 	})

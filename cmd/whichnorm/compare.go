@@ -98,7 +98,7 @@ func (c *comparison) checkPaths() error {
 	}
 	outputs := []struct{ flag, path string }{{"--out", c.out}, {"--save-predictions", c.predictionsPath}, {"--save-confusion", c.confusionPath}}
 	for i, output := range outputs {
-		if err := c.checkOutput(output.flag, output.path, c.file.Path, c.predict); err != nil {
+		if err := c.checkTable(output.flag, output.path, c.file.Path, c.predict); err != nil {
 			return err
 		}
 		for _, earlier := range outputs[:i] {

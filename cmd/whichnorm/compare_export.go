@@ -27,7 +27,8 @@ func (c *comparison) export(run task.Loader) error {
 		if err != nil {
 			return err
 		}
-		return writeOutput(path, func(w io.Writer) error { return rows.write(w, exportFormat(path), len(rows.winners)) })
+		format, _ := namedFormat(path)
+		return writeOutput(path, func(w io.Writer) error { return rows.write(w, format, len(rows.winners)) })
 	}
 	return errors.Join(saveRows(c.out, c.newRows), saveRows(c.predictionsPath, c.knownRows), c.saveConfusion(run))
 }
@@ -48,8 +49,9 @@ func (c *comparison) saveConfusion(run task.Loader) error {
 	for _, class := range classes {
 		columns = append(columns, "predicted "+class)
 	}
+	format, _ := namedFormat(c.confusionPath)
 	return writeOutput(c.confusionPath, func(w io.Writer) error {
-		return render.Stream(w, exportFormat(c.confusionPath), columns, func(yield func([]render.Cell) bool) {
+		return render.Stream(w, format, columns, func(yield func([]render.Cell) bool) {
 			for class, name := range classes {
 				line := slices.Repeat([]render.Cell{render.Real(0)}, len(columns))
 				for line[0] = render.Text(name); len(cells) > 0 && int(cells[0].Class) == class; cells = cells[1:] {

@@ -43,7 +43,7 @@ none, the latest run. STUDY may also be a command's run, such as 'compare cells.
 		}
 		study := strings.Join(args, " ") // A run such as compare cells.csv needs no quotes.
 		_, data, _ := strings.Cut(study, " ")
-		if err := a.checkOutput("--out", *out, study, data); err != nil {
+		if err := cmp.Or(a.checkOutput("--out", *out, study, data), checkExtension("--out", *out, ".html", ".htm")); err != nil {
 			return err
 		}
 		return a.writePage(command.Context(), study, *out)
@@ -60,7 +60,7 @@ func htmlFlag(a *app, command *cobra.Command) {
 		flag:  "html",
 		usage: "write the verdict, a figure and the tables to `FILE`, as one page to share",
 		check: func(path string) error {
-			if extension := strings.ToLower(filepath.Ext(path)); extension != ".html" && extension != ".htm" {
+			if extension := extensionOf(path); extension != ".html" && extension != ".htm" {
 				return usageErrorf("--html %s: the name must end in .html", path)
 			}
 			return nil

@@ -93,7 +93,9 @@ func describe(run task.Loader, files []*study.Loaded) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		all = append(all, lines...)
+		for _, line := range lines {
+			all = append(all, render.Printable(line))
+		}
 	}
 	return strings.Join(all, "\n"), nil
 }

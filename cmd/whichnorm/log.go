@@ -3,16 +3,26 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
 
+	"whichnorm/internal/render"
 	"whichnorm/pipeline"
 )
 
 func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
+
+// standardOutput keeps every format exact, unless a terminal would act on its bytes.
+func standardOutput() io.Writer {
+	if term.IsTerminal(int(os.Stdout.Fd())) {
+		return render.Defused(os.Stdout)
+	}
+	return os.Stdout
+}
 
 func (a *app) logsJSON() bool { return a.logFormat == "json" }
 
@@ -36,7 +46,7 @@ func (a *app) notef(format string, args ...any) {
 	if a.logsJSON() {
 		a.log.Warn().Msgf(format, args...)
 	} else if a.log.GetLevel() <= zerolog.WarnLevel {
-		fmt.Fprintf(os.Stderr, format+"\n", args...)
+		fmt.Fprintf(render.Defused(os.Stderr), format+"\n", args...)
 	}
 }
 
@@ -44,7 +54,7 @@ func (a *app) reportError(err error) {
 	if a.logsJSON() && a.started {
 		a.log.WithLevel(zerolog.FatalLevel).Msg(err.Error())
 	} else {
-		fmt.Fprintln(os.Stderr, "whichnorm:", err)
+		fmt.Fprintln(render.Defused(os.Stderr), "whichnorm:", err)
 	}
 }
 

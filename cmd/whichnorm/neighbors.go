@@ -41,8 +41,8 @@ ones by row. By default p is 2, k is 5, nothing is scaled, and a row's copies ar
 its nearest neighbours. A label or ID column is not measured.
 
 The columns are row, rank, neighbor and distance, and rows count from 1. A terminal
-shows the first rows; a pipe or --out gets all of them as CSV, unless --format says
-otherwise. --out F.npy writes an n x k array of row indices from 0 instead.`,
+shows the first rows; a pipe or --out gets all of them as CSV, unless --format or the
+file's name says otherwise. --out F.npy writes an n x k array of row indices from 0.`,
 		Example: `  whichnorm neighbors cells.csv --label kind --p 0.5 --k 3 --scaling zscore
   whichnorm neighbors X.npy --k 11 --out nearest.npy
   whichnorm neighbors known.csv --query new.csv --distance cosine --out matches.csv`,
@@ -68,7 +68,7 @@ func (c *neighborsCall) run() error {
 	if c.out == "-" {
 		c.out = ""
 	}
-	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query)); err != nil {
+	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query), checkExtension("--out", c.out, tableExtensions(".npy")...)); err != nil {
 		return err
 	}
 	b := c.newBuilder()
@@ -140,7 +140,7 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 			c.notef("%d rows have fewer than %d rows outside their group, so their lists are shorter; in a .npy file -1 fills the rest", short, k)
 		}
 	}
-	if hasExtension(c.out, ".npy") {
+	if extensionOf(c.out) == ".npy" {
 		return writeOutput(c.out, func(w io.Writer) error { return nearest.WriteNPY(w, lists, k) })
 	}
 	problem, err := search.Problem(result)
@@ -176,8 +176,6 @@ func (c *neighborsCall) outputFormat() render.Format {
 		return c.format
 	case c.out == "" && term.IsTerminal(int(os.Stdout.Fd())):
 		return render.Terminal
-	case hasExtension(c.out, render.JSON.Extension()):
-		return render.JSON
 	}
-	return render.CSV
+	return c.rowsFormat(c.out)
 }

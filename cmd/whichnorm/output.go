@@ -9,11 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/google/renameio/v2"
 
-	"whichnorm/internal/render"
 	"whichnorm/internal/userfile"
 )
 
@@ -87,18 +85,4 @@ func writeOutput(path string, write func(w io.Writer) error) (err error) {
 func writeAndClose(file *os.File, write func(w io.Writer) error) error {
 	out := bufio.NewWriter(file)
 	return cmp.Or(write(out), out.Flush(), file.Close())
-}
-
-// exportFormat is CSV, unless the file's name asks for JSON, Markdown or LaTeX.
-func exportFormat(path string) render.Format {
-	for _, format := range []render.Format{render.JSON, render.Markdown, render.LaTeX} {
-		if hasExtension(path, format.Extension()) {
-			return format
-		}
-	}
-	return render.CSV
-}
-
-func hasExtension(path, extension string) bool {
-	return strings.EqualFold(filepath.Ext(path), extension)
 }

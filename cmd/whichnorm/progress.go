@@ -9,6 +9,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
+	"whichnorm/internal/render"
 	"whichnorm/pipeline"
 )
 
@@ -95,5 +96,5 @@ func (p *progress) draw(study string, tasks int, stop <-chan struct{}) {
 
 // addBar adds a bar that stays until it is aborted, even when it is full.
 func addBar(screen *mpb.Progress, name string, figures ...decor.Decorator) *mpb.Bar {
-	return screen.AddBar(0, mpb.PrependDecorators(decor.Name(name, decor.WCSyncWidthR)), mpb.AppendDecorators(figures...))
+	return screen.AddBar(0, mpb.PrependDecorators(decor.Name(render.Printable(name), decor.WCSyncWidthR)), mpb.AppendDecorators(figures...))
 }

@@ -80,7 +80,7 @@ variance; a selection keeps at most one for every ten rows.`,
 	flags.IntVar(&call.options.Rounds, "rounds", 1, "the `NUMBER` of times that pareto prunes")
 	flags.Var(textValue{&call.target}, "target", "a `COLUMN` of numbers to predict, in place of the label")
 	flags.BoolVar(&call.dissimilarities, "dissimilarities", false, "FILE is a square matrix of dissimilarities, for MDS")
-	flags.StringVar(&call.out, "out", "", "write the rows to this `FILE`, as CSV unless --format says otherwise")
+	flags.StringVar(&call.out, "out", "", "write the rows to this `FILE`, as CSV unless its name or --format says otherwise")
 	completeWith(command, "method", reduce.Names()...)
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
 	return replayable(command)
@@ -121,7 +121,7 @@ func (c *reduceCall) check() error {
 	if len(c.grid.Distances()) > 1 || len(c.grid.Scalings) > 1 {
 		return usageErrorf("reduce takes one distance and one scaling; run it once for each")
 	}
-	return c.checkOutput("--out", c.out, c.file.Path)
+	return c.checkTable("--out", c.out, c.file.Path)
 }
 
 func (c *reduceCall) run() error {

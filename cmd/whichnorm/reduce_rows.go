@@ -60,21 +60,13 @@ func (c *reduceCall) writeRows(result *pipeline.Result, loaded *study.Loaded, no
 			}
 		}
 	}
-	stream := func(w io.Writer) error { return cmp.Or(render.Stream(w, c.rowsFormat(), columns, eachRow), ctx.Err()) }
+	stream := func(w io.Writer) error {
+		return cmp.Or(render.Stream(w, c.rowsFormat(c.out), columns, eachRow), ctx.Err())
+	}
 	if c.out == "" || c.out == "-" {
 		return stream(c.stdout)
 	}
 	return writeOutput(c.out, stream)
-}
-
-func (c *reduceCall) rowsFormat() render.Format {
-	switch {
-	case c.format != render.Terminal:
-		return c.format
-	case hasExtension(c.out, render.JSON.Extension()):
-		return render.JSON
-	}
-	return render.CSV
 }
 
 func isLabel(column intake.TextColumn) bool { return column.Role == intake.Label }

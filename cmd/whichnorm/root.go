@@ -43,7 +43,7 @@ type app struct {
 }
 
 func newApp() *app {
-	return &app{stdout: os.Stdout, log: zerolog.Nop(), arguments: os.Args[1:], memory: pipeline.DefaultMemory}
+	return &app{stdout: standardOutput(), log: zerolog.Nop(), arguments: os.Args[1:], memory: pipeline.DefaultMemory}
 }
 
 func (a *app) root() *cobra.Command {

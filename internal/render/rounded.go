@@ -106,18 +106,3 @@ func (c Cell) rounded(decimals int) string {
 	}
 	return strconv.FormatFloat(c.real+0, 'f', decimals, 64) // Adding 0 clears the sign of -0.
 }
-
-// Printable returns text that stays on one line and cannot steer a terminal.
-// White space becomes a blank; control characters, marks that reverse the
-// writing direction, and invalid bytes become U+FFFD.
-func Printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
-}
