@@ -116,9 +116,12 @@ func (l *Lists) appendPublished(dst []int32, query, k int) []int32 {
 	return dst
 }
 
+// Size returns the bytes that the lists take.
+func (l *Lists) Size() int { return 4 * (len(l.nearest) + len(l.tieStart) + len(l.ties)) }
+
 // MarshalBinary gives equal bytes for equal lists.
 func (l *Lists) MarshalBinary() ([]byte, error) {
-	data := packed.Make[byte](128 + 4*(len(l.nearest)+len(l.tieStart)+len(l.ties)))[:0]
+	data := packed.Make[byte](128 + l.Size())[:0]
 	data = packed.Append(data, []float64{float64(l.Distance.Family), l.Distance.P, float64(l.Depth)})
 	return packed.Append(packed.Append(packed.Append(data, l.nearest), l.tieStart), l.ties), nil
 }

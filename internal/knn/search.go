@@ -60,6 +60,9 @@ func Search(ctx context.Context, p Problem, distances []lp.Distance, depth int, 
 		return nil, fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
 			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
 	}
+	if err := cmp.Or(checkFinite(p.Rows, "row"), checkFinite(p.Queries, "new row")); err != nil {
+		return nil, err
+	}
 	path := *cmp.Or(o.path, &cpupath.Best)
 	lists := make([]*Lists, len(distances))
 	var passes []*pass
