@@ -16,11 +16,10 @@ import (
 
 // Hasher hashes the packages of one module. It is safe for concurrent use.
 type Hasher struct {
-	source   fs.FS
-	mutex    sync.Mutex
-	module   string
-	required string // The digest of the other modules' versions.
-	hashes   map[string]string
+	source fs.FS
+	mutex  sync.Mutex
+	goMod  goMod
+	hashes map[string]string
 }
 
 // New returns a hasher for the module whose go.mod is at the top of source. It
@@ -30,14 +29,14 @@ func New(source fs.FS) *Hasher {
 }
 
 // Hash covers a package's tokens, directives, assembly and embedded files, the
-// same of every package of the module that it imports, the versions of all
-// required modules, and the Go version. Comments, layout and tests do
-// not count.
+// same of every package of the module that it imports, the versions of the other
+// modules that these use, and the Go version. Comments, layout and tests do not count.
 func (h *Hasher) Hash(importPath string) (string, error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.required == "" {
-		if err := h.readGoMod(); err != nil {
+	if h.goMod == nil {
+		var err error
+		if h.goMod, err = readGoMod(h.source); err != nil {
 			return "", err
 		}
 	}
@@ -48,9 +47,9 @@ func (h *Hasher) hash(importPath string) (string, error) {
 	if hash, ok := h.hashes[importPath]; ok {
 		return hash, nil
 	}
-	dir, ours := strings.CutPrefix(importPath, h.module+"/")
+	dir, ours := strings.CutPrefix(importPath, h.goMod["module"][0]+"/")
 	if !ours {
-		return h.required, nil
+		return h.goMod.versions(importPath), nil
 	}
 	pkg, err := readPackage(h.source, dir)
 	if err != nil {
@@ -63,29 +62,8 @@ func (h *Hasher) hash(importPath string) (string, error) {
 		}
 		pkg.add(imported, []byte(hash))
 	}
-	pkg.add("go", []byte(runtime.Version()))
+	pkg.add("go", fmt.Append(nil, runtime.Version(), h.goMod["go"], h.goMod["godebug"]))
 	sum := sha256.Sum256(pkg.parts)
 	h.hashes[importPath] = hex.EncodeToString(sum[:])
 	return h.hashes[importPath], nil
-}
-
-// readGoMod takes the module's name, and one digest of all that it requires: go.mod
-// does not say which of those modules import each other.
-func (h *Hasher) readGoMod() error {
-	text, err := fs.ReadFile(h.source, "go.mod")
-	if err != nil {
-		return err
-	}
-	var required []byte
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, "//")
-		words := strings.Fields(strings.TrimPrefix(line, "require "))
-		if len(words) == 2 && words[0] == "module" {
-			h.module = words[1]
-		} else if len(words) >= 2 {
-			required = fmt.Appendln(required, words)
-		}
-	}
-	h.required = fmt.Sprintf("%x", sha256.Sum256(required))
-	return nil
 }

@@ -70,7 +70,8 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"assembly", "maths/add.s", "ADDQ", "SUBQ", true},
 		{"embedded data", "stage/data/a.txt", "one", "two", true},
 		{"an imported module", "go.mod", "used v1.0.0", "used v1.0.1", true},
-		{"an indirect module", "go.mod", "other v1.0.0", "other v1.1.0", true},
+		{"a module that is not used", "go.mod", "other v1.0.0", "other v1.1.0", false},
+		{"the language version", "go.mod", "module m\n", "module m\ngo 1.27\n", true},
 		{"a space in a string", "stage/stage.go", "a // b", "a  // b", true},
 		{"a replaced module", "go.mod", ")\n", ")\nreplace example.org/used => example.org/fork v1.0.0\n", true},
 	} {
