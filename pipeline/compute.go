@@ -29,6 +29,28 @@ func (b *batchRuntime) Progress(done, total int64) {
 	}
 }
 
+// Earlier makes the runtime a task.Archive.
+func (b *batchRuntime) Earlier(stage, mark string) (tasks []task.StoredTask, err error) {
+	keys, err := b.Store.KeysHolding(stage, mark)
+	if err != nil || len(keys) == 0 {
+		return nil, err
+	}
+	found, err := b.Store.Lookup(keys)
+	for _, key := range keys {
+		if stored := found[key]; stored != nil {
+			tasks = append(tasks, func(port string) ([]byte, error) { return b.Store.ReadBlob(stored.Outputs[port]) })
+		}
+	}
+	return tasks, err
+}
+
+func (b *batchRuntime) dropSubtasks() error {
+	if len(b.subtasks) == 0 {
+		return nil
+	}
+	return b.Store.DropSubtasks(b.subtasks)
+}
+
 // compute runs a batch and stores its members. After an error, the outcome has
 // results for those that were stored before it.
 func (r *runner) compute(batch []*unit) (o outcome) {
@@ -39,7 +61,7 @@ func (r *runner) compute(batch []*unit) (o outcome) {
 	for i, u := range batch {
 		members[i] = task.Member{Spec: u.spec, Context: task.NewContext(r.ctx, runtime)}
 	}
-	if o.err = task.RunBatch(members); o.err != nil {
+	if o.err = r.runOrAbandon(members); o.err != nil {
 		return o
 	}
 	for i, u := range batch {
@@ -49,10 +71,33 @@ func (r *runner) compute(batch []*unit) (o outcome) {
 		}
 		o.results = append(o.results, result)
 	}
-	if len(runtime.subtasks) > 0 {
-		o.err = r.Store.DropSubtasks(runtime.subtasks)
-	}
+	o.err = runtime.dropSubtasks()
 	return o
+}
+
+// patience is how long a cancelled run waits for a task to stop by itself.
+const patience = time.Second
+
+// runOrAbandon makes a run end on cancellation even amid a loop that does not look for
+// it. Such a task stores nothing. Only a cluster's executor is waited for, since it has
+// jobs to cancel.
+func (r *runner) runOrAbandon(members []task.Member) error {
+	done := make(chan error, 1)
+	go func() { done <- task.RunBatch(members) }()
+	select {
+	case err := <-done:
+		return err
+	case <-r.ctx.Done():
+	}
+	if _, local := r.Executor.(Local); !local {
+		return <-done
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(patience):
+		return r.ctx.Err()
+	}
 }
 
 func (r *runner) commit(u *unit, result task.Result) (computed, error) {

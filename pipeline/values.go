@@ -147,11 +147,12 @@ func (r *runner) encoded(source *task.Source) ([]byte, error) {
 
 // derive computes an output that is never stored.
 func (r *runner) derive(o output) (any, error) {
-	ctx := task.NewContext(r.ctx, &batchRuntime{runner: r})
+	runtime := &batchRuntime{runner: r}
+	ctx := task.NewContext(r.ctx, runtime)
 	if err := task.RunBatch([]task.Member{{Spec: o.producer.spec, Context: ctx}}); err != nil {
 		return nil, err
 	}
-	return ctx.Result().Outputs[o.port], nil
+	return ctx.Result().Outputs[o.port], runtime.dropSubtasks()
 }
 
 // repair runs inside its reader's share of the memory budget: waiting for more

@@ -45,7 +45,7 @@ func (b *Builder) scale(s Scaled) Scaled {
 
 // Search adds a leave-one-out search for at least k neighbours.
 func (b *Builder) Search(scaled Scaled, distance lp.Distance, k int) task.Input[*knn.Lists] {
-	spec := neighbors.Spec{Inputs: neighbors.Inputs{Rows: scaled.Matrix, Groups: scaled.Set.Groups}, Distance: distance, Depth: neighbors.DepthFor(k)}
+	spec := neighbors.Spec{Inputs: neighbors.Inputs{Rows: scaled.Matrix, Groups: scaled.Set.Groups}, Distance: distance, Depth: neighbors.DepthFor(k), Interim: true}
 	labels := scaled.NodeLabels().WithDetail(distance.String())
 	if spec.Depth > neighbors.DepthFor(1) {
 		labels = labels.WithDetail("k" + strconv.Itoa(k))

@@ -10,6 +10,7 @@ import (
 	"whichnorm/internal/intake"
 	"whichnorm/pipeline"
 	classifystage "whichnorm/stages/classify"
+	"whichnorm/stages/fetch"
 	"whichnorm/stages/load"
 )
 
@@ -63,10 +64,13 @@ func (b *Builder) Classify(set *Set, c Classification) *pipeline.Node {
 	if len(spec.Tunings) == 0 {
 		spec.Tunings = []classify.Tuning{classify.Nested}
 	}
-	// A file's features were filled from all rows, and each split must fill its own.
+	// The features were filled from all rows, and each split must fill its own.
 	if producer := set.Features.Source().Producer; producer != nil {
-		if _, isFile := producer.Spec().(load.Spec); isFile {
+		switch producer.Spec().(type) {
+		case load.Spec:
 			spec.Features = load.Unfilled.Of(producer)
+		case fetch.Spec:
+			spec.Features = fetch.Features.Of(producer)
 		}
 	}
 	return b.Share(spec, set.NodeLabels())

@@ -63,5 +63,9 @@ func CheckSkip(skip, names []string) error {
 // Fetch adds the task that downloads and checks a set of the catalog.
 func (b *Builder) Fetch(entry fetch.Entry) *Set {
 	node := b.Share(fetchstage.Spec{Entry: entry, Mirror: b.Mirror}, pipeline.Labels{Dataset: entry.Name})
-	return &Set{Name: entry.Name, Features: fetchstage.Features.Of(node), Labels: fetchstage.Labels.Of(node), Names: fetchstage.Names.Of(node)}
+	set := &Set{Name: entry.Name, Features: fetchstage.Features.Of(node), Labels: fetchstage.Labels.Of(node), Names: fetchstage.Names.Of(node)}
+	if entry.Pin.Missing > 0 {
+		set.Features = fetchstage.Filled.Of(node)
+	}
+	return set
 }

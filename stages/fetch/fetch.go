@@ -3,6 +3,10 @@
 package fetch
 
 import (
+	"errors"
+	"math"
+	"slices"
+
 	"whichnorm/fetch"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/matrix"
@@ -12,6 +16,7 @@ import (
 // The outputs are separate, so that new labels or names rerun no search.
 var (
 	Features = task.NewPort[*matrix.Dense]("features") // With Entry.Pin.Missing NaN cells.
+	Filled   = task.NewPort[*matrix.Dense]("filled")   // With medians in those cells. It is put only if there are any.
 	Labels   = task.NewPort[dataset.Labels]("labels")
 	Names    = task.NewPort[dataset.Names]("names")
 )
@@ -32,7 +37,7 @@ func (s Spec) Memory(*task.Context) (int64, error) {
 
 func (s Spec) Run(ctx *task.Context) error {
 	e := s.Entry
-	set, err := fetch.Client{Mirror: s.Mirror, Progress: ctx.Progress}.Get(ctx, e)
+	set, err := s.get(ctx)
 	if err != nil {
 		return err
 	}
@@ -42,6 +47,10 @@ func (s Spec) Run(ctx *task.Context) error {
 		ctx.Notef("%s has the published shape and class counts, but the catalog pins no digest for its cells", e.Title)
 	}
 	Features.Put(ctx, set.Features)
+	if e.Pin.Missing > 0 {
+		Filled.Put(ctx, filled(set.Features))
+		ctx.Notef("%d missing numbers get their column's median (in [classify], the mean of the training rows)", e.Pin.Missing)
+	}
 	Labels.Put(ctx, set.Labels)
 	Names.Put(ctx, set.Names)
 	task.Insert(ctx, provenance{
@@ -49,6 +58,39 @@ func (s Spec) Run(ctx *task.Context) error {
 		Title: e.Title, Credit: e.Creators + ". " + e.Origin, Licence: e.Licence,
 	})
 	return nil
+}
+
+// get downloads the set, unless any version of the program has stored a table that matches its pin.
+func (s Spec) get(ctx *task.Context) (*dataset.Dataset, error) {
+	if s.Entry.Verified() && s.Entry.Embedded == nil {
+		earlier, err := ctx.Earlier(s.Stage(), s.Entry.Pin.Digest)
+		if err != nil {
+			return nil, err
+		}
+		for _, stored := range earlier {
+			features, featuresErr := Features.In(stored)
+			labels, labelsErr := Labels.In(stored)
+			names, namesErr := Names.In(stored)
+			set := &dataset.Dataset{Features: features, Labels: labels, Names: names}
+			if errors.Join(featuresErr, labelsErr, namesErr) == nil && s.Entry.Pin.Admits(set) {
+				return set, nil
+			}
+		}
+	}
+	return fetch.Client{Mirror: s.Mirror, Progress: ctx.Progress}.Get(ctx, s.Entry)
+}
+
+func filled(m *matrix.Dense) *matrix.Dense {
+	whole := &matrix.Dense{Rows: m.Rows, Cols: m.Cols, Data: slices.Clone(m.Data)}
+	for j := range m.Cols {
+		median := matrix.Median(m.Column(j))
+		for i := range m.Rows {
+			if math.IsNaN(m.At(i, j)) {
+				whole.Row(i)[j] = median
+			}
+		}
+	}
+	return whole
 }
 
 type provenance struct {

@@ -35,6 +35,8 @@ type Spec struct {
 	Inputs
 	Distance lp.Distance
 	Depth    int
+	// Interim says that only other tasks read the lists, so an unchanged rerun needs none.
+	Interim bool
 }
 
 // Stage names the stage.
@@ -65,10 +67,21 @@ func (s Spec) RunFused(batch []task.Member) error {
 		},
 	})
 	for i, l := range lists {
-		Lists.Put(batch[i].Context, l)
+		if batch[i].Spec.(Spec).Interim && l.Size() > smallLists && problem.Rows.Cols <= fewColumns {
+			Lists.Derive(batch[i].Context, l, int64(l.Size()))
+		} else {
+			Lists.Put(batch[i].Context, l)
+		}
 	}
 	return err
 }
+
+// A table of few columns is smaller than one distance's lists, and a tree searches it
+// quickly. Its interim lists are stored only if they are small.
+const (
+	fewColumns = 5
+	smallLists = 256 << 10
+)
 
 // Memory returns about how many bytes this distance adds to a search.
 func (s Spec) Memory(ctx *task.Context) (int64, error) {
