@@ -71,6 +71,10 @@ func (n *Node) Keep() *Node {
 // that are ready the earliest added runs first, so a graph built one data set at
 // a time holds few in memory. The zero Graph is empty.
 type Graph struct {
+	// PartsStandAlone lets a run go on after a task was refused for its memory, as a
+	// study's does. A command would work on for an answer that it cannot give.
+	PartsStandAlone bool
+
 	nodes    []*Node
 	names    map[store.TaskName]bool
 	literals map[*task.Source]func() (store.Blob, error)

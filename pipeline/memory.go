@@ -24,7 +24,7 @@ func (r *runner) computeWithinBudget(batch []*unit) outcome {
 		available, source := r.Available()
 		switch {
 		case need > available && len(batch) == 1:
-			return outcome{batch: batch, err: fmt.Errorf("%s needs about %s of memory, but %s allows %s; use fewer rows or columns or a smaller k, or run where there is more",
+			return outcome{batch: batch, refused: true, err: fmt.Errorf("%s needs about %s of memory, but %s allows %s; use fewer rows or columns, or in a search a smaller k, or run where there is more",
 				batch[0].spec.Stage(), humanize.IBytes(uint64(need)), source, humanize.IBytes(uint64(available)))}
 		case need > available/2 && len(batch) > 1:
 			return r.computeInHalves(batch)
@@ -45,7 +45,7 @@ func (r *runner) computeInHalves(batch []*unit) outcome {
 	for half := range slices.Chunk(batch, (len(batch)+1)/2) {
 		o := r.computeWithinBudget(half)
 		whole.results, whole.seconds = append(whole.results, o.results...), whole.seconds+o.seconds
-		if whole.err = o.err; o.err != nil {
+		if whole.err, whole.refused = o.err, o.refused; o.err != nil {
 			break
 		}
 	}

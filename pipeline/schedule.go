@@ -24,6 +24,7 @@ type outcome struct {
 	results []computed
 	seconds float64
 	err     error
+	refused bool // The error is that a task would not fit in memory.
 }
 
 // schedule returns the tasks that failed. Its error is a fault of the run itself.
@@ -47,7 +48,9 @@ func (r *runner) schedule(roots []*unit) (failures []Event, err error) {
 			err = o.err
 			r.abort()
 		}
-		s.record(o)
+		if s.record(o); o.refused && !r.graph.PartsStandAlone {
+			r.abort()
+		}
 	}
 }
 

@@ -59,6 +59,7 @@ func (s *Study) Build(options Options) (*pipeline.Graph, error) {
 		return nil, fmt.Errorf("%s: %w", s.File, err)
 	}
 	b := NewBuilder(options)
+	b.Graph.PartsStandAlone = true
 	need, taken := intake.LabelOptional, gridLists(0)
 	plans := make([]Steps, len(s.sections))
 	for i, section := range s.sections {

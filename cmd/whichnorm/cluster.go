@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/memory"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/slurm"
@@ -109,7 +110,7 @@ func newWorkerCommand(a *app) *cobra.Command {
 			if err != nil {
 				return usageErrorf("%q is no index of an array's task", args[1])
 			}
-			availableMemory()
+			memory.Available()
 			err = slurm.Work(command.Context(), args[0], index, workerSpecs, a.pipelineOptions("").CodeHash)
 			if errors.Is(err, context.Canceled) {
 				return errors.New("this shard was stopped; if its time ran out, give it more with --sbatch=--time=..., or lower --shard-time")

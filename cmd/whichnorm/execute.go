@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -22,18 +21,10 @@ func (a *app) pipelineOptions(study string) pipeline.Options {
 		Version:   version(),
 		Seed:      a.seed,
 		Memory:    int64(a.memory),
-		Available: availableMemory,
+		Available: memory.Available,
 		Sharding:  a.cluster.sharding(),
 	}
 }
-
-// availableMemory also makes the collector keep within the limit, where it would
-// otherwise let the heap grow to twice what is in use.
-var availableMemory = sync.OnceValues(func() (int64, string) {
-	bytes, source := memory.Available()
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), bytes/10*9))
-	return bytes, source
-})
 
 // openWriter opens the store, after any other writer is done.
 func (a *app) openWriter(ctx context.Context) (*store.Store, error) {

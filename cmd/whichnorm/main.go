@@ -4,11 +4,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"whichnorm/internal/memory"
+	"whichnorm/internal/packed"
 	"whichnorm/pipeline"
 )
 
@@ -17,6 +20,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
 	a := newApp()
+	packed.BeforeLarge = a.exitUnlessRoomFor
 	defer func() {
 		if cause := recover(); cause == pipeline.ErrTooLarge {
 			a.reportError(pipeline.ErrTooLarge)
@@ -29,5 +33,18 @@ func main() {
 		status, err := a.explain(command, err)
 		a.reportError(err)
 		os.Exit(status)
+	}
+}
+
+var exiting sync.Once
+
+// exitUnlessRoomFor catches what the tasks' estimates miss. The store bears a sudden
+// end as it does a kill.
+func (a *app) exitUnlessRoomFor(bytes int64) {
+	if err := memory.MakeRoom(bytes); err != nil {
+		exiting.Do(func() {
+			a.reportError(fmt.Errorf("the next step %w; finished work is stored; use fewer rows or columns or --jobs 1, or run where there is more", err))
+			os.Exit(1)
+		})
 	}
 }

@@ -2,9 +2,11 @@ package classify
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 
 	"whichnorm/internal/lorentz"
+	"whichnorm/internal/svm"
 )
 
 // The numbers of splits, and the work that decides between them. Work is in rough
@@ -39,6 +41,12 @@ func (s Shape) work(tunings []Tuning) float64 {
 		float64(s.AllPairs())*(4+(train+float64(s.Classes))/20) +
 		2*(pairs+1)*machines*(4500+4*train)
 	return nanoseconds / 1e9
+}
+
+// Memory returns about how many bytes the splits take that run side by side.
+func (s Shape) Memory(splits int) int64 {
+	table, train := 8*int64(s.Rows)*int64(s.Columns), s.Rows/3
+	return table + int64(min(splits, runtime.GOMAXPROCS(0)))*(2*table+svm.Memory(train, s.Rows-train, s.Columns, s.Classes))
 }
 
 // Splits returns the number of splits to run: those asked for or, if that is 0,

@@ -16,6 +16,7 @@ import (
 	"whichnorm/internal/indices"
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/memory"
 	"whichnorm/internal/parallel"
 	"whichnorm/internal/tokens"
 )
@@ -141,6 +142,10 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 	}
 	if err := limits.CheckShape(rows, len(b.words)); err != nil {
 		return nil, err
+	}
+	// The table, its leading columns, and the stored form of each.
+	if err := memory.Check(4 * 8 * int64(rows) * int64(len(b.words))); err != nil {
+		return nil, fmt.Errorf("a table of %d rows and %d features %w; use a longer --slice or fewer features", rows, len(b.words), err)
 	}
 	c := &Corpus{Words: b.words}
 	c.Known, c.Counts = b.shelve(known, profiles[:len(known)])

@@ -7,6 +7,7 @@ import (
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/memory"
 	"whichnorm/internal/parallel"
 )
 
@@ -59,10 +60,11 @@ func (r *reading) encode(features []Feature) error {
 		}
 		asItIs = asItIs && f.Column == i && f.Levels == nil
 	}
-	if 8*rows*len(r.Names.Columns) > limits.Expanded(8*len(r.Numbers.Data)) {
+	// The encoded table is held beside its stored form.
+	if err := memory.Check(2 * 8 * int64(rows) * int64(len(r.Names.Columns))); err != nil && len(r.Names.Columns) > len(features) {
 		widest := r.uses[slices.MaxFunc(features, func(a, b Feature) int { return a.width() - b.width() }).Column]
-		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which is past the limit; %s alone has %d values, so leave it out with --drop %s",
-			rows, len(r.Names.Columns), widest.place(), widest.Features, widest.argument())
+		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which %w; %s alone has %d values, so leave it out with --drop %s",
+			rows, len(r.Names.Columns), err, widest.place(), widest.Features, widest.argument())
 	}
 	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/indices"
+	"whichnorm/internal/packed"
 )
 
 // A Merge joins two clusters. Of n items, item i is cluster i, and merge m makes
@@ -24,7 +25,7 @@ type Tree []Merge
 // Average clusters n ≥ 1 items, given the finite distance of each pair i > j. It
 // follows chains of nearest neighbours (Müllner 2011), in n² steps and 4n² bytes.
 func Average(ctx context.Context, n int, distance func(i, j int) float64) (Tree, error) {
-	cells := make([]float64, 0, n*(n-1)/2)
+	cells := packed.Make[float64](n * (n - 1) / 2)[:0]
 	active, size := make([]int, n), make([]int, n)
 	for i := range n {
 		active[i], size[i] = i, 1

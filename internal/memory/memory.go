@@ -7,28 +7,32 @@ import (
 	"math"
 	"os"
 	"path"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/dustin/go-humanize"
 )
 
 // Available returns the least of Linux's limits on the process, and a name for that
 // limit. Memory that other programs hold is not subtracted, since they may give it
 // up. On other systems there is no limit.
-var Available = sync.OnceValues(func() (int64, string) { return available(os.DirFS("/")) })
+//
+// It also makes the collector keep within the limit, where it would otherwise let the
+// heap grow to twice what is in use.
+var Available = sync.OnceValues(func() (int64, string) {
+	bytes, source := available(os.DirFS("/"))
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), bytes/10*9))
+	return bytes, source
+})
 
 // CheckFile refuses a file that cannot be held beside the table that it becomes.
 func CheckFile(name string) error {
-	const small = 16 << 20
 	info, err := os.Stat(name)
-	if err != nil || info.Size() < small {
+	if err != nil {
 		return nil
 	}
-	if available, source := Available(); 2*info.Size() > available {
-		return fmt.Errorf("%s: reading it needs about %s of memory, but %s allows %s; use a sample of its rows, or run where there is more",
-			name, humanize.IBytes(2*uint64(info.Size())), source, humanize.IBytes(uint64(available)))
+	if err := Check(2 * info.Size()); err != nil {
+		return fmt.Errorf("%s: reading it %w; use a sample of its rows, or run where there is more", name, err)
 	}
 	return nil
 }

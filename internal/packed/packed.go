@@ -22,12 +22,20 @@ var ErrTruncated = errors.New("packed: the data ends early")
 // Make is make for slices that may be large. It asks for huge pages, which Go does
 // not; first touching a large slice is otherwise slower than filling it.
 func Make[T Number](n int) []T {
-	values := make([]T, n)
-	if memory := Bytes(values); len(memory) >= 2*hugePage {
-		preferHugePages(memory)
+	var element T
+	size := n * int(unsafe.Sizeof(element))
+	if size < 2*hugePage {
+		return make([]T, n)
 	}
+	BeforeLarge(int64(size))
+	values := make([]T, n)
+	preferHugePages(Bytes(values))
 	return values
 }
+
+// BeforeLarge hears the size of each large slice before it is made. Go cannot recover
+// from running out of memory, so this is where a program may stop in good order.
+var BeforeLarge = func(bytes int64) {}
 
 const hugePage = 2 << 20
 

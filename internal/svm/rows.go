@@ -3,6 +3,7 @@ package svm
 import (
 	"context"
 	"math"
+	"slices"
 
 	"whichnorm/internal/parallel"
 )
@@ -121,7 +122,7 @@ func (k *kernel) sharedRow(dst, panels []float32, p point) {
 // A support is a point with its weight in each of some sums.
 type support struct {
 	point point
-	terms []term
+	terms []term // By rising sum.
 }
 
 type term struct {
@@ -131,8 +132,16 @@ type term struct {
 
 // expand computes weighted sums of each target's similarities to the supports. It
 // passes them to visit from any goroutine, a block of targets at a time:
-// sums[s][i] is sum s of target from+i.
-func (k *kernel) expand(ctx context.Context, targets []point, supports []support, sumCount int, visit func(from, to int, sums [][]float64)) error {
+// sums[s][i] is sum first+s of target from+i.
+func (k *kernel) expand(ctx context.Context, targets []point, supports []support, first, sumCount int, visit func(from, to int, sums [][]float64)) error {
+	var needed []support
+	bySum := func(t term, sum int) int { return t.sum - sum }
+	for _, s := range supports {
+		from, _ := slices.BinarySearchFunc(s.terms, first, bySum)
+		if to, _ := slices.BinarySearchFunc(s.terms, first+sumCount, bySum); from < to {
+			needed = append(needed, support{s.point, s.terms[from:to]})
+		}
+	}
 	// A block's panels and sums stay in the processor's cache while the supports pass.
 	block := panelWidth
 	if len(targets) > 0 && len(targets[0])+2*sumCount < 32 {
@@ -152,10 +161,10 @@ func (k *kernel) expand(ctx context.Context, targets []point, supports []support
 			for s := range sums {
 				sums[s] = cells[s*width:][:width]
 			}
-			for _, s := range supports {
+			for _, s := range needed {
 				k.row(row[:width], panels, s.point)
 				for _, t := range s.terms {
-					k.addRow(sums[t.sum], row, t.weight)
+					k.addRow(sums[t.sum-first], row, t.weight)
 				}
 			}
 			visit(from, to, sums)

@@ -232,7 +232,7 @@ func (s *solver) restoreGradient(ctx context.Context) error {
 			changes = append(changes, support{p, []term{{0, change}}})
 		}
 	}
-	return s.expand(ctx, targets, changes, 1, func(from, to int, sums [][]float64) {
+	return s.expand(ctx, targets, changes, 0, 1, func(from, to int, sums [][]float64) {
 		for i, point := range aside[from:to] {
 			s.fullGradient[point] -= sums[0][i]
 		}

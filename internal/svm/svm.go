@@ -21,6 +21,8 @@ import (
 const (
 	// cacheBytes bounds the kernel rows that one fit holds.
 	cacheBytes = 200 << 20
+	// machinesAtOnce bounds the sums that each thread holds for a block of new rows.
+	machinesAtOnce = 4096
 	// largest is the largest centred value whose products float32 can sum.
 	largest = 1e15
 )
@@ -169,18 +171,35 @@ func (m *Model) Predict(ctx context.Context, rows *matrix.Dense) ([]int32, error
 	if !m.kernel.radial && len(m.machines) < len(supports) {
 		supports = m.normals()
 	}
-	return predicted, m.kernel.expand(ctx, points, supports, len(m.machines), func(from, to int, sums [][]float64) {
-		votes := make([]int, len(m.classes))
-		for i := range to - from {
-			clear(votes)
-			for s, machine := range m.machines {
-				if sums[s][i]+machine.bias > 0 {
-					votes[machine.positive]++
-				} else {
-					votes[machine.negative]++
+	votes := make([]int32, rows.Rows*len(m.classes))
+	votesOf := func(row int) []int32 { return votes[row*len(m.classes):][:len(m.classes)] }
+	for first := 0; first < len(m.machines); first += machinesAtOnce {
+		machines := m.machines[first:min(first+machinesAtOnce, len(m.machines))]
+		err := m.kernel.expand(ctx, points, supports, first, len(machines), func(from, to int, sums [][]float64) {
+			for i := range to - from {
+				votes := votesOf(from + i)
+				for s, machine := range machines {
+					if sums[s][i]+machine.bias > 0 {
+						votes[machine.positive]++
+					} else {
+						votes[machine.negative]++
+					}
 				}
 			}
-			predicted[from+i] = m.classes[slices.Index(votes, slices.Max(votes))]
+		})
+		if err != nil {
+			return nil, err
 		}
-	})
+	}
+	for row := range predicted {
+		predicted[row] = m.classes[slices.Index(votesOf(row), slices.Max(votesOf(row)))]
+	}
+	return predicted, nil
+}
+
+// Memory returns about how many bytes it takes to fit a model and label some rows with it.
+func Memory(trainRows, testRows, columns, classes int) int64 {
+	n, machines := int64(trainRows), int64(classes)*int64(classes-1)/2
+	// A row has a weight in up to one machine for each other class, held twice while fitting.
+	return min(cacheBytes, 4*n*n) + 8*(n+int64(testRows))*int64(columns) + 96*machines + (40*n+4*int64(testRows))*int64(classes)
 }

@@ -140,3 +140,21 @@ func BenchmarkFitAndPredict(b *testing.B) {
 		}
 	}
 }
+
+func TestMoreMachinesThanVoteAtOnce(t *testing.T) {
+	const classes = 130
+	rows, classOf := matrix.New(2*classes, 2), make([]int32, 2*classes)
+	for i := range classOf {
+		classOf[i] = int32(i % classes)
+		copy(rows.Row(i), []float64{float64(4*(i%classes%12)) + float64(i/classes)/10, float64(4 * (i % classes / 12))})
+	}
+	for _, gamma := range []float64{0, 0.5} {
+		model, err := Fit(t.Context(), rows, classOf, Options{Cost: 1, Gamma: gamma})
+		if err != nil || len(model.machines) <= 2*machinesAtOnce {
+			t.Fatalf("too few machines, or the error %v", err)
+		}
+		if got, err := model.Predict(t.Context(), rows); err != nil || !slices.Equal(got, classOf) {
+			t.Errorf("gamma %v: classes that lie far apart are labelled %v, with the error %v", gamma, got, err)
+		}
+	}
+}

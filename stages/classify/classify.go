@@ -4,12 +4,14 @@ package classify
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"whichnorm/internal/classify"
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/holdout"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/memory"
 	"whichnorm/pipeline/task"
 )
 
@@ -65,6 +67,10 @@ func (s Spec) Run(ctx *task.Context) error {
 	splits, err := shape.Splits(s.Splits, s.Tunings)
 	if err != nil {
 		return err
+	}
+	if err := memory.Check(shape.Memory(splits)); err != nil {
+		return fmt.Errorf("classifying %d rows of %d columns into %d classes %w; merge classes, draw fewer rows with --sample, or use fewer --jobs",
+			shape.Rows, shape.Columns, shape.Classes, err)
 	}
 	if s.Splits == 0 && classify.FewerThanUsual(splits) {
 		ctx.Notef("the table is large, so it was split %d times; --splits sets the number", splits)

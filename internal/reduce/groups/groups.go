@@ -71,8 +71,17 @@ func (g Group) CentralFactor(ctx context.Context, x *matrix.Dense) (*pca.Model, 
 	return pca.Fit(ctx, matrix.SelectColumns(x, g.Columns), 1)
 }
 
-// MaxColumns bounds the columns that are clustered. Each pair takes 24 bytes.
+// MaxColumns bounds the columns that are clustered.
 const MaxColumns = 15_000
+
+// ClusterMemory returns about how many bytes Cluster takes: two copies of the table, the
+// correlations and a triangle of distances. Past MaxColumns, Cluster has its own refusal.
+func ClusterMemory(rows, columns int) int64 {
+	if columns > MaxColumns {
+		return 0
+	}
+	return int64(columns) * int64(16*rows+12*columns)
+}
 
 // A Dendrogram is the average linkage of columns on 1 - |r|.
 type Dendrogram struct {

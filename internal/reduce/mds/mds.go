@@ -50,7 +50,7 @@ const ScreeLength = 20
 
 // The limits. Classical scaling of Euclidean rows is PCA, and has none.
 const (
-	MaxRows          = 15_000 // Each pair takes 24 bytes.
+	MaxRows          = 15_000
 	MaxNonMetricRows = 5_000
 	maxWork          = 1e12 // Pairs times steps times the cost of one.
 )
@@ -73,6 +73,18 @@ func (o Options) Check(n int) error {
 		return fmt.Errorf("MDS of %d rows in %d dimensions cannot finish; ask for fewer dimensions or steps, or %s", n, o.Dims, instead)
 	}
 	return nil
+}
+
+// Memory returns about how many bytes a map of n objects takes, or 0 if Check refuses it.
+func (o Options) Memory(n int) int64 {
+	if o.Check(n) != nil {
+		return 0
+	}
+	perPair := int64(24) // Its dissimilarity, and two cells of the matrix of inner products.
+	if o.Kind == NonMetric {
+		perPair += 32 // Its rank, level and disparity, and the sorting.
+	}
+	return perPair * int64(n) * int64(n) / 2
 }
 
 // OfRows maps rows under a distance.
