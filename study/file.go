@@ -21,6 +21,7 @@ type File struct {
 	Name        string        `toml:"name"` // By default the file's base name.
 	Label       Column        `toml:"label"`
 	Group       Column        `toml:"group"`
+	Time        Column        `toml:"time"` // Or "row".
 	Drop        []Column      `toml:"drop"`
 	Keep        []Column      `toml:"keep"`
 	Categorical []Column      `toml:"categorical"`
@@ -41,6 +42,7 @@ type Loaded struct {
 	Rows        task.Input[intake.Rows]
 	Description task.Input[intake.Description]
 	Copies      task.Input[copies.Summary] // Left out where none are looked for.
+	TimeUse     task.Input[intake.TimeUse] // Likewise.
 	Filling     intake.Filling             // What Describe says of missing numbers, if not the median.
 }
 
@@ -63,24 +65,29 @@ func (b *Builder) loadForStudy(file File, need intake.Need, filling intake.Filli
 		source.Unreadable = err.Error()
 	}
 	loaded := b.load(file, source, need)
-	b.Share(load.Report{Description: loaded.Description, Copies: loaded.Copies, Filling: filling}, loaded.NodeLabels())
+	b.Share(load.Report{Description: loaded.Description, Copies: loaded.Copies, TimeUse: loaded.TimeUse, Filling: filling}, loaded.NodeLabels())
 	return loaded.Set
 }
 
 func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 	loaded := b.addLoad(file, "", load.Spec{File: source, Columns: intake.Options{
-		Need: need, Label: file.Label.text, Group: file.Group.text, Case: file.Case,
+		Need: need, Label: file.Label.text, Group: file.Group.text, Time: file.Time.text, Case: file.Case,
 		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
 	}})
 	if file.Group.text != "" || need == intake.LabelRequired { // There the groups may be guessed.
 		loaded.Groups = load.Groups.Of(loaded.Node)
 	}
-	if need == intake.LabelRequired || file.Duplicates == copies.Auto || file.Duplicates == copies.Group {
-		node := b.Share(copiesstage.Spec{
-			Features: loaded.Features, Widths: load.Widths.Of(loaded.Node), Groups: loaded.Groups, Policy: cmp.Or(file.Duplicates, copies.Auto),
-		}, loaded.NodeLabels())
-		loaded.Groups, loaded.Copies = copiesstage.Groups.Of(node), copiesstage.Summary.Of(node)
+	spec := copiesstage.Spec{
+		Features: loaded.Features, Widths: load.Widths.Of(loaded.Node), Groups: loaded.Groups,
+		Times: load.Times.Of(loaded.Node), Policy: cmp.Or(file.Duplicates, copies.Keep),
 	}
+	if need == intake.LabelRequired {
+		spec.Labels, spec.Policy = loaded.Labels, cmp.Or(file.Duplicates, copies.Auto)
+	} else if spec.Policy == copies.Keep && file.Time.text == "" {
+		return loaded
+	}
+	node := b.Share(spec, loaded.NodeLabels())
+	loaded.Groups, loaded.Copies, loaded.TimeUse = copiesstage.Groups.Of(node), copiesstage.Summary.Of(node), copiesstage.TimeUse.Of(node)
 	return loaded
 }
 
@@ -112,6 +119,7 @@ func (l *Loaded) Describe(run task.Loader) ([]string, error) {
 	in := task.NewReader(run)
 	description := l.Description.Read(in)
 	found := l.Copies.Read(in)
+	description.Time = l.TimeUse.Read(in)
 	if in.Err != nil {
 		return nil, in.Err
 	}

@@ -12,6 +12,7 @@ import (
 // applyChoices gives the columns that the user named their roles.
 func (r *reading) applyChoices() error {
 	chosenBy := make(map[int]string)
+	r.asked = make(map[int]bool)
 	for _, choice := range []struct {
 		flag    string
 		columns []string
@@ -19,6 +20,7 @@ func (r *reading) applyChoices() error {
 	}{
 		{"--label", []string{r.Options.Label}, Label},
 		{"--group", []string{r.Group}, Group},
+		{"--time", []string{r.timeColumn()}, Time},
 		{"--drop", r.Drop, Dropped},
 		{"--keep", r.Keep, Used},
 		{"--categorical", r.Categorical, Used},
@@ -32,18 +34,20 @@ func (r *reading) applyChoices() error {
 				return fmt.Errorf("%s: %w", choice.flag, err)
 			}
 			use := &r.uses[j]
-			if use.Role == Group && choice.role == Dropped {
-				continue // A group is no feature anyway.
+			if (use.Role == Group || use.Role == Time) && choice.role == Dropped {
+				continue // It is no feature anyway.
 			}
 			if use.Role == Label && choice.flag == "--categorical" {
-				use.Coded = true
+				use.Coded, use.Verbatim = true, true
 				continue
 			}
 			if use.Role != "" && use.Role != choice.role {
 				return fmt.Errorf("%s and %s both name %s; give it to one of them", chosenBy[j], choice.flag, use.place())
 			}
-			use.Role, chosenBy[j] = choice.role, choice.flag
-			use.Coded = use.Coded || choice.flag == "--categorical"
+			use.Role, chosenBy[j], r.asked[j] = choice.role, choice.flag, choice.role == Used
+			if choice.flag == "--categorical" {
+				use.Coded, use.Verbatim = true, true
+			}
 		}
 	}
 	// What the later steps read as text comes from one pass over the file.

@@ -22,6 +22,9 @@ const (
 	Dropped       Role = "dropped"
 	ID            Role = "ID"
 	RowNumber     Role = "row number"
+	RowIndex      Role = "row index"
+	Time          Role = "date or time"
+	Recoded       Role = "recodes the label"
 	FreeText      Role = "nearly every value differs"
 	TooManyValues Role = "too many values"
 	Constant      Role = "one value"
@@ -36,6 +39,7 @@ type ColumnUse struct {
 	Role     Role
 	Text     bool // The file holds words or categories there.
 	Coded    bool // It is one-hot encoded.
+	Verbatim bool // Its numbers are told apart by their spelling, as 1.1 is from 1.10.
 	Features int  // The columns that it has in the matrix.
 	Missing  int  // In the whole table.
 	Filled   int  // Missing cells of a feature, in the rows that stay.
@@ -58,6 +62,7 @@ type Description struct {
 	Groups       int
 	Notes        []string
 	Filling      Filling // For callers to set where it is not ColumnMedian.
+	Time         TimeUse // For callers to set, as it follows from the rows' neighbours.
 }
 
 // Filled returns the number of missing cells among the features.
@@ -91,6 +96,9 @@ func (d Description) Lines() []string {
 	}
 	for _, group := range d.With(Group) {
 		lines = append(lines, fmt.Sprintf("groups: %s, with %s", group.title(), counted(d.Groups, "group")))
+	}
+	if time := d.Time.String(); time != "" {
+		lines = append(lines, time)
 	}
 	if coded := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !d.Columns[j].Coded }); len(coded) > 0 {
 		lines = append(lines, fmt.Sprintf("one-hot encoded: %s, which makes %s in all", listUpTo(namesOf(d.Columns, coded), 8), counted(d.Features, "feature")))

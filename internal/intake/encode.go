@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
@@ -26,6 +27,9 @@ type Encoding struct {
 type Feature struct {
 	Column int
 	Levels []Level // Empty for numbers.
+	// FindsCodes says that far-off codes such as -9999 are missing. Codes has the first table's.
+	FindsCodes bool
+	Codes      []float64
 }
 
 func (f Feature) width() int { return max(1, len(f.Levels)) }
@@ -111,13 +115,19 @@ func (r *reading) codesOf(f Feature) []int32 {
 
 // recode numbers each row's value by the known levels, and then by the unseen ones.
 func recode(l *levels, known []Level) (codes []int32, unseen []Level) {
-	index := make(map[string]int32, len(known))
+	index, byNumber := make(map[string]int32, len(known)), make(map[float64]int32)
 	for i, level := range known {
 		index[level.Key] = int32(i)
+		if number, err := strconv.ParseFloat(level.Key, 64); err == nil {
+			byNumber[number] = int32(i)
+		}
 	}
 	codeOf := make([]int32, len(l.all))
 	for i, level := range l.all {
 		code, ok := index[level.Key]
+		if !ok && !level.isWord() { // Another program may spell a known number in another way.
+			code, ok = byNumber[level.number]
+		}
 		// "true" and "2 door" are numbers in a file where the column has nothing else.
 		for _, word := range []string{plain(level.Name), fold(plain(level.Name))} {
 			if !ok && !level.isWord() {

@@ -22,7 +22,7 @@ func (r *reading) chooseFeatures() error {
 		if use.Role != "" && use.Role != Used {
 			continue
 		}
-		feature, role, err := r.featureOf(j, use.Role == Used)
+		feature, role, err := r.featureOf(j)
 		if err != nil {
 			return err
 		}
@@ -33,12 +33,12 @@ func (r *reading) chooseFeatures() error {
 	return nil
 }
 
-func (r *reading) featureOf(j int, asked bool) (Feature, Role, error) {
-	feature, use, column := Feature{Column: j}, r.uses[j], r.Columns[j]
+func (r *reading) featureOf(j int) (Feature, Role, error) {
+	feature, use, column, asked := Feature{Column: j}, r.uses[j], r.Columns[j], r.asked[j]
 	if !use.Coded && column.Kind == table.MostlyNumeric && !areCodes(r.levelsOf(j)) {
 		return feature, "", r.strayError(j)
 	}
-	if !use.Coded && column.Kind == table.Numeric {
+	if !use.Coded && (r.isNumeric(j) || r.isCalendar(j)) {
 		if column.Missing > 0 && len(r.presentNumbers(j)) == 0 {
 			return feature, Empty, nil
 		}

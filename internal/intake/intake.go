@@ -26,10 +26,13 @@ const (
 type Options struct {
 	Need         Need
 	Label, Group string
+	Time         string // A column, or FileOrder.
 	Drop         []string
 	Keep         []string // Features, even if they look like an ID or the label.
 	Categorical  []string // Features whose numbers are codes.
 	Case         Case
+	// OnlyListedMissing says that the user listed the missing cells, so no code is taken for one.
+	OnlyListedMissing bool
 }
 
 // Result is a table that is ready for analysis.
@@ -38,6 +41,7 @@ type Result struct {
 	dataset.Dataset
 	Unfilled    *matrix.Dense // Features, with NaN where a number was missing.
 	Groups      dataset.Groups
+	Times       Times
 	Rows        Rows
 	Encoding    Encoding
 	Description Description
@@ -53,6 +57,9 @@ type reading struct {
 	kept   []int32       // The rows that stay; nil for all.
 	known  *matrix.Dense // The unfilled features of the table that this one is read like.
 
+	asked        map[int]bool // The columns that the user made features.
+	ownsNumbers  bool         // Numbers is a copy, which may be changed.
+	blanked      []float64    // The codes that were made missing.
 	repeatingIDs []int
 	Result
 }
@@ -70,7 +77,9 @@ func newReading(t *table.Table, options Options) *reading {
 // share the table's memory.
 func Prepare(t *table.Table, options Options) (*Result, error) {
 	r := newReading(t, options)
-	for _, step := range []func() error{r.applyChoices, r.findIDs, r.findLabel, r.readLabel, r.readGroups, r.chooseFeatures} {
+	for _, step := range []func() error{
+		r.applyChoices, r.findTimes, r.findIDs, r.findLabel, r.readLabel, r.readGroups, r.readTimes, r.chooseFeatures, r.cleanNumbers, r.findLeaks,
+	} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -103,6 +112,8 @@ func withRole(uses []ColumnUse, roles ...Role) []int {
 	}
 	return columns
 }
+
+func (r *reading) isNumeric(j int) bool { return r.Columns[j].Kind == table.Numeric }
 
 // fetchTexts reads the columns' texts in one pass over the file.
 func (r *reading) fetchTexts(columns ...int) {

@@ -26,7 +26,7 @@ func (r *reading) labelLevels() (l *levels, name, place string) {
 		return r.levelsOf(columns[0]), use.Name, use.place()
 	}
 	if r.Encoding.ClassesFromNames && len(r.RowNames) > 0 {
-		return newLevels(table.ClassesOfNames(r.RowNames), func(int) float64 { return math.NaN() }, r.Case), "class", "the start of the row names"
+		return newLevels(table.ClassesOfNames(r.RowNames), func(int) float64 { return math.NaN() }, r.Case, false), "class", "the start of the row names"
 	}
 	return nil, "", ""
 }

@@ -74,7 +74,7 @@ func fold(text string) string {
 
 // newLevels merges the spellings of each value. numberAt gives a cell as the reader
 // parsed it, since only the reader knows the decimal mark.
-func newLevels(texts []string, numberAt func(row int) float64, letterCase Case) *levels {
+func newLevels(texts []string, numberAt func(row int) float64, letterCase Case, verbatim bool) *levels {
 	l := &levels{of: make([]int32, len(texts))}
 	var spellings []level
 	index := make(map[string]int32)
@@ -82,7 +82,7 @@ func newLevels(texts []string, numberAt func(row int) float64, letterCase Case) 
 		at, ok := index[text]
 		if !ok {
 			at = int32(len(spellings))
-			index[text], spellings = at, append(spellings, newSpelling(text, numberAt(row), letterCase))
+			index[text], spellings = at, append(spellings, newSpelling(text, numberAt(row), letterCase, verbatim))
 		}
 		spellings[at].rows++
 		l.of[row] = at
@@ -120,7 +120,7 @@ func newLevels(texts []string, numberAt func(row int) float64, letterCase Case) 
 	return l
 }
 
-func newSpelling(text string, number float64, letterCase Case) level {
+func newSpelling(text string, number float64, letterCase Case, verbatim bool) level {
 	name := tidy(text)
 	if math.IsNaN(number) && name != "" && strings.Trim(name, "+-.0123456789") == "" {
 		if parsed, err := strconv.ParseFloat(name, 64); err == nil {
@@ -128,6 +128,8 @@ func newSpelling(text string, number float64, letterCase Case) level {
 		}
 	}
 	switch {
+	case math.Abs(number) < 1<<53 && verbatim:
+		return level{Level: Level{name, name}, number: number}
 	case math.Abs(number) < 1<<53: // Longer numbers are IDs that a float64 would confuse.
 		return level{Level: Level{table.FormatNumber(number), name}, number: number}
 	case letterCase == RespectCase:
@@ -160,7 +162,7 @@ func (r *reading) levelsOf(j int) *levels {
 		return l
 	}
 	r.fetchTexts(j)
-	r.levels[j] = newLevels(keptOf(r, r.texts[j]), func(i int) float64 { return r.Numbers.At(r.tableRow(i), j) }, r.Case)
+	r.levels[j] = newLevels(keptOf(r, r.texts[j]), func(i int) float64 { return r.Numbers.At(r.tableRow(i), j) }, r.Case, r.uses[j].Verbatim)
 	return r.levels[j]
 }
 

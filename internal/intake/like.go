@@ -33,7 +33,7 @@ func PrepareLike(t *table.Table, first Encoding, unfilled *matrix.Dense) (*Resul
 		if j < 0 {
 			continue
 		}
-		r.uses[j].Role = first.Columns[i].Role
+		r.uses[j].Role, r.uses[j].Verbatim = first.Columns[i].Role, first.Columns[i].Verbatim
 		if first.Columns[i].Coded || first.Columns[i].Role == Label {
 			wanted = append(wanted, j)
 		}
@@ -42,10 +42,15 @@ func PrepareLike(t *table.Table, first Encoding, unfilled *matrix.Dense) (*Resul
 	features := slices.Clone(first.Features)
 	for i := range features {
 		j := columnOf[features[i].Column]
-		if features[i].Column = j; features[i].Levels == nil && t.Columns[j].Kind != table.Numeric {
+		switch features[i].Column = j; {
+		case features[i].Levels != nil || r.isNumeric(j):
+		case r.isCalendar(j) && first.Columns[first.Features[i].Column].Text:
+			r.setNumbers(j, t.Columns[j].Seconds)
+		default:
 			return nil, r.notNumbers(j)
 		}
 	}
+	r.blankCodesLike(features)
 	if l, name, _ := r.labelLevels(); l != nil && l.present > 0 && first.Classes != nil {
 		classOf, unseen := recode(l, first.Classes)
 		if len(unseen) > 0 {

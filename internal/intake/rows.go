@@ -49,7 +49,7 @@ func (r *reading) recordRows() {
 	if len(r.Names.Rows) > 0 {
 		rows.Aside = append(rows.Aside, TextColumn{"name", ID, r.Names.Rows})
 	}
-	aside := withRole(r.uses, ID, RowNumber, FreeText, Group, Label)
+	aside := withRole(r.uses, ID, RowNumber, RowIndex, Time, FreeText, Group, Label)
 	r.fetchTexts(aside...)
 	for _, j := range aside {
 		rows.Aside = append(rows.Aside, TextColumn{r.uses[j].Name, r.uses[j].Role, keptOf(r, r.texts[j])})

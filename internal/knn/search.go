@@ -115,7 +115,7 @@ func (p Problem) prepare(d lp.Distance) (prepared Problem, err error) {
 		panic("knn: Groups and Rows differ in length")
 	}
 	if p.Queries != nil {
-		if prepared.Queries, err = d.Prepare(p.Queries); err != nil {
+		if prepared.Queries, err = d.PrepareNew(p.Queries); err != nil {
 			return p, err
 		}
 	} else if len(p.Groups) != 0 {

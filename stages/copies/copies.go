@@ -1,4 +1,5 @@
-// Package copies is the stage that keeps a table's equal rows from voting for each other.
+// Package copies is the stage that keeps rows from voting for each other where they
+// are equal, or near in time.
 package copies
 
 import (
@@ -7,6 +8,7 @@ import (
 
 	"whichnorm/internal/copies"
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/intake"
 	"whichnorm/internal/matrix"
 	"whichnorm/pipeline/task"
 )
@@ -15,6 +17,7 @@ import (
 var (
 	Groups  = task.NewPort[dataset.Groups]("groups") // Empty where any row may vote for any other.
 	Summary = task.NewPort[copies.Summary]("summary")
+	TimeUse = task.NewPort[intake.TimeUse]("time")
 )
 
 // Spec applies a policy to one table.
@@ -23,17 +26,21 @@ type Spec struct {
 	Widths   task.Input[[]int]
 	Groups   task.Input[dataset.Groups] // Optional.
 	Policy   copies.Policy
+	Times    task.Input[intake.Times]
+	Labels   task.Input[dataset.Labels] // Optional. Without them, only a time that the user chose counts.
 }
 
 // Stage names the stage.
 func (Spec) Stage() string { return "copies" }
 
-// Run finds the copies.
+// Run finds the copies, and then the blocks of time.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	features := s.Features.Read(in)
 	widths := s.Widths.Read(in)
 	groups := s.Groups.Read(in)
+	labels := s.Labels.Read(in)
+	times := s.Times.Read(in)
 	if in.Err != nil {
 		return in.Err
 	}
@@ -41,6 +48,14 @@ func (s Spec) Run(ctx *task.Context) error {
 	if summary.Grouped && slices.Max(groups) == 0 {
 		return errors.New("equal rows join the whole table into one group, so no row could have a neighbour; use --duplicates keep")
 	}
+	var use intake.TimeUse
+	if times.Chosen || len(labels) > 0 {
+		var err error
+		if groups, use, err = blockByTime(ctx, features, labels, groups, times); err != nil {
+			return err
+		}
+	}
+	TimeUse.Put(ctx, use)
 	Groups.Put(ctx, groups)
 	Summary.Put(ctx, summary)
 	task.Insert(ctx, row{string(summary.Policy), summary.Copies, summary.Grouped})

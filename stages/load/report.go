@@ -22,6 +22,7 @@ func Lines(description intake.Description, found copies.Summary) []string {
 type Report struct {
 	Description task.Input[intake.Description]
 	Copies      task.Input[copies.Summary] // Optional.
+	TimeUse     task.Input[intake.TimeUse] // Optional.
 	Filling     intake.Filling
 }
 
@@ -33,6 +34,7 @@ func (r Report) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	description := r.Description.Read(in)
 	found := r.Copies.Read(in)
+	description.Time = r.TimeUse.Read(in)
 	if in.Err != nil {
 		return in.Err
 	}

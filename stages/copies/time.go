@@ -1,0 +1,57 @@
+package copies
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"whichnorm/internal/dataset"
+	"whichnorm/internal/intake"
+	"whichnorm/internal/matrix"
+	"whichnorm/internal/timeblocks"
+)
+
+// blockByTime returns blocks of time in place of the groups, where the user named the time
+// or neighbours are far nearer in it than chance. The file's order never acts unasked,
+// so that no score depends on it.
+func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Labels, groups dataset.Groups, times intake.Times) (dataset.Groups, intake.TimeUse, error) {
+	var use intake.TimeUse
+	var line intake.Timeline
+	if times.Chosen {
+		line = times.Columns[0]
+	} else {
+		at, err := mostDrifting(ctx, features, labels[0], groups, times.Columns)
+		if err != nil {
+			return nil, use, err
+		}
+		if at < 0 {
+			at, err = mostDrifting(ctx, features, labels[0], groups, []intake.Timeline{intake.InFileOrder(features.Rows)})
+			return groups, intake.TimeUse{OrderDrifts: at >= 0}, err
+		}
+		line, use.Argument = times.Columns[at], times.Columns[at].Argument
+	}
+	use.Title = line.Title
+	if blocks := timeblocks.Cut(line.Values, groups); blocks != nil {
+		use.Blocks = int(slices.Max(blocks)) + 1
+		return blocks, use, nil
+	}
+	if len(groups) == 0 {
+		return nil, use, fmt.Errorf("--time: every row has the same value in %s, so no row could have a neighbour; choose another column", line.Title)
+	}
+	return groups, use, nil
+}
+
+// mostDrifting returns the index of the timeline with the strongest drift, or -1 if none is strong.
+func mostDrifting(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, lines []intake.Timeline) (int, error) {
+	best, share := -1, 0.0
+	for i, line := range lines {
+		drift, err := timeblocks.MeasureDrift(ctx, features, label, groups, line.Values)
+		if err != nil {
+			return -1, err
+		}
+		if drift.Strong() && drift.Share > share+1e-9 {
+			best, share = i, drift.Share
+		}
+	}
+	return best, nil
+}
