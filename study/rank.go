@@ -15,17 +15,17 @@ type Ranking struct {
 	Alpha           float64
 }
 
-// Rank adds the comparison of the methods in a file.
-func (b *Builder) Rank(file File, r Ranking) (task.Input[[]rank.Row], error) {
+// Rank adds the comparison of the methods in a file, and returns the notes on reading it.
+func (b *Builder) Rank(file File, r Ranking) (task.Input[[]string], error) {
 	source, err := file.source()
 	if err != nil {
-		return task.Input[[]rank.Row]{}, err
+		return task.Input[[]string]{}, err
 	}
 	columns := scoresheet.Options{Score: r.Score.text, Dataset: columnSet(r.Dataset), Drop: columnSet(file.Drop), Keep: columnSet(file.Keep)}
 	for _, column := range r.Method { // Their order spells the methods' names.
 		columns.Method = append(columns.Method, column.text)
 	}
-	return rank.Methods.Of(b.Share(rank.Spec{
+	return rank.Notes.Of(b.Share(rank.Spec{
 		Bytes: source.Bytes, Layout: source.Layout, Path: source.Path, Columns: columns, LowerIsBetter: r.LowerIsBetter, Alpha: r.Alpha,
-	}, pipeline.Labels{Dataset: file.DatasetName()})), nil
+	}, pipeline.Labels{Dataset: file.DatasetName()}).Keep()), nil
 }

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,11 +10,10 @@ import (
 	"whichnorm/internal/classify"
 	"whichnorm/internal/holdout"
 	"whichnorm/internal/intake"
+	"whichnorm/internal/present/answer"
 	"whichnorm/internal/query"
 	"whichnorm/internal/render"
-	"whichnorm/internal/verdict"
 	"whichnorm/pipeline"
-	classifystage "whichnorm/stages/classify"
 	"whichnorm/study"
 )
 
@@ -62,9 +58,10 @@ the Lorentzian paper did, which flatters every score.`,
 			return err
 		}
 		loaded.Filling = intake.TrainingMean
-		name, node := runName(command, file), b.Classify(loaded.Set, options).Keep()
+		b.Classify(loaded.Set, options)
+		name := runName(command, file)
 		return a.execute(command.Context(), name, b.Graph, func(run *pipeline.Result) error {
-			found, err := classifystage.Findings.Of(node).From(run)
+			found, err := readAnswer(command.Context(), a, name, answer.ReadClassify)
 			if err != nil {
 				return err
 			}
@@ -72,17 +69,12 @@ the Lorentzian paper did, which flatters every score.`,
 			if err != nil {
 				return err
 			}
-			summary := classifySummary{found}
 			if a.format != render.Terminal {
-				a.notef("%s\n%s", reading, summary.verdict())
+				a.notef("%s\n%s", reading, strings.Join(found.Verdict(), "\n"))
 				return a.printClassifierScores(command.Context(), name)
 			}
 			fmt.Fprint(a.stdout, reading, "\n\n")
-			if err := a.print(summary.table()); err != nil {
-				return err
-			}
-			_, err = fmt.Fprintf(a.stdout, "\n%s\n\n%s\n", strings.Join(summary.context(), "\n"), summary.verdict())
-			return err
+			return a.printWith(found.Table(), found.Context(), found.Verdict())
 		})
 	}
 	return replayable(command)
@@ -97,81 +89,4 @@ func (a *app) printClassifierScores(ctx context.Context, study string) error {
 	}
 	table.Context = []string{"study", "dataset", "splits"}
 	return a.print(table)
-}
-
-// A classifySummary puts a finding into words.
-type classifySummary struct{ classifystage.Finding }
-
-// table lists the honest scores, best first, and then any tuned on the test rows.
-func (s classifySummary) table() *render.Table {
-	table := render.NewTable("method", "tuning", "accuracy", "sd", "")
-	notes := map[classify.Tuning]string{classify.All: "all columns", classify.Nested: "pairs", classify.Published: "pairs, tuned on the test rows"}
-	ranked := slices.SortedStableFunc(slices.Values(s.Scores), func(a, b classifystage.Score) int { return cmp.Compare(b.Accuracy, a.Accuracy) })
-	for _, flattered := range []bool{false, true} {
-		for _, score := range ranked {
-			if (score.Tuning == classify.Published) == flattered {
-				table.Add(render.Text(string(score.Method)), render.Text(string(score.Tuning)),
-					render.Text(asPercent(score.Accuracy)), render.Text(asPercent(score.SD)), render.Text(notes[score.Tuning]))
-			}
-		}
-	}
-	return table
-}
-
-func (s classifySummary) context() []string {
-	d := s.Design
-	lines := []string{
-		fmt.Sprintf("Means over %d splits into %.0f training and %.0f test rows.", d.Splits, d.Train, d.Test),
-		fmt.Sprintf("Always guessing the majority class is right for %s of the rows.", asPercent(d.Majority)),
-	}
-	if d.Columns > 2 && len(s.Pairs) > 0 && s.Pairs[0].Second != nil {
-		pair := s.Pairs[0]
-		lines = append(lines, fmt.Sprintf("The best pair of columns is %s and %s, selected in %.0f%% of the splits.",
-			intake.Shown(pair.First), intake.Shown(*pair.Second), 100*pair.Share))
-	}
-	return lines
-}
-
-// verdict holds LDCMF against its control and its strongest rival, under honest
-// tuning if that was run.
-func (s classifySummary) verdict() string {
-	tuning, caveat := classify.Nested, ""
-	if !slices.ContainsFunc(s.Tests, func(t classifystage.Test) bool { return t.Tuning == tuning }) {
-		tuning, caveat = classify.Published, ", tuned on the test rows,"
-	}
-	var control classifystage.Test
-	strongest, rivals := classifystage.Test{Gain: math.Inf(1)}, 0.0
-	for _, test := range s.Tests {
-		switch {
-		case test.Tuning != tuning:
-		case test.Rival == classify.Control:
-			control = test
-		default:
-			if rivals++; test.Gain < strongest.Gain {
-				strongest = test
-			}
-		}
-	}
-	if strongest.Gain < 0 { // It was picked for being ahead, so Bonferroni's correction applies.
-		strongest.PValue = min(1, strongest.PValue*rivals)
-	}
-	rival := string(strongest.Rival) + " on the pairs"
-	if strongest.RivalTuning == classify.All {
-		rival = string(strongest.Rival) + " on all columns"
-	}
-	return fmt.Sprintf("Verdict: ldcmf%s %s.\nIt %s.", caveat, ldcmfStanding(control, "its Euclidean control"), ldcmfStanding(strongest, "the best standard method ("+rival+")"))
-}
-
-func ldcmfStanding(test classifystage.Test, rival string) string {
-	if math.Abs(test.Gain) < 1e-12 {
-		return "ties with " + rival
-	}
-	verb, luck := "leads", "which luck could explain"
-	if test.Gain < 0 {
-		verb = "trails"
-	}
-	if test.PValue <= verdict.Level {
-		luck = "more than luck explains"
-	}
-	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, asPoints(math.Abs(test.Gain)), luck, asPValue(test.PValue))
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"whichnorm/internal/intake"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/reduce"
-	"whichnorm/internal/render"
 	"whichnorm/internal/scale"
 	"whichnorm/internal/score"
 	"whichnorm/internal/userfile"
@@ -84,7 +81,7 @@ or with --predict the new rows' classes; the verdict then goes to standard error
 		if err != nil {
 			return err
 		}
-		return a.execute(command.Context(), c.name, graph, func(run *pipeline.Result) error { return c.answer(command.Context(), run) })
+		return a.execute(command.Context(), c.name, graph, func(run *pipeline.Result) error { return c.show(command.Context(), run) })
 	}
 	return replayable(command)
 }
@@ -138,34 +135,4 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		c.predicted = b.Predict(set, c.judged, c.refitted, c.fresh.Set).Keep()
 	}
 	return b.Graph, nil
-}
-
-// answer prints and saves what a finished run found.
-func (c *comparison) answer(ctx context.Context, run *pipeline.Result) error {
-	summary, err := c.summarise(ctx, run)
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(c.export(run), c.printReading(run, c.known, c.fresh)); err != nil {
-		return err
-	}
-	if c.format == render.Terminal {
-		return c.printSummary(run, summary)
-	}
-	for _, line := range append(summary.reductionLines(), summary.verdict()) {
-		c.notef("%s", line)
-	}
-	if c.fresh != nil {
-		rows, err := c.newRows(run)
-		if err != nil {
-			return err
-		}
-		if rows.scores != nil {
-			c.notef("%s", rows.scoreLine())
-		}
-		if c.out == "" {
-			return rows.write(c.stdout, c.format, len(rows.winners))
-		}
-	}
-	return c.printScores(ctx)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -71,8 +70,7 @@ type predictedRows struct {
 	training dataset.Label
 	truth    dataset.Labels // Empty if the file has no label.
 	winners  [][]int32
-	shares   []float64      // For new rows.
-	scores   *score.Summary // For new rows with a label.
+	shares   []float64 // For new rows.
 }
 
 func (c *comparison) rowsOf(file *study.Loaded, run task.Loader) (*predictedRows, error) {
@@ -102,7 +100,7 @@ func (c *comparison) newRows(run task.Loader) (*predictedRows, error) {
 	if err := errors.Join(rowsErr, foundErr); err != nil {
 		return nil, err
 	}
-	p.winners, p.shares, p.scores = found.Winners, found.Shares, found.Scores
+	p.winners, p.shares = found.Winners, found.Shares
 	return p, nil
 }
 
@@ -154,34 +152,4 @@ func (p *predictedRows) write(w io.Writer, format render.Format, n int) error {
 			}
 		}
 	})
-}
-
-func (p *predictedRows) scoreLine() string {
-	return fmt.Sprintf("New rows with a label: %d; accuracy %s, balanced accuracy %s, macro F1 %s.",
-		p.scores.N, asPercent(p.scores.Accuracy), asPercent(p.scores.BalancedAccuracy), asPercent(p.scores.MacroF1))
-}
-
-// printNewRows gives the terminal the first of the new rows, and their scores.
-func (c *comparison) printNewRows(run task.Loader) error {
-	const mostShown = 20
-	p, err := c.newRows(run)
-	if err != nil {
-		return err
-	}
-	if c.out != "" {
-		fmt.Fprintf(c.stdout, "The best setting's classes for the new rows are in %s.\n", render.Printable(c.out))
-	} else {
-		fmt.Fprint(c.stdout, "The best setting's classes for the new rows:\n\n")
-		if err := p.write(c.stdout, render.Terminal, min(mostShown, len(p.winners))); err != nil {
-			return err
-		}
-		if len(p.winners) > mostShown {
-			fmt.Fprintf(c.stdout, "... and %d more; --out FILE or --format csv gives them all.\n", len(p.winners)-mostShown)
-		}
-	}
-	if p.scores != nil {
-		fmt.Fprintf(c.stdout, "\n%s\n", p.scoreLine())
-	}
-	_, err = fmt.Fprintln(c.stdout)
-	return err
 }

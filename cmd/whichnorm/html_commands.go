@@ -1,39 +1,42 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
+	"whichnorm/internal/intake"
 	"whichnorm/internal/page"
-	"whichnorm/sql/reports"
+	"whichnorm/internal/present/answer"
+	"whichnorm/sql/answers"
 )
 
 // commandPages says what each command's page shows beside the figure of its --plot.
 // The page is for sharing, so no table here has a row for each row of the data.
 var commandPages = map[string]commandLayout{
 	"compare": {
-		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: compareLines,
-		tables: []string{"settings", "compare-reduction", "compare-confusion", "holdout"},
+		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: sentencesOf(answer.ReadCompare),
+		tables: []string{"compare-best", "compare-reduction", "compare-confusion", "compare-holdout"},
 	},
 	"dim": {
-		question: "In how many directions do these rows really vary?", verdict: dimLines,
-		tables: []string{"estimates"},
+		question: "In how many directions do these rows really vary?", verdict: sentencesOf(answer.ReadDimension),
+		tables: []string{"dim-rounded"},
 	},
 	"rank": {
-		question: "Which method ranks first, and do the methods differ?", verdict: rankLines,
-		tables: []string{"ranks"},
+		question: "Which method ranks first, and do the methods differ?", verdict: sentencesOf(answer.ReadRank),
+		tables: []string{"rank-methods"},
 	},
 	"attribute": {
 		question: "Which distance tells these authors apart, and who wrote what?", verdict: attributeLines,
 		tables: []string{"attribute-unknown", "attribute-settings"},
 	},
 	"classify": {
-		question: "Does the Lorentzian classifier beat the standard methods here?", verdict: classifyLines,
-		tables: []string{"scores", "tests", "lorentzian-pairs"},
+		question: "Does the Lorentzian classifier beat the standard methods here?", verdict: sentencesOf(answer.ReadClassify),
+		tables: []string{"classify-scores", "classify-tests", "lorentzian-pairs"},
 	},
 	"reduce": {
-		question: "How much of this table do fewer columns keep?", verdict: reduceLines,
+		question: "How much of this table do fewer columns keep?", verdict: sentencesOf(answer.ReadReduce),
 		tables: []string{
 			"reduction-summary", "reduction-components", "reduction-groups", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-mds",
 		},
@@ -43,37 +46,33 @@ var commandPages = map[string]commandLayout{
 type commandLayout struct {
 	question string
 	verdict  func(storedRun) ([]string, error)
-	tables   []string // Built-in reports, or those of pageQueries.
+	tables   []string // Built-in reports, or else queries of sql/answers.
 }
 
-// pageQueries are the tables that the commands print themselves, and no report gives.
-var pageQueries = map[string]string{
-	"settings": `-- the best settings
--- Scores are leave-one-out. ` + "`low` and `high`" + ` bound them at 95%, and ` + "`gain`" + ` is over the plain default.
-SELECT rank, variant AS reduction, distance, scaling, k, score,
-       iif(measure = 'accuracy', ci_low, score_low) AS low, iif(measure = 'accuracy', ci_high, score_high) AS high,
-       gain, iif(is_default, 'plain default', NULL) AS note
-FROM rankings JOIN knn_scores USING (study, dataset, variant, task, scaling, distance, k, ties)
-WHERE study = :study AND (rank <= 10 OR is_default) ORDER BY rank;`,
-	"holdout": `-- the best setting's scores on the new rows that have a class
-SELECT n, accuracy, balanced_accuracy, macro_f1 FROM holdout_scores WHERE study = :study;`,
-	"estimates": `-- the dimension by each estimator
-SELECT estimator, iif(position <= 4, CAST(value AS INTEGER), round(value, 2)) AS value, meaning, note
-FROM dimensions JOIN dimension_estimators USING (estimator) WHERE study = :study ORDER BY position;`,
-	"ranks": `-- each method against the best
--- A higher mean rank is better. Wins and losses count data sets.
-SELECT method, mean_rank, mean_score, tied_with_best, wins, losses, wilcoxon_p, holm_p
-FROM method_ranks WHERE study = :study ORDER BY position;`,
-	"scores": `-- each classifier's accuracy on the test rows
--- Nested tuning picks pairs of columns on the training rows, published tuning picks
--- them on the test rows, and "all" uses every column.
-SELECT method, tuning, accuracy, sd FROM classifier_scores
-WHERE study = :study ORDER BY tuning = 'published', accuracy DESC, method, tuning;`,
-	"tests": `-- the Lorentzian classifier's gain over each rival
--- The intervals are at 95%. Unlike the verdict's, these p-values do not allow for
--- there being several rivals. Wins and losses count splits.
-SELECT tuning, rival, rival_tuning, gain, ci_low, ci_high, p_value, wins, losses
-FROM classifier_tests WHERE study = :study ORDER BY tuning, gain, rival;`,
+// sentencesOf words a stored run's answer as the command itself does.
+func sentencesOf[T interface{ Sentences() []string }](read func(context.Context, answer.Run) (T, error)) func(storedRun) ([]string, error) {
+	return func(run storedRun) ([]string, error) {
+		found, err := read(run.ctx, answer.Run{DB: run.db, Study: run.study})
+		if err != nil {
+			return nil, err
+		}
+		return found.Sentences(), nil
+	}
+}
+
+// readingLines say what was read from a table.
+func readingLines(run storedRun) ([]string, error) {
+	read, err := answer.ReadReading(run.ctx, answer.Run{DB: run.db, Study: run.study})
+	if err != nil || read == nil {
+		return nil, err
+	}
+	switch run.command {
+	case "reduce":
+		read.Copies = 0 // They matter only to neighbours.
+	case "classify":
+		return read.Lines(intake.TrainingMean), nil
+	}
+	return read.Lines(intake.ColumnMedian), nil
 }
 
 // commandPage shows one call of a command, under the base name of its file.
@@ -118,8 +117,8 @@ func (l commandLayout) exhibits(run storedRun, figures []string) (exhibits []pag
 	}
 	chosen := builtIn(l.tables...)
 	for i, name := range l.tables {
-		if sql, own := pageQueries[name]; own {
-			chosen[i] = reports.Report{Name: name, SQL: sql}
+		if chosen[i].SQL == "" {
+			chosen[i].SQL = answers.Query(name)
 		}
 	}
 	results, err := run.results(chosen)

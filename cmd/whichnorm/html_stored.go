@@ -22,6 +22,7 @@ type storedRun struct {
 	ctx      context.Context
 	db       *query.DB
 	id       string
+	started  string
 	study    string
 	complete bool
 	command  string            // Empty for a study.
@@ -35,7 +36,7 @@ func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error)
 	table, err := db.Query(ctx, `
 		SELECT r.id, r.study, r.complete,
 		       (SELECT dataset FROM run_tasks WHERE run = r.id AND dataset <> '' AND variant = ''
-		        AND NOT EXISTS (SELECT 1 FROM run_tasks WHERE run = r.id AND stage IN ('fetch', 'describe')))
+		        AND NOT EXISTS (SELECT 1 FROM run_tasks WHERE run = r.id AND stage IN ('fetch', 'describe'))), r.started
 		FROM current_runs c JOIN runs r ON r.id = c.run ORDER BY r.id DESC`, nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name a whichnorm database with --db", a.db, err)
@@ -46,7 +47,7 @@ func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error)
 	}
 	runs := make([]storedRun, len(table.Rows))
 	for i, row := range table.Rows {
-		run := storedRun{app: a, ctx: ctx, db: db, id: row[0].String(), study: row[1].String(), complete: row[2] == render.Bool(true)}
+		run := storedRun{app: a, ctx: ctx, db: db, id: row[0].String(), started: row[4].String(), study: row[1].String(), complete: row[2] == render.Bool(true)}
 		if command, _, named := strings.Cut(run.study, " "); named && row[3] != render.Null() && slices.Contains(commandNames, command) {
 			run.command, run.dataset = command, row[3].String()
 		}
@@ -55,12 +56,14 @@ func (a *app) storedRuns(ctx context.Context, db *query.DB) ([]storedRun, error)
 	return runs, nil
 }
 
-// shownSQL returns a query that gives this run's rows as it stands. A run that is
-// named after a path goes by its number, since folders are private.
+// shownSQL returns a query that runs as it stands. It gives this run's rows while the
+// views show that run, and otherwise none: NULL would mean the latest study, and a run
+// of another database may have the same number. A paper's study goes by its name, so
+// that the query serves whoever reproduces it.
 func (r storedRun) shownSQL(sql string) string {
 	name := query.Quote(r.study)
-	if strings.ContainsRune(r.study, filepath.Separator) || render.Printable(r.study) != r.study {
-		name = "(SELECT study FROM runs WHERE id = " + r.id + ")"
+	if !isPaperStudy(r.study) {
+		name = fmt.Sprintf("coalesce((SELECT study FROM current_runs JOIN runs USING (study) WHERE run = %s AND id = run AND started = %s), '')", r.id, query.Quote(r.started))
 	}
 	return query.Substitute(sql, "study", name)
 }

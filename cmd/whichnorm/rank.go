@@ -1,17 +1,14 @@
 package main
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"context"
 
 	"github.com/spf13/cobra"
 
-	"whichnorm/internal/intake"
+	"whichnorm/internal/present/answer"
 	"whichnorm/internal/render"
 	"whichnorm/internal/userfile"
 	"whichnorm/pipeline"
-	"whichnorm/stages/rank"
 	"whichnorm/study"
 )
 
@@ -42,16 +39,20 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 				return usageErrorf("--alpha %g: use a level between 0 and 1, such as 0.05", ranking.Alpha)
 			}
 			b := a.newBuilder()
-			methods, err := b.Rank(file, ranking)
+			notes, err := b.Rank(file, ranking)
 			if err != nil {
 				return err
 			}
-			return a.execute(command.Context(), runName(command, &file), b.Graph, func(result *pipeline.Result) error {
-				rows, err := methods.From(result)
+			name := runName(command, &file)
+			return a.execute(command.Context(), name, b.Graph, func(result *pipeline.Result) error {
+				lines, err := notes.From(result)
 				if err != nil {
 					return err
 				}
-				return a.printRanks(userfile.Title(file.Path), rows)
+				for _, line := range lines {
+					a.notef("%s: %s", file.DatasetName(), line)
+				}
+				return a.printRanks(command.Context(), name, userfile.Title(file.Path))
 			})
 		},
 	}
@@ -67,71 +68,15 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 	return replayable(command)
 }
 
-func (a *app) printRanks(title string, rows []rank.Row) error {
-	table := render.NewTable("method", "mean_rank", "friedman_p", "critical_difference", "tied_with_best", "wilcoxon_p", "holm_p", "mean_score")
-	for _, r := range rows {
-		table.Add(render.Text(r.Method), render.Real(r.MeanRank), render.Real(r.FriedmanP), render.Real(r.CriticalDifference),
-			render.Bool(r.TiedWithBest), render.Optional(r.WilcoxonP), render.Optional(r.HolmP), render.Real(r.MeanScore))
-	}
-	if a.format != render.Terminal {
-		return a.print(table)
-	}
-	table.Columns = slices.Delete(table.Columns, 2, 4) // The verdict gives the two that all rows share.
-	for i, row := range table.Rows {
-		table.Rows[i] = slices.Delete(row, 2, 4)
-	}
-	better := "higher"
-	if rows[0].LowerIsBetter {
-		better = "lower"
-	}
-	table.Title = fmt.Sprintf("%s: %d methods on %d data sets; a %s score is better, and earns a higher rank", title, len(rows), rows[0].Datasets, better)
-	if err := a.print(table); err != nil {
+func (a *app) printRanks(ctx context.Context, study, title string) error {
+	found, err := readAnswer(ctx, a, study, answer.ReadRank)
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(a.stdout, "\n%s\n", rankVerdict(rows))
-	return err
-}
-
-// rankVerdict reads the tests in their order: the later ones count only once
-// Friedman's has found a difference.
-func rankVerdict(rows []rank.Row) string {
-	best, others := rows[0], rows[1:]
-	lead := intake.Shown(best.Method) + " ranks first"
-	if others[0].MeanRank == best.MeanRank {
-		lead = intake.Shown(best.Method) + " shares first place"
+	if a.format != render.Terminal {
+		return a.print(found.Table())
 	}
-	if best.FriedmanP >= best.Alpha {
-		return fmt.Sprintf("No difference is shown at level %g (Friedman p = %.2g): %s, but that may be chance.", best.Alpha, best.FriedmanP, lead)
-	}
-	beaten := func(isBeaten func(rank.Row) bool) string {
-		var behind, level []string
-		for _, r := range others {
-			if isBeaten(r) {
-				behind = append(behind, intake.Shown(r.Method))
-			} else {
-				level = append(level, intake.Shown(r.Method))
-			}
-		}
-		switch {
-		case behind == nil:
-			return "cannot be told from any other method"
-		case level == nil:
-			return "beats every other method"
-		}
-		return fmt.Sprintf("beats %s, but cannot be told from %s", someMethods(behind), someMethods(level))
-	}
-	return fmt.Sprintf("The methods differ at level %g (Friedman p = %.2g), and %s.\nBy Nemenyi's test (critical difference %.3g) it %s.\nBy Wilcoxon's test with Holm's correction it %s.",
-		best.Alpha, best.FriedmanP, lead, best.CriticalDifference,
-		beaten(func(r rank.Row) bool { return !r.TiedWithBest }),
-		beaten(func(r rank.Row) bool { return *r.HolmP < best.Alpha && *r.Losses > *r.Wins }))
-}
-
-func someMethods(names []string) string {
-	switch last := len(names) - 1; {
-	case last == 0:
-		return names[0]
-	case last < 5:
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return fmt.Sprintf("%d methods", len(names))
+	table := found.Table().Without("friedman_p", "critical_difference") // All rows share them, and the verdict gives them.
+	table.Title = title + ": " + found.Design() + ", and earns a higher rank"
+	return a.printWith(table, found.Verdict())
 }

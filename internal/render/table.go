@@ -4,6 +4,7 @@ package render
 
 import (
 	"bufio"
+	"database/sql/driver"
 	"io"
 	"iter"
 	"math"
@@ -63,6 +64,19 @@ func Text(v string) Cell { return Cell{kind: kindText, text: v} }
 
 // Float returns the value of a real cell.
 func (c Cell) Float() float64 { return c.real }
+
+// Value returns nil, an int64, a float64 or a string.
+func (c Cell) Value() driver.Value {
+	switch c.kind {
+	case kindInt:
+		return c.integer
+	case kindReal:
+		return c.real
+	case kindText:
+		return c.text
+	}
+	return nil
+}
 
 // String returns the value at full precision and unescaped. Null is empty.
 func (c Cell) String() string { return string(c.appendExact(nil)) }

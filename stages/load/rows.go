@@ -8,17 +8,18 @@ import (
 )
 
 type tableRow struct {
-	Rows       int    `db:"n"`
-	Features   int    `db:"d"`
-	Numeric    int    `db:"numeric_columns"`
-	Text       int    `db:"text_columns"`
-	Used       int    `db:"used_columns"`
-	Missing    int    `db:"missing_cells"`
-	Filled     int    `db:"filled_cells"`
-	Unlabelled int    `db:"unlabelled_rows"`
-	Classes    int    `db:"classes"`
-	Groups     int    `db:"groups"`
-	Notes      string `db:"notes"`
+	Rows         int    `db:"n"`
+	Features     int    `db:"d"`
+	Numeric      int    `db:"numeric_columns"`
+	Text         int    `db:"text_columns"`
+	Used         int    `db:"used_columns"`
+	Missing      int    `db:"missing_cells"`
+	Filled       int    `db:"filled_cells"`
+	Unlabelled   int    `db:"unlabelled_rows"`
+	Classes      int    `db:"classes"`
+	Groups       int    `db:"groups"`
+	Notes        string `db:"notes"`
+	LabelGuessed bool   `db:"label_guessed"`
 }
 
 func (tableRow) Table() string { return "loaded" }
@@ -29,6 +30,8 @@ type columnRow struct {
 	Role     string `db:"role"`
 	Features int    `db:"features"`
 	Missing  int    `db:"missing"`
+	Coded    bool   `db:"coded"`
+	Filled   int    `db:"filled"`
 }
 
 func (columnRow) Table() string { return "loaded_columns" }
@@ -43,7 +46,7 @@ func (classRow) Table() string { return "loaded_classes" }
 func insertDescription(ctx *task.Context, d intake.Description) {
 	summary := tableRow{
 		Rows: d.Rows, Features: d.Features, Filled: d.Filled(), Unlabelled: d.Unlabelled,
-		Classes: len(d.Classes), Groups: d.Groups, Notes: strings.Join(d.Notes, "\n"),
+		Classes: len(d.Classes), Groups: d.Groups, Notes: strings.Join(d.Notes, "\n"), LabelGuessed: d.LabelGuessed,
 	}
 	var columns []columnRow
 	for _, c := range d.Columns {
@@ -60,7 +63,7 @@ func insertDescription(ctx *task.Context, d intake.Description) {
 		}
 		// Thousands of plain columns would only say the same thing.
 		if c.Role != intake.Used || c.Coded || c.Missing > 0 {
-			columns = append(columns, columnRow{c.Number, c.Name, string(c.Role), c.Features, c.Missing})
+			columns = append(columns, columnRow{c.Number, c.Name, string(c.Role), c.Features, c.Missing, c.Coded, c.Filled})
 		}
 	}
 	classes := make([]classRow, len(d.Classes))

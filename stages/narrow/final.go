@@ -10,19 +10,23 @@ import (
 	"whichnorm/pipeline/task"
 )
 
-// The outputs of Final. NewRows is put only if there are any, and Matrix with it.
-var (
-	Fitted  = task.NewPort[Shape]("shape")
-	NewRows = task.NewPort[*matrix.Dense]("new")
-)
+// NewRows is an output of Final. It is put only if there are any, and Matrix with it.
+var NewRows = task.NewPort[*matrix.Dense]("new")
 
-// Shape describes a fitted reduction. It is zero for a map, which has no model.
-type Shape struct {
-	Method  reduce.Method
-	Dims    int
-	Columns []int // Those kept, from 0, unless the method makes new ones.
-	Names   []string
+type refitRow struct {
+	Method string `db:"method"`
+	Dims   int    `db:"dims"`
 }
+
+func (refitRow) Table() string { return "refitted" }
+
+type keptRow struct {
+	Position int    `db:"position"`
+	Feature  int    `db:"feature"`
+	Name     string `db:"name"`
+}
+
+func (keptRow) Table() string { return "refitted_columns" }
 
 // Final fits a chosen setting's scaling and reduction to all rows, for use on new ones.
 type Final struct {
@@ -52,7 +56,6 @@ func (s Final) Run(ctx *task.Context) error {
 		return err
 	}
 	if !before.PlacesNewRows(options.Method) {
-		Fitted.Put(ctx, Shape{})
 		return nil
 	}
 	scaler := scale.Fit(setting.Scaling, x)
@@ -61,7 +64,11 @@ func (s Final) Run(ctx *task.Context) error {
 		return err
 	}
 	model := reduced.Model
-	Fitted.Put(ctx, Shape{model.Method, reduced.Rows.Cols, model.Columns, model.Names(names.Columns)})
+	task.Insert(ctx, refitRow{string(model.Method), reduced.Rows.Cols})
+	kept := model.Names(names.Columns)
+	for i, column := range model.Columns {
+		task.Insert(ctx, keptRow{i + 1, column + 1, kept[i]})
+	}
 	if newRows == nil {
 		return nil
 	}

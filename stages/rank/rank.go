@@ -16,8 +16,8 @@ import (
 	"whichnorm/pipeline/task"
 )
 
-// Methods holds the rows of rank_methods, best first.
-var Methods = task.NewPort[[]Row]("methods")
+// Notes says how the table was read. It is never stored, since it names rows that were left out.
+var Notes = task.NewPort[[]string]("notes")
 
 // Spec ranks the methods in a file.
 type Spec struct {
@@ -70,12 +70,8 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}
-	for _, note := range sheet.Notes {
-		ctx.Notef("%s", note)
-	}
-	rows := s.rank(sheet)
-	Methods.Put(ctx, rows)
-	task.Insert(ctx, rows...)
+	Notes.Derive(ctx, sheet.Notes, 0)
+	task.Insert(ctx, s.rank(sheet)...)
 	return nil
 }
 

@@ -19,8 +19,6 @@ import (
 )
 
 var (
-	// Findings holds a finding for each label.
-	Findings = task.NewPort[[]Finding]("findings")
 	// Chosen holds the best setting for the first label.
 	Chosen = task.NewPort[verdict.Setting]("chosen")
 	// Outcomes holds what that setting made of each row.
@@ -97,21 +95,21 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	resamples, findings := bootstrap.Draw(units, s.Seed), make([]Finding, len(labels))
+	resamples := bootstrap.Draw(units, s.Seed)
 	for label, truth := range labels {
 		usual := entrant{plain, defaults[label], func() (*knn.Lists, error) { return lists, nil }}
-		if findings[label], err = s.judge(ctx, resamples, labels, tried[label], usual); err != nil {
+		found, err := s.judge(ctx, resamples, labels, tried[label], usual)
+		if err != nil {
 			return err
 		}
-		best := tried[label][findings[label].Ranking[0]]
-		s.insert(ctx, label, findings[label], tried[label])
+		best := tried[label][found.Ranking[0]]
+		s.insert(ctx, label, found, tried[label])
 		insertConfusion(ctx, label, truth, best.result.Outcomes)
 		if label == 0 {
 			Chosen.Put(ctx, best.Setting)
 			Outcomes.Put(ctx, best.result.Outcomes)
 		}
 	}
-	Findings.Put(ctx, findings)
 	return nil
 }
 

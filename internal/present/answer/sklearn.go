@@ -1,34 +1,37 @@
-package main
+package answer
 
 import (
 	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"whichnorm/internal/intake"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/reduce"
 	"whichnorm/internal/scale"
-	"whichnorm/internal/verdict"
-	"whichnorm/stages/narrow"
 )
 
-// scikitLearn returns Python whose last line sets up a setting's model. shape is
-// that of its reduction, if it has one.
-func scikitLearn(setting verdict.Setting, shape narrow.Shape, read intake.Description) string {
-	if setting.Reduction != "" && shape.Method != reduce.PCA && len(shape.Columns) == 0 {
+// ScikitLearn returns Python whose last line sets up the best setting's model.
+func (c Compare) ScikitLearn() string {
+	setting, shape := c.best(), cmp.Or(c.Refit, new(Refit))
+	var kept []string
+	for _, column := range c.Kept {
+		kept = append(kept, strconv.Itoa(column.Feature-1))
+	}
+	if setting.Reduction != "" && shape.Method != reduce.PCA && kept == nil {
 		return fmt.Sprintf("# The best setting has no equivalent in scikit-learn, whose pipelines have no step like %s.\n", setting.Reduction)
 	}
-	coded := slices.ContainsFunc(read.With(intake.Used), func(column intake.ColumnUse) bool { return column.Coded })
+	coded := slices.ContainsFunc(c.Reading.Columns, func(column intake.ColumnUse) bool { return column.Coded && column.Role == intake.Used })
 	comment := "# The best setting in scikit-learn, for the columns used"
 	var imports, steps []string
 	add := func(module, class, arguments string) {
 		imports = append(imports, fmt.Sprintf("from sklearn.%s import %s\n", module, class))
 		steps = append(steps, class+"("+arguments+")")
 	}
-	if read.Filled() > 0 {
+	if c.Reading.FilledCells > 0 {
 		add("impute", "SimpleImputer", `strategy="median"`)
 	}
 	switch setting.Scaling {
@@ -41,12 +44,12 @@ func scikitLearn(setting verdict.Setting, shape narrow.Shape, read intake.Descri
 	switch {
 	case shape.Method == reduce.PCA:
 		add("decomposition", "PCA", fmt.Sprintf(`n_components=%d, svd_solver="full"`, shape.Dims))
-	case len(shape.Columns) > 0 && coded: // pandas would put the coded columns elsewhere.
+	case kept != nil && coded: // pandas would put the coded columns elsewhere.
 		comment = "# The best setting in scikit-learn, for only the columns that " + setting.Reduction + " keeps"
-	case len(shape.Columns) > 0:
-		add("compose", "make_column_transformer", fmt.Sprintf(`("passthrough", %s)`, strings.ReplaceAll(fmt.Sprint(shape.Columns), " ", ", ")))
+	case kept != nil:
+		add("compose", "make_column_transformer", fmt.Sprintf(`("passthrough", [%s])`, strings.Join(kept, ", ")))
 	}
-	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(setting.Distance, cmp.Or(shape.Dims, read.Features))))
+	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(setting.Distance, cmp.Or(shape.Dims, c.Reading.D))))
 	model := steps[0]
 	if len(steps) > 1 {
 		add("pipeline", "make_pipeline", strings.Join(steps, ", "))

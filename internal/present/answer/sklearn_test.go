@@ -1,14 +1,12 @@
-package main
+package answer
 
 import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/intake"
 	"whichnorm/internal/lp"
 	"whichnorm/internal/scale"
 	"whichnorm/internal/verdict"
-	"whichnorm/stages/narrow"
 )
 
 func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
@@ -25,7 +23,7 @@ func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
 		{"cosine", 9, `metric="cosine"`},
 	} {
 		distance, _ := lp.Parse(tt.distance)
-		got := scikitLearn(verdict.Setting{Scaling: scale.None, Distance: distance, K: 3}, narrow.Shape{}, intake.Description{Features: tt.features})
+		got := Compare{Standings: []Standing{{Setting: verdict.Setting{Scaling: scale.None, Distance: distance, K: 3}}}, Reading: &Reading{D: tt.features}}.ScikitLearn()
 		if want := "import KNeighborsClassifier\nmodel = KNeighborsClassifier(n_neighbors=3, " + tt.want + ")\n"; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want it to end with %s", tt.distance, got, want)
 		}

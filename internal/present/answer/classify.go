@@ -1,0 +1,125 @@
+package answer
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"whichnorm/internal/classify"
+	"whichnorm/internal/intake"
+	"whichnorm/internal/render"
+	"whichnorm/internal/verdict"
+)
+
+// Classify says how the Lorentzian classifier, LDCMF, fares against the standard methods.
+type Classify struct {
+	Columns, Splits     int
+	TrainRows, TestRows float64           // Means over the splits.
+	Majority            float64           // The largest class's share of the rows.
+	Scores              []ClassifierScore // The honest ones, best first, and then any tuned on the test rows.
+	Tests               []ClassifierTest
+	BestPair            *ColumnPair
+}
+
+// ClassifierScore is a method's accuracy over the splits.
+type ClassifierScore struct {
+	Method       classify.Method
+	Tuning       classify.Tuning
+	Accuracy, SD float64
+}
+
+// ClassifierTest holds LDCMF against one rival.
+type ClassifierTest struct {
+	Rival                       classify.Method
+	Tuning, RivalTuning         classify.Tuning
+	Gain, CILow, CIHigh, PValue float64
+	Wins, Losses                int
+}
+
+// ColumnPair is two columns, and the share of the splits that selected them.
+type ColumnPair struct {
+	First, Second string
+	Share         float64
+}
+
+// ReadClassify reads a run of classify.
+func ReadClassify(ctx context.Context, run Run) (Classify, error) {
+	r := &reader{Run: run, ctx: ctx}
+	c := one[Classify](r, "classify")
+	c.Scores, c.Tests, c.BestPair = some[ClassifierScore](r, "classify-scores"), some[ClassifierTest](r, "classify-tests"), optional[ColumnPair](r, "classify-pair")
+	return c, r.err
+}
+
+// Sentences starts with the verdict.
+func (c Classify) Sentences() []string { return append(c.Verdict(), c.Context()...) }
+
+// Table lists the scores.
+func (c Classify) Table() *render.Table {
+	table := render.NewTable("method", "tuning", "accuracy", "sd", "")
+	notes := map[classify.Tuning]string{classify.All: "all columns", classify.Nested: "pairs", classify.Published: "pairs, tuned on the test rows"}
+	for _, s := range c.Scores {
+		table.Add(render.Text(string(s.Method)), render.Text(string(s.Tuning)), render.Text(percent(s.Accuracy)), render.Text(percent(s.SD)), render.Text(notes[s.Tuning]))
+	}
+	return table
+}
+
+// Context gives the figures to hold the scores against.
+func (c Classify) Context() []string {
+	lines := []string{
+		fmt.Sprintf("Means over %d splits into %.0f training and %.0f test rows.", c.Splits, c.TrainRows, c.TestRows),
+		fmt.Sprintf("Always guessing the majority class is right for %s of the rows.", percent(c.Majority)),
+	}
+	if pair := c.BestPair; c.Columns > 2 && pair != nil {
+		lines = append(lines, fmt.Sprintf("The best pair of columns is %s and %s, selected in %.0f%% of the splits.",
+			intake.Shown(pair.First), intake.Shown(pair.Second), 100*pair.Share))
+	}
+	return lines
+}
+
+// Verdict holds LDCMF against its control and its strongest rival, under honest
+// tuning if that was run.
+func (c Classify) Verdict() []string {
+	tuning, caveat := classify.Nested, ""
+	if !slices.ContainsFunc(c.Tests, func(t ClassifierTest) bool { return t.Tuning == tuning }) {
+		tuning, caveat = classify.Published, ", tuned on the test rows,"
+	}
+	var control ClassifierTest
+	strongest, rivals := ClassifierTest{Gain: math.Inf(1)}, 0.0
+	for _, test := range c.Tests {
+		switch {
+		case test.Tuning != tuning:
+		case test.Rival == classify.Control:
+			control = test
+		default:
+			if rivals++; test.Gain < strongest.Gain {
+				strongest = test
+			}
+		}
+	}
+	if strongest.Gain < 0 { // It was picked for being ahead, so Bonferroni's correction applies.
+		strongest.PValue = min(1, strongest.PValue*rivals)
+	}
+	rival := string(strongest.Rival) + " on the pairs"
+	if strongest.RivalTuning == classify.All {
+		rival = string(strongest.Rival) + " on all columns"
+	}
+	return []string{
+		fmt.Sprintf("Verdict: ldcmf%s %s.", caveat, control.standing("its Euclidean control")),
+		fmt.Sprintf("It %s.", strongest.standing("the best standard method ("+rival+")")),
+	}
+}
+
+func (test ClassifierTest) standing(rival string) string {
+	if math.Abs(test.Gain) < 1e-12 {
+		return "ties with " + rival
+	}
+	verb, luck := "leads", "which luck could explain"
+	if test.Gain < 0 {
+		verb = "trails"
+	}
+	if test.PValue <= verdict.Level {
+		luck = "more than luck explains"
+	}
+	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, points(math.Abs(test.Gain)), luck, pValue(test.PValue))
+}
