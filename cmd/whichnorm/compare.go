@@ -124,6 +124,7 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		if c.fresh, err = b.LoadLike(c.known, c.predict); err != nil {
 			return nil, err
 		}
+		c.fresh.Node.Keep() // Or its IDs would be parsed a second time.
 	}
 	set := b.Checked(c.known.Set, c.grid)
 	c.judged = b.Judge(set, c.grid, c.measure, c.reductions).Keep()

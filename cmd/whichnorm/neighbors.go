@@ -89,11 +89,11 @@ func (c *neighborsCall) run() error {
 		if err := c.noteReading(result, known, queries); err != nil {
 			return err
 		}
-		rows, err := known.Rows.From(result)
+		read, err := known.Description.From(result)
 		if err != nil {
 			return err
 		}
-		k, err := c.fitK(int(grid.K[0]), rows.Count)
+		k, err := c.fitK(int(grid.K[0]), read.Rows)
 		if err != nil {
 			return err
 		}

@@ -145,6 +145,9 @@ func (c *reduceCall) run() error {
 	if target := c.target.String(); target != "" {
 		spec.Target = reducestage.Target{Column: target, Unfilled: loaded.Unfilled, Rows: loaded.Rows, Description: loaded.Description}
 	}
+	if c.out != "" || c.format.ForPrograms() {
+		loaded.Node.Keep() // Or its IDs would be parsed a second time.
+	}
 	node := b.Reduce(loaded.Set, spec).Keep()
 	err = c.execute(c.command.Context(), runName(c.command, c.file), b.Graph, func(result *pipeline.Result) error {
 		return c.show(result, loaded, node)

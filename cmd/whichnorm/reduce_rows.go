@@ -26,7 +26,7 @@ func (c *reduceCall) writeRows(result *pipeline.Result, loaded *study.Loaded, no
 	if in.Err != nil {
 		return in.Err
 	}
-	columns, aside := slices.Clone(names.Columns), withLabel(rows.Aside, labels, names.Rows)
+	columns, aside := slices.Clone(names.Columns), withLabel(rows.Aside, labels, rows.Names)
 	if c.out != "" && !c.dissimilarities && c.target.String() == "" && !slices.ContainsFunc(aside, isLabel) {
 		c.notef("the output has no label; --label names a column to keep as it is")
 	}

@@ -1,13 +1,14 @@
 package intake
 
 // Rows says where each row of the features came from, for output that has one line
-// for each.
+// for each. It holds cells that the analysis leaves out, so it must never be stored.
 type Rows struct {
 	Count int
 	Kept  []int32 // Indices among the table's rows; empty where all stay.
 	Lines []int32 // Empty where they are FirstLine and those after it.
 
 	FirstLine int
+	Names     []string // Empty unless the file names its rows.
 	// Aside holds the columns that tell about a row without being features: its
 	// name, IDs, free text, group and label, in the file's order.
 	Aside []TextColumn
@@ -39,7 +40,7 @@ func (r Rows) Line(i int) int {
 func (r *reading) recordRows() {
 	n := r.Features.Rows
 	line := func(i int) int { return r.SourceRow(r.tableRow(i)) }
-	rows := Rows{Count: n, Kept: r.kept, FirstLine: line(0)}
+	rows := Rows{Count: n, Kept: r.kept, FirstLine: line(0), Names: r.Names.Rows}
 	if line(n-1)-line(0) != n-1 {
 		rows.Lines = make([]int32, n)
 		for i := range rows.Lines {

@@ -40,7 +40,7 @@ func (r *rawRows) dropFooter(width int) {
 
 func (r *rawRows) dropFrom(end int) {
 	for _, row := range r.records[end:] {
-		r.notef("skipped row %d (%.40q) as a total or remark below the table", row.line, firstFilled(r.split(row, nil)))
+		r.notef("skipped row %d as a total or remark below the table", row.line)
 	}
 	r.records = r.records[:end]
 }
@@ -73,7 +73,7 @@ func (r *rawRows) dropSummaries(t *Table) bool {
 			r.dropFrom(body)
 			return true
 		}
-		r.notef("kept row %d (%.40q) as data; delete it if it sums up the rows above", r.records[body].line, caption)
+		r.notef("kept row %d as data; delete it if it sums up the rows above", r.records[body].line)
 	}
 	return false
 }

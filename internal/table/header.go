@@ -31,8 +31,8 @@ func (r *rawRows) takeHeader(p profile, choice Header) (headerRow, error) {
 			top++
 		}
 	}
-	for i, row := range p.rows[:top] {
-		r.notef("skipped row %d (%.40q) as a title above the table", r.records[i].line, firstFilled(row))
+	for _, title := range r.records[:top] {
+		r.notef("skipped row %d as a title above the table", title.line)
 	}
 	r.records = r.records[top:]
 	header := headerRow{p.rows[top], len(p.rows[top]), r.records[0].line}
@@ -49,7 +49,7 @@ func (r *rawRows) takeHeader(p profile, choice Header) (headerRow, error) {
 	}
 	r.records = r.records[1:]
 	if top+2 < len(p.rows) && p.isUnits(p.rows[top+1]) {
-		r.notef("skipped row %d (%.40q) as a row of units or dashes", r.records[0].line, firstFilled(p.rows[top+1]))
+		r.notef("skipped row %d as a row of units or dashes", r.records[0].line)
 		r.records = r.records[1:]
 	}
 	return header, nil

@@ -84,7 +84,8 @@ func (s Spec) read(ctx *task.Context, data []byte) error {
 	Matrix.Put(ctx, m)
 	Names.Put(ctx, dataset.Names{Rows: names})
 	Labels.Put(ctx, labels)
-	Rows.Put(ctx, rows)
+	rows.Names = names
+	Rows.Derive(ctx, rows, int64(len(data)))
 	return err
 }
 
