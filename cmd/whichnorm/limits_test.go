@@ -53,8 +53,11 @@ func TestWorkFitsInMemoryOrIsRefusedWithItsEstimate(t *testing.T) {
 	tr.writeRandomTable("wide.csv", 20, 14_000, classesInTurn(2))
 	tr.within(1024, 1, "reduce needs about 2.2 GiB of memory", "reduce wide.csv --method cluster")
 
-	tr.writeRandomTable("large.csv", 200_000, 30, classesInTurn(2))
-	tr.within(400, 1, "spectrum needs about", "dim large.csv")
+	cells := make([]byte, 500_000*30)
+	rand.NewChaCha8([32]byte{}).Read(cells)
+	header := fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '|u1', 'fortran_order': False, 'shape': (500000, 30), }")
+	tr.check(os.WriteFile(tr.path("large.npy"), append([]byte(header), cells...), 0o666))
+	tr.within(720, 1, "spectrum needs about 687 MiB of memory", "dim large.npy")
 
 	tr.writeRandomTable("classes.csv", 4500, 2, classesInTurn(1500))
 	tr.within(400, 1, "into 1500 classes needs about", "classify classes.csv --label kind --splits 2")
