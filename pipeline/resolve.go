@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"whichnorm/internal/store"
 	"whichnorm/pipeline/task"
@@ -84,6 +85,20 @@ func (r *resolver) blob(source *task.Source) (store.Blob, error) {
 		}
 	}
 	return store.Blob{}, fmt.Errorf("%s, output %q: %w", producer.spec.Stage(), source.Port, task.ErrNoOutput)
+}
+
+// InputDigest identifies all of a graph's literals, such as its users' files, together.
+func (g *Graph) InputDigest() (store.Digest, error) {
+	var digests []store.Digest
+	for _, hashed := range g.literals {
+		blob, err := hashed()
+		if err != nil {
+			return "", err
+		}
+		digests = append(digests, blob.Digest)
+	}
+	slices.Sort(digests)
+	return store.Sum(fmt.Append(nil, slices.Compact(digests))), nil
 }
 
 func (r *resolver) setKey(u *unit) (err error) {

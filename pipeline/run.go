@@ -23,6 +23,7 @@ type Options struct {
 	Store    *store.Store
 	CodeHash CodeHash
 	Study    string
+	Scope    string // See store.Study.
 	Version  string // Of the program. Like Seed, it is only recorded.
 	Seed     uint64
 	Call     store.Call
@@ -92,7 +93,7 @@ func isFault(err error) bool {
 // Run brings every node of a graph up to date, and records the run. A failed
 // task stops only those that need it; the error is then an *Incomplete.
 func Run(ctx context.Context, graph *Graph, options Options) (*Result, error) {
-	run, err := options.Store.BeginRun(options.Study, options.Version, options.Seed, options.Call)
+	run, err := options.Store.BeginRun(store.Study{Name: options.Study, Scope: options.Scope}, options.Version, options.Seed, options.Call)
 	if err != nil {
 		return nil, err
 	}

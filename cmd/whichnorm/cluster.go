@@ -66,7 +66,8 @@ func (c *clusterFlags) folder(s *store.Store) (string, error) {
 }
 
 // run runs a graph where the flags say, and adds a note on what the cluster did.
-func (c *clusterFlags) run(ctx context.Context, graph *pipeline.Graph, options pipeline.Options, notes *[]string) (*pipeline.Result, error) {
+// The command has the turn for its work, and so that folder to itself.
+func (c *clusterFlags) run(ctx context.Context, graph *pipeline.Graph, options pipeline.Options, work store.Digest, notes *[]string) (*pipeline.Result, error) {
 	if c.executor == "local" {
 		return pipeline.Run(ctx, graph, options)
 	}
@@ -75,7 +76,7 @@ func (c *clusterFlags) run(ctx context.Context, graph *pipeline.Graph, options p
 	if err := errors.Join(slurm.Check(), folderErr, programErr); err != nil {
 		return nil, err
 	}
-	folder = filepath.Join(folder, string(store.Sum([]byte(options.Study))[:16]))
+	folder = filepath.Join(folder, string(work))
 	cluster, err := slurm.Open(slurm.Config{Folder: folder, Program: program, Options: c.sbatch, Specs: workerSpecs})
 	if err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func newWorkerCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "worker ARRAY-FOLDER INDEX",
 		Short:   "Run one shard; the jobs of --executor slurm call this",
-		Example: `  whichnorm worker results.db.slurm/STUDY/arrays/NAME 0`,
+		Example: `  whichnorm worker results.db.slurm/COMMAND/arrays/NAME 0`,
 		Hidden:  true,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {

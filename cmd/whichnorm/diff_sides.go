@@ -127,16 +127,18 @@ func namesake(runs []side, study string) side {
 	return side{store: runs[0].store, path: runs[0].path}
 }
 
-// withPrevious pairs a run with its study's last complete one before it.
+// withPrevious pairs a run with its study's last complete one before it or, if there is
+// none, with the last of the same name, such as that of another label.
 func (o openStores) withPrevious(after side) ([]runPair, error) {
 	runs, err := o.runs(o.main)
 	if err != nil {
 		return nil, err
 	}
-	for _, before := range slices.Backward(runs) {
-		if before.ID < after.ID && before.Study == after.Study && before.Complete {
-			return []runPair{{before, after}}, nil
-		}
+	earlier := slices.DeleteFunc(runs, func(s side) bool { return s.ID >= after.ID || s.Name != after.Name || !s.Complete })
+	slices.Reverse(earlier)
+	if len(earlier) > 0 {
+		sameStudy := slices.IndexFunc(earlier, func(s side) bool { return s.Study == after.Study })
+		return []runPair{{earlier[max(sameStudy, 0)], after}}, nil
 	}
 	return nil, fmt.Errorf("%s has no earlier run of %s to compare with; name two runs, studies or databases", o.main, after.Study)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"whichnorm/internal/query"
 	"whichnorm/internal/store"
 	"whichnorm/pipeline"
+	"whichnorm/stages/fetch"
 )
 
 func (a *app) pipelineOptions(study string) pipeline.Options {
@@ -26,22 +28,35 @@ func (a *app) pipelineOptions(study string) pipeline.Options {
 	}
 }
 
-// openWriter opens the store, after any other writer is done.
+// waitingFor returns what tells the user of a long wait.
+func (a *app) waitingFor(whom string) func() {
+	return func() { a.notef("%s: waiting for %s to finish", a.db, whom) }
+}
+
+// openWriter opens the store beside other commands.
 func (a *app) openWriter(ctx context.Context) (*store.Store, error) {
-	return store.Open(ctx, a.db, func() {
-		a.notef("another whichnorm is writing to %s; waiting for it to finish", a.db)
-	})
+	return store.Open(ctx, a.db, a.waitingFor("gc, an upgrade or an older whichnorm"))
+}
+
+// finishedRun is the run that a command has made, if its number is above 0.
+type finishedRun struct {
+	study  string
+	number int64
 }
 
 // openResults opens the store for queries. Once the command has run a graph, the views
 // show that run under its study's name, whatever other commands have stored since.
 func (a *app) openResults() (*query.DB, error) {
-	return query.Open(a.db)
+	if a.ran.number == 0 {
+		return query.Open(a.db)
+	}
+	return query.OpenAt(a.db, a.ran.study, a.ran.number)
 }
 
 // execute runs a graph under a study's name, with progress, logs and notes. If
 // all of it succeeds, it calls use while the store is still open, where
-// port.Of(node).From(result) loads an output. use may be nil.
+// port.Of(node).From(result) loads an output. use may be nil. No lock is held
+// by then, so a pager or a full pipe holds up no other command.
 func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, use func(result *pipeline.Result) error) (err error) {
 	if a.intercept != nil {
 		return a.intercept(graph)
@@ -53,6 +68,13 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 	}
 	defer func() { err = errors.Join(err, options.Store.Close()) }()
 	options.Call = a.call(options.Store)
+	if options.Scope, err = a.scope(options.Call, graph); err != nil {
+		return err
+	}
+	turn, err := options.Store.TakeTurn(ctx, store.Study{Name: study, Scope: options.Scope}, options.Call, a.waitingFor("the same command"))
+	if err != nil {
+		return err
+	}
 
 	watcher := &observer{app: a, study: study, progress: progress{running: make(map[*pipeline.Node]taskProgress)}}
 	options.Observer = watcher
@@ -61,12 +83,19 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 	if stderrIsTerminal() && !a.logsJSON() && !a.log.Info().Enabled() {
 		drawing.Go(func() { watcher.progress.draw(study, graph.Len(), stop) })
 	}
-	result, err := a.cluster.run(ctx, graph, options, &watcher.notes)
+	result, err := a.cluster.run(ctx, graph, options, turn.Work, &watcher.notes)
+	if err == nil && result.Computed > 0 {
+		err = options.Store.Evict(store.CacheBytes, result.Run, fetch.Spec{}.Stage())
+	}
+	unlockErr := errors.Join(turn.End(), options.Store.Release())
 	close(stop)
 	drawing.Wait()
 	watcher.printNotes()
-	if err != nil || use == nil {
+	if err = cmp.Or(err, unlockErr); err != nil {
 		return err
+	}
+	if a.ran = (finishedRun{study, result.Run}); use == nil {
+		return nil
 	}
 	return use(result)
 }

@@ -126,7 +126,8 @@ func (tr trial) blobFiles(db string) []string {
 func TestFaults(t *testing.T) {
 	calm := newTrial(t)
 	for name, test := range map[string]func(trial){
-		"kills": testKills, "two runs at once": testTwoRuns, "harmed blobs": testHarmedBlobs,
+		"kills": testKills, "two runs at once": testTwoRuns, "many commands at once": testManyCommands, "a full pipe": testFullPipe,
+		"eviction": testEviction, "no right to write": testNoRightToWrite, "harmed blobs": testHarmedBlobs,
 		"file size limit": testFileSizeLimit, "full disk": testFullDisk, "too little memory": testLittleMemory,
 	} {
 		t.Run(name, func(t *testing.T) { test(trial{t, calm.dir, calm.took}) })

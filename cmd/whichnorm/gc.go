@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -19,8 +20,9 @@ func newGCCommand(a *app) *cobra.Command {
 		Use:   "gc",
 		Short: "Drop old runs, and what only they need",
 		Long: `Keeps each study's current run, what an interrupted run needs to go on, and the
-data sets that fetch stored. Drops all other runs, tasks and blobs, and makes the
-database smaller. No report changes, and a rerun computes nothing.`,
+data sets that fetch stored. Drops all other runs, which it names, with their tasks and
+blobs, and makes the database smaller. No report changes, and a rerun computes nothing.
+Another file, label or grouping is another study.`,
 		Example: `  whichnorm gc --dry-run
   whichnorm gc --keep 3
   whichnorm gc --forget 'compare old.csv'`,
@@ -45,7 +47,7 @@ func (a *app) collectGarbage(ctx context.Context, keep store.Retention, dryRun b
 	s, err := store.OpenReader(a.db) // Unlike a writer, it creates nothing.
 	if err == nil && !dryRun {
 		s.Close()
-		s, err = a.openWriter(ctx)
+		s, err = store.OpenAlone(ctx, a.db, a.waitingFor("the commands that write to it"))
 	}
 	if err != nil {
 		return err
@@ -62,6 +64,13 @@ func (a *app) collectGarbage(ctx context.Context, keep store.Retention, dryRun b
 			return err
 		}
 		table.Title = "Dropped"
+	}
+	for _, study := range garbage.Studies {
+		which := "old runs"
+		if study.All {
+			which = "every run"
+		}
+		a.notef("%s: %s of %s (%s)", strings.ToLower(table.Title), which, render.Printable(study.Study), study.Numbers)
 	}
 	size := render.Int(garbage.Bytes)
 	if !a.format.ForPrograms() {

@@ -84,5 +84,8 @@ func (a *app) replay(ctx context.Context, s *store.Store, run store.Run) (graph 
 
 func isStream(argument string) bool {
 	path := argument[strings.IndexByte(argument, '=')+1:]
+	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+		return true
+	}
 	return path == userfile.Stdin || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }

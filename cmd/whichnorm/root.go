@@ -32,7 +32,9 @@ type app struct {
 	memory  byteSize
 	cluster clusterFlags
 
-	arguments []string // As they were typed.
+	arguments []string       // As they were typed.
+	command   *cobra.Command // The one that runs.
+	ran       finishedRun
 	// intercept, if set, takes a command's graph instead of running it.
 	intercept func(graph *pipeline.Graph) error
 
@@ -98,7 +100,7 @@ func (a *app) start(command *cobra.Command, _ []string) error {
 		}
 		runtime.GOMAXPROCS(a.jobs)
 	}
-	a.started = true
+	a.command, a.started = command, true
 	return nil
 }
 

@@ -89,11 +89,13 @@ func (s *Store) checkFile(b Blob) error {
 }
 
 // markWhole records, in every output that shares a blob, that it is as it should be.
-func (s *Store) markWhole(tx sqlx.Execer, b Blob) error {
+func (s *Store) markWhole(tx *sqlx.Tx, b Blob) error {
 	var modified int64
 	if b.isFile() {
 		info, err := os.Stat(s.blobPath(b))
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) { // Another command has dropped it since.
+			return nil
+		} else if err != nil {
 			return err
 		}
 		modified = info.ModTime().UnixNano()
@@ -102,26 +104,24 @@ func (s *Store) markWhole(tx sqlx.Execer, b Blob) error {
 	return err
 }
 
-// putBlob identifies data, and writes it if it is to be a file. It does not sync:
-// what a power cut damages, ReadBlob detects.
-func (s *Store) putBlob(data []byte) (Blob, error) {
-	b := Blob{Size: int64(len(data))}
+// folderMode lets those into the folder of blobs who may read the database.
+func (s *Store) folderMode() fs.FileMode { return s.mode | s.mode&0o444>>2 }
+
+// draftBlob identifies data and, if it is to be a file, writes that under a temporary
+// name. It does not sync: what a power cut damages, ReadBlob detects.
+func (s *Store) draftBlob(data []byte) (b Blob, draft string, err error) {
+	b.Size = int64(len(data))
 	if !b.isFile() {
 		b.Digest = Sum(data)
-		return b, nil
+		return b, "", nil
 	}
-	if err := os.MkdirAll(s.BlobDir(), 0o777); err != nil {
-		return b, err
+	if err := os.MkdirAll(s.BlobDir(), s.folderMode()); err != nil {
+		return b, "", err
 	}
 	digest := make(chan Digest, 1)
 	go func() { digest <- Sum(data) }()
-	temporary := filepath.Join(s.BlobDir(), rand.Text()+unfinished)
-	err := os.WriteFile(temporary, data, 0o666)
-	if b.Digest = <-digest; err == nil {
-		err = os.Rename(temporary, s.blobPath(b))
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return b, err
+	draft = filepath.Join(s.BlobDir(), rand.Text()+unfinished)
+	err = os.WriteFile(draft, data, s.mode)
+	b.Digest = <-digest
+	return b, draft, err
 }

@@ -37,6 +37,9 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			cells := texts(t, released, `SELECT 'quote("' || name || '")' FROM pragma_table_info('`+table+`')`)
 			everything := `SELECT ` + strings.Join(cells, ` || ',' || `) + ` FROM "` + table + `" ORDER BY 1`
 			want := texts(t, released, everything)
+			if table == "runs" { // Format 2 tells apart the studies that shared a name.
+				everything = strings.Replace(everything, `"study"`, `"name"`, 1)
+			}
 			if rows += len(want); !slices.Equal(texts(t, opened.db, everything), want) {
 				t.Errorf("%s: opening changed the rows of %s", file, table)
 			}

@@ -18,17 +18,25 @@ import (
 type Retention struct {
 	Complete int      // How many of each study's latest complete runs.
 	Abandon  bool     // Keep nothing for the sake of resuming.
-	Forget   []string // Studies to keep nothing of.
+	Forget   []string // Studies to keep nothing of. A name without a scope stands for all that have it.
 	Whole    []string // Studies whose runs add to each other, and are all kept.
 }
 
 // Garbage is what no kept run needs.
 type Garbage struct {
 	Runs, Tasks, Blobs int
+	Studies            []DroppedRuns
 	Bytes              int64 // Of the blobs.
 	Resumable          int   // Studies whose latest run is unfinished, and is kept.
 	runs, tasks        string
 	files              []string
+}
+
+// DroppedRuns are the runs that one study loses.
+type DroppedRuns struct {
+	Study, Name string
+	Numbers     string // Such as "1, 4".
+	All         bool
 }
 
 // keptRuns takes the fields of a Retention. A killed run has no links, so it keeps all
@@ -37,8 +45,8 @@ const keptRuns = `WITH aged AS (
 		SELECT *, sum(complete) OVER later - complete AS newer FROM runs
 		WINDOW later AS (PARTITION BY study ORDER BY id DESC)),
 	unfinished AS (SELECT * FROM aged WHERE NOT complete AND newer = 0 AND NOT ?2),
-	kept AS (SELECT id, study FROM aged WHERE study NOT IN (SELECT value FROM json_each(?3)) AND (
-		complete AND newer < ?1 OR id IN (SELECT run FROM current_runs) OR study IN (SELECT value FROM json_each(?4))
+	kept AS (SELECT id, study FROM aged WHERE NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE value IN (name, ` + longName + `)) AND (
+		complete AND newer < ?1 OR id IN (SELECT run FROM current_runs) OR name IN (SELECT value FROM json_each(?4))
 		OR id IN (SELECT id FROM unfinished) OR study IN (SELECT study FROM unfinished WHERE ended IS NULL))),
 	resumable AS (SELECT * FROM kept WHERE id IN (SELECT id FROM unfinished)),
 	needed AS (SELECT task_id FROM run_tasks WHERE run IN (SELECT id FROM kept)
@@ -48,7 +56,7 @@ const keptRuns = `WITH aged AS (
 func (s *Store) FindGarbage(keep Retention) (g Garbage, err error) {
 	for _, study := range keep.Forget {
 		var known bool
-		if err := s.db.Get(&known, `SELECT EXISTS (SELECT 1 FROM runs WHERE study = ?)`, study); err != nil || !known {
+		if err := s.db.Get(&known, `SELECT EXISTS (SELECT 1 FROM runs WHERE ? IN (name, `+longName+`))`, study); err != nil || !known {
 			return g, cmp.Or(fault(err), fmt.Errorf("no study %q is stored; whichnorm sql 'SELECT DISTINCT study FROM runs' lists them", study))
 		}
 	}
@@ -59,9 +67,11 @@ func (s *Store) FindGarbage(keep Retention) (g Garbage, err error) {
 	if err != nil {
 		return g, fault(err)
 	}
-	const wanted = `SELECT digest FROM outputs WHERE task_id NOT IN (SELECT value FROM json_each(?))`
+	const wanted = `SELECT digest FROM outputs WHERE missing IS NOT 'evicted' AND task_id NOT IN (SELECT value FROM json_each(?))`
 	var digests []string
 	if err := cmp.Or(
+		s.db.Select(&g.Studies, `SELECT study, name, group_concat(id, ', ' ORDER BY id) AS numbers, count(*) = (SELECT count(*) FROM runs WHERE study = r.study) AS "all"
+			FROM runs r WHERE id IN (SELECT value FROM json_each(?)) GROUP BY study ORDER BY study`, g.runs),
 		s.db.QueryRow(`SELECT count(*), coalesce(sum(length(data)), 0) FROM blobs WHERE digest NOT IN (`+wanted+`)`, g.tasks).Scan(&g.Blobs, &g.Bytes),
 		s.db.Select(&digests, wanted+` AND size > ?`, g.tasks, maxInlineBlob),
 	); err != nil {
@@ -91,8 +101,14 @@ func (s *Store) findFiles(g *Garbage, wanted []string) error {
 	return err
 }
 
-// Drop removes garbage that this writer found, and gives the space back.
+// Drop removes garbage that the only writer found, and gives the space back.
 func (s *Store) Drop(g Garbage) error {
+	beside, _ := os.ReadDir(filepath.Dir(s.path))
+	for _, entry := range beside {
+		if strings.HasPrefix(entry.Name(), filepath.Base(s.path)+turnInfix) { // A killed command's.
+			g.files = append(g.files, filepath.Join(filepath.Dir(s.path), entry.Name()))
+		}
+	}
 	// The files go first, since a full disk may have no room for the transaction.
 	for _, file := range g.files {
 		if err := os.Remove(file); err != nil {
@@ -102,7 +118,10 @@ func (s *Store) Drop(g Garbage) error {
 	err := s.transact(func(tx *sqlx.Tx) error {
 		_, err := tx.Exec(`DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?));
 			DELETE FROM tasks WHERE id IN (SELECT value FROM json_each(?));
-			DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM outputs)`, g.runs, g.tasks)
+			DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM outputs WHERE missing IS NOT 'evicted')`, g.runs, g.tasks)
+		for _, study := range g.Studies {
+			err = cmp.Or(err, nameStudies(tx, study.Name))
+		}
 		return err
 	})
 	var free int

@@ -35,7 +35,7 @@ func TestGarbageIsWhatNoKeptRunNeeds(t *testing.T) {
 		}
 		for _, line := range history {
 			words := strings.Fields(line)
-			run, err := s.BeginRun(words[0], "", 1, Call{})
+			run, err := s.BeginRun(Study{Name: words[0]}, "", 1, Call{})
 			must(err)
 			var links []Link
 			for _, name := range words[2:] {

@@ -18,9 +18,19 @@ const ApplicationID = 0x776e726d
 
 var errForeign = errors.New("this file is not a whichnorm database, and was left as it is; name another with --db")
 
+// readOnlyFolder is SQLITE_READONLY_DIRECTORY, which the driver does not name.
+var readOnlyFolder = sqlite3.ErrReadonly.Extend(6)
+
+func isUnwritable(err error) bool {
+	cause, _ := errors.AsType[sqlite3.Error](err)
+	return cause.Code == sqlite3.ErrReadonly || cause.Code == sqlite3.ErrCantOpen
+}
+
 func explainOpening(err error) error {
 	if cause, ok := errors.AsType[sqlite3.Error](err); ok && cause.Code == sqlite3.ErrNotADB {
 		return errForeign
+	} else if ok && cause.ExtendedCode == readOnlyFolder {
+		return errUnwritable
 	}
 	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with --db"))
 }
@@ -88,10 +98,24 @@ func (s *Store) migrate() error {
 	if version == 0 {
 		return s.create()
 	}
+	if version == 1 {
+		s.makePrivate()
+	}
 	if _, err := s.db.Exec("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
 	return s.migrateFrom(version)
+}
+
+// makePrivate closes a store that has the mode which SQLite gave all those of format 1.
+// Any other mode was chosen, and stays; so does that of a file which is someone else's.
+func (s *Store) makePrivate() {
+	if s.mode == 0o644 && os.Chmod(s.path, private) == nil {
+		s.mode = private
+		os.Chmod(s.path+"-wal", private)
+		os.Chmod(s.path+"-shm", private)
+		os.Chmod(s.BlobDir(), s.folderMode())
+	}
 }
 
 // create spares a new database the syncs of its first steps, which would take as long

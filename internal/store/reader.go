@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/jmoiron/sqlx"
@@ -17,13 +16,14 @@ import (
 // OpenReader opens a store without changing it or waiting for a writer. Where
 // there is none, its error wraps ErrAbsent.
 func OpenReader(path string) (*Store, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	s, err := locate(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", path, ErrAbsent)
+	} else if err != nil {
+		return nil, err
 	}
-	s, err := newStore(path, sqlx.NewDb(sql.OpenDB(readerConnector(path)), "sqlite3"))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
+	s.db = sqlx.NewDb(sql.OpenDB(readerConnector(s.path)), "sqlite3")
+	s.db.SetMaxOpenConns(1)
 	version, err := s.version()
 	if err == nil && version == 0 {
 		err = ErrAbsent
@@ -47,18 +47,7 @@ func (readerConnector) Driver() driver.Driver { return new(sqlite3.SQLiteDriver)
 // ConnectReader opens an SQLite file for queries alone, and needs no right to write it or
 // its folder. A store of an older format is left as it is, and read from an upgraded copy.
 func ConnectReader(path string) (*sqlite3.SQLiteConn, error) {
-	path, err := resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	// Under mode=ro SQLite would leave its -wal and -shm files behind. In a folder that
-	// cannot take those files, a database without them is whole.
-	const options = "&_query_only=1&" + busyTimeout
-	_, noLog := os.Stat(path + "-wal")
-	conn, err := dial(URI(path, "mode=rw"+options))
-	if cause, _ := errors.AsType[sqlite3.Error](err); noLog != nil && (cause.Code == sqlite3.ErrReadonly || cause.Code == sqlite3.ErrCantOpen) {
-		conn, err = dial(URI(path, "immutable=1"+options))
-	}
+	conn, err := dialReader(path)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +60,22 @@ func ConnectReader(path string) (*sqlite3.SQLiteConn, error) {
 		return nil, err
 	}
 	return upgradedCopy(conn)
+}
+
+// dialReader leaves no -wal and -shm files behind, as SQLite would under mode=ro or if it
+// could not write the file. Without a log the file alone is whole, and needs neither.
+func dialReader(path string) (*sqlite3.SQLiteConn, error) {
+	const options = "&_query_only=1&" + busyTimeout
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if probe(path, 0) == nil {
+		if conn, err := dial(URI(path, "mode=rw"+options)); !isUnwritable(err) || hasLog(path) {
+			return conn, err
+		}
+	}
+	return dial(URI(path, "mode=ro&immutable=1"+options))
 }
 
 func dial(uri string) (*sqlite3.SQLiteConn, error) {
@@ -126,14 +131,4 @@ func upgradedCopy(original *sqlite3.SQLiteConn) (_ *sqlite3.SQLiteConn, err erro
 		return nil, err
 	}
 	return conn, run(`PRAGMA query_only = 1`)
-}
-
-// resolve gives all names of a database one lock and one folder of blobs. It also
-// keeps ":memory:" a plain file name.
-func resolve(path string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
 }

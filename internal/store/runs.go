@@ -27,12 +27,32 @@ type Call struct {
 	Folder    string   `json:"folder"` // As seen from the database's.
 }
 
+// Study identifies the runs that replace each other in the views. Of the studies with
+// one name, that which last completed a run goes by it, and the others by "name (scope)".
+type Study struct {
+	Name  string // Such as "compare cells.csv".
+	Scope string // What else makes it an analysis of its own, such as a folder or a label.
+}
+
+// longName is what a study is called where its name is not enough.
+const longName = `name || ' (' || scope || ')'`
+
+// nameStudies sets what the views call the studies that share a name.
+func nameStudies(tx *sqlx.Tx, name string) error {
+	const title = `iif(scope = (SELECT scope FROM runs WHERE name = ?1 ORDER BY complete DESC, ended IS NULL, id DESC LIMIT 1), name, ` + longName + `)`
+	_, err := tx.Exec(`UPDATE runs SET study = `+title+` WHERE name = ?1 AND study <> `+title, name)
+	return err
+}
+
 // BeginRun records that a run of a study has started, and returns its number.
-func (s *Store) BeginRun(study, version string, seed uint64, call Call) (run int64, err error) {
+func (s *Store) BeginRun(study Study, version string, seed uint64, call Call) (run int64, err error) {
 	encoded, _ := json.Marshal(call) // Strings always encode.
 	err = s.transact(func(tx *sqlx.Tx) error {
-		return tx.Get(&run, `INSERT INTO runs (study, version, seed, call, started) VALUES (?, ?, ?, ?, `+now+`) RETURNING id`,
-			study, version, int64(seed), string(encoded))
+		if err := tx.Get(&run, `INSERT INTO runs (study, name, scope, version, seed, call, started) VALUES (?1, ?1, ?2, ?3, ?4, ?5, `+now+`) RETURNING id`,
+			study.Name, study.Scope, version, int64(seed), string(encoded)); err != nil {
+			return err
+		}
+		return nameStudies(tx, study.Name)
 	})
 	return run, err
 }
@@ -43,8 +63,11 @@ func (s *Store) EndRun(run int64, links []Link, complete bool) error {
 		if err := insertRows(tx, "run_tasks", "run", run, links); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`UPDATE runs SET ended = `+now+`, complete = ? WHERE id = ?`, complete, run)
-		return err
+		var name string
+		if err := tx.Get(&name, `UPDATE runs SET ended = `+now+`, complete = ? WHERE id = ? RETURNING name`, complete, run); err != nil {
+			return err
+		}
+		return nameStudies(tx, name)
 	})
 	// The disk works while the command prints. Whatever this leaves, Close does.
 	s.background.Go(func() { s.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) })
@@ -54,14 +77,15 @@ func (s *Store) EndRun(run int64, links []Link, complete bool) error {
 // Run is a run that has ended.
 type Run struct {
 	ID                int64
-	Study, Version    string
+	Study, Name       string // As the views call it, and without its scope.
+	Version           string
 	Call              string // The JSON of a Call.
 	Complete, Current bool
 }
 
 // Runs returns the runs that have ended, oldest first.
 func (s *Store) Runs() (runs []Run, err error) {
-	err = s.db.Select(&runs, `SELECT id, study, version, call, complete, id IN (SELECT run FROM current_runs) AS "current"
+	err = s.db.Select(&runs, `SELECT id, study, name, version, call, complete, id IN (SELECT run FROM current_runs) AS "current"
 		FROM runs WHERE ended IS NOT NULL ORDER BY id`)
 	return runs, fault(err)
 }

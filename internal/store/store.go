@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
@@ -24,10 +24,17 @@ var ErrAbsent = errors.New("no results are stored there yet")
 type Store struct {
 	db   *sqlx.DB
 	path string
+	mode fs.FileMode  // The database's, which the files beside it take too.
 	lock *flock.Flock // Nil for a reader.
 
 	background sync.WaitGroup // Syncs that overlap other work.
 }
+
+// private is the mode of a new store, which holds its users' data.
+const private = 0o600
+
+// busyTimeout, in milliseconds, outlasts any other command's transaction.
+const busyTimeout = "_busy_timeout=600000"
 
 // URI returns the SQLite address of a file, whatever characters its path holds.
 // The options are a URL query, such as "mode=ro".
@@ -35,74 +42,90 @@ func URI(path, options string) string {
 	return "file:" + url.PathEscape(path) + "?" + options
 }
 
-// Open opens a store for writing, and creates or migrates it as needed. If
-// another process is writing, it calls waiting and then waits for its turn.
+// Open opens a store for writing beside other writers, and creates or migrates it as
+// needed. If it has to wait long, as for gc, it calls waiting once.
 func Open(ctx context.Context, path string, waiting func()) (*Store, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, fmt.Errorf("%w; choose another place with --db", err)
-	}
+	return openWriter(ctx, path, false, waiting)
+}
+
+// OpenAlone is Open for the only writer: it waits for the others, and keeps them out.
+func OpenAlone(ctx context.Context, path string, waiting func()) (*Store, error) {
+	return openWriter(ctx, path, true, waiting)
+}
+
+func openWriter(ctx context.Context, path string, alone bool, waiting func()) (*Store, error) {
 	s, err := connect(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, explainWriting(err))
 	}
-	// The version is read before locking too, to leave no lock beside a stranger.
-	if _, err = s.version(); err == nil {
-		if err = s.acquire(ctx, waiting); err == nil {
-			err = s.migrate()
-		}
-	}
-	if err != nil {
+	s.lock = s.newLock(s.path + ".lock")
+	if err := await(ctx, waiting, func() (bool, error) { return s.tryEntering(alone) }); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
 }
 
-// busyTimeout, in milliseconds, outlasts any other command's transaction.
-const busyTimeout = "_busy_timeout=600000"
-
 // connect creates a missing database itself, since SQLite would let everyone read it.
-// Its log takes the same mode.
 func connect(path string) (*Store, error) {
-	if _, err := os.Stat(path); err != nil {
-		file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
-		if err != nil {
-			return nil, fmt.Errorf("cannot create the database: %w; choose another place with --db", errors.Unwrap(err))
-		}
-		file.Close()
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
 	}
-	path, err := resolve(path)
+	if err := probe(path, os.O_CREATE); err != nil {
+		return nil, err
+	}
+	s, err := locate(path)
 	if err != nil {
 		return nil, err
 	}
-	return newStore(path, sqlx.MustOpen("sqlite3", URI(path, "mode=rw&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_stmt_cache_size=32&"+busyTimeout)))
+	s.db, err = sqlx.Open("sqlite3", URI(s.path, "mode=rw&_txlock=immediate&_foreign_keys=1&_synchronous=NORMAL&_stmt_cache_size=32&"+busyTimeout))
+	if err == nil {
+		s.db.SetMaxOpenConns(1)
+	}
+	return s, err
 }
 
-func newStore(path string, db *sqlx.DB) (s *Store, err error) {
-	db.SetMaxOpenConns(1)
-	if path, err = resolve(path); err != nil {
-		db.Close()
+// probe opens a database for writing, to see whether it can. It leaves alone one with
+// a log, which may be in use: closing a file ends all of this process's locks on it.
+func probe(path string, flags int) error {
+	if hasLog(path) {
+		if _, err := os.Stat(path); err == nil {
+			return nil
+		}
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, private)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func hasLog(path string) bool {
+	path, _ = filepath.EvalSymlinks(path)
+	_, err := os.Stat(path + "-wal")
+	return err == nil
+}
+
+// locate returns a store that is not connected yet. Its path is absolute and without
+// links, so that all names of a database share one lock and one folder of blobs, and
+// ":memory:" is a plain file name.
+func locate(path string) (*Store, error) {
+	info, err := os.Stat(path)
+	if err != nil {
 		return nil, err
 	}
-	return &Store{db: db, path: path}, nil
-}
-
-func (s *Store) acquire(ctx context.Context, waiting func()) error {
-	s.lock = flock.New(s.path+".lock", flock.SetPermissions(0o666))
-	locked, err := s.lock.TryLock()
-	if err == nil && !locked {
-		waiting()
-		_, err = s.lock.TryLockContext(ctx, 50*time.Millisecond)
+	if path, err = filepath.Abs(path); err == nil {
+		path, err = filepath.EvalSymlinks(path)
 	}
-	return err
+	return &Store{path: path, mode: info.Mode().Perm()}, err
 }
 
-// Close closes the database and lets the next writer in.
+// Close closes the database and gives up the lock.
 func (s *Store) Close() error {
 	s.background.Wait()
 	err := s.db.Close()
 	if s.lock != nil {
-		err = errors.Join(err, s.lock.Unlock())
+		err = errors.Join(err, s.Release())
 	}
 	return err
 }

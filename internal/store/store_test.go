@@ -8,11 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 
 	"whichnorm/pipeline/task"
 )
+
+func init() { patience = 20 * time.Millisecond }
 
 func open(t testing.TB, path string) *Store {
 	t.Helper()
@@ -64,26 +67,49 @@ func TestStrangersAreRefusedUntouched(t *testing.T) {
 	}
 }
 
-func TestOneWriterAtATime(t *testing.T) {
+func TestWritersShareTheStoreAndGCHasItAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "results.db")
 	if _, err := OpenReader(path); !errors.Is(err, ErrAbsent) {
 		t.Errorf("reading no store gives %v", err)
 	}
-	first := open(t, path)
+	first, second := open(t, path), open(t, path)
+	ctx, cancel := context.WithCancel(t.Context())
+	if _, err := OpenAlone(ctx, path, cancel); !errors.Is(err, context.Canceled) {
+		t.Errorf("gc beside writers got %v", err)
+	}
+	alone, err := OpenAlone(t.Context(), path, func() { first.Release(); second.Close() })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer alone.Close()
 	reader, err := OpenReader(path)
 	if err != nil {
 		t.Fatalf("a reader was kept out: %v", err)
 	}
 	reader.Close()
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel = context.WithCancel(t.Context())
 	if _, err := Open(ctx, path, cancel); !errors.Is(err, context.Canceled) {
-		t.Errorf("a second writer got %v", err)
+		t.Errorf("a writer beside gc got %v", err)
 	}
-	second, err := Open(t.Context(), path, func() { first.Close() })
-	if err != nil {
-		t.Fatal(err)
+}
+
+func TestOnlyTheSameCommandWaitsItsTurn(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "results.db"))
+	take := func(scope, argument string, waiting func()) Turn {
+		turn, err := s.TakeTurn(t.Context(), Study{"s", scope}, Call{Arguments: []string{argument}}, waiting)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return turn
 	}
-	second.Close()
+	never, waited := func() { t.Fatal("other work had to wait") }, false
+	first := take("a", "--p=1", never)
+	take("a", "--p=2", never).End()
+	take("b", "--p=1", never).End()
+	take("a", "--p=1", func() { waited = true; first.End() }).End()
+	if left, _ := filepath.Glob(s.path + turnInfix + "*"); !waited || len(left) > 0 {
+		t.Errorf("waited: %v; files left: %q", waited, left)
+	}
 }
 
 type sample struct {

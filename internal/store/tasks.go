@@ -55,7 +55,7 @@ func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
 		}
 		if missing == "lost" {
 			t.Lost = true
-		} else if blob.isFile() {
+		} else if blob.isFile() && missing != "evicted" {
 			lost, touched := s.looksLost(blob, modified)
 			if t.Lost = t.Lost || lost; touched && !lost && s.lock != nil {
 				copied = append(copied, blob)
@@ -64,7 +64,7 @@ func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
 	}
 	err = rows.Err()
 	for _, blob := range copied {
-		err = cmp.Or(err, s.markWhole(s.db, blob))
+		err = cmp.Or(err, s.transact(func(tx *sqlx.Tx) error { return s.markWhole(tx, blob) }))
 	}
 	return found, fault(err)
 }
@@ -87,11 +87,25 @@ type Finished struct {
 }
 
 // Commit stores a task whole or not at all. If its key is already there, the
-// task ran again for a lost blob, and only its outputs are replaced.
+// task ran again for a lost blob or in another command, and only its outputs are replaced.
 func (s *Store) Commit(f Finished) (*Task, error) {
 	t := &Task{Outputs: make(map[string]Blob, len(f.Outputs)), Notes: f.Notes}
+	if !s.lock.Locked() {
+		if err := s.lock.RLock(); err != nil {
+			return nil, err
+		}
+	}
+	drafts := make(map[string]string) // By port.
+	defer func() {
+		for _, draft := range drafts {
+			os.Remove(draft)
+		}
+	}()
 	for port, data := range f.Outputs {
-		blob, err := s.putBlob(data)
+		blob, draft, err := s.draftBlob(data)
+		if draft != "" {
+			drafts[port] = draft
+		}
 		if err != nil {
 			return nil, fmt.Errorf("storing results in %s: %w", s.BlobDir(), &Fault{err})
 		}
@@ -108,7 +122,12 @@ func (s *Store) Commit(f Finished) (*Task, error) {
 			if _, err := tx.Exec(`REPLACE INTO outputs (task_id, port, digest, size, derived) VALUES (?, ?, ?, ?, ?)`, t.ID, port, blob.Digest, blob.Size, blob.Derived); err != nil {
 				return err
 			}
-			if !blob.isFile() && !blob.Derived {
+			if blob.isFile() {
+				if err := os.Rename(drafts[port], s.blobPath(blob)); err != nil {
+					return err
+				}
+				delete(drafts, port)
+			} else if !blob.Derived {
 				if _, err := tx.Exec(`REPLACE INTO blobs VALUES (?, coalesce(?, x''))`, blob.Digest, f.Outputs[port]); err != nil {
 					return err
 				}
@@ -146,26 +165,11 @@ func insertTask(tx *sqlx.Tx, f Finished) (id int64, err error) {
 // DropSubtasks removes the shards of a task that is done, and the blobs that
 // only they used.
 func (s *Store) DropSubtasks(keys []Digest) error {
-	var unused []Blob
-	err := s.transact(func(tx *sqlx.Tx) error {
-		const chosen = `SELECT id FROM tasks WHERE subtask AND key IN (SELECT value FROM json_each(?1))`
-		err := tx.Select(&unused, `SELECT DISTINCT digest, size FROM outputs o WHERE task_id IN (`+chosen+`)
-			AND NOT EXISTS (SELECT 1 FROM outputs WHERE digest = o.digest AND task_id NOT IN (`+chosen+`))`, jsonList(keys))
-		if err != nil {
-			return err
+	return s.dropBlobs(func(tx *sqlx.Tx) (blobs []Blob, err error) {
+		const chosen = `SELECT id FROM tasks WHERE subtask AND key IN (SELECT value FROM json_each(?))`
+		if err = tx.Select(&blobs, `SELECT DISTINCT digest, size FROM outputs WHERE task_id IN (`+chosen+`)`, jsonList(keys)); err == nil {
+			_, err = tx.Exec(`DELETE FROM tasks WHERE id IN (`+chosen+`)`, jsonList(keys))
 		}
-		for _, blob := range unused {
-			if _, err := tx.Exec(`DELETE FROM blobs WHERE digest = ?`, blob.Digest); err != nil {
-				return err
-			}
-		}
-		_, err = tx.Exec(`DELETE FROM tasks WHERE id IN (`+chosen+`)`, jsonList(keys))
-		return err
+		return blobs, err
 	})
-	for _, blob := range unused {
-		if err == nil && blob.isFile() {
-			err = os.RemoveAll(s.blobPath(blob))
-		}
-	}
-	return err
 }

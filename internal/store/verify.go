@@ -19,7 +19,7 @@ type Problem struct {
 // Audit is what Verify found.
 type Audit struct {
 	Tasks, Blobs int
-	Absent       int // Blobs that are recorded as lost or omitted, which is no problem.
+	Absent       int // Blobs that are recorded as lost, evicted or omitted, which is no problem.
 	Problems     []Problem
 }
 
@@ -88,8 +88,8 @@ func (s *Store) verifyBlobs(ctx context.Context, a *Audit) error {
 		if damage == nil && ctx.Err() == nil {
 			continue
 		}
-		var wanted bool // A running writer may have dropped it since.
-		if err := s.db.GetContext(ctx, &wanted, `SELECT EXISTS (SELECT 1 FROM outputs WHERE digest = ?)`, b.Digest); err != nil {
+		wanted, err := isWanted(s.db, b.Blob) // A running writer may have dropped it since.
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		if !errors.Is(damage, ErrLostBlob) && !errors.Is(damage, fs.ErrNotExist) {
