@@ -3,7 +3,6 @@ package intake
 // Rows says where each row of the features came from, for output that has one line
 // for each. It holds cells that the analysis leaves out, so it must never be stored.
 type Rows struct {
-	Count int
 	Kept  []int32 // Indices among the table's rows; empty where all stay.
 	Lines []int32 // Empty where they are FirstLine and those after it.
 
@@ -40,7 +39,7 @@ func (r Rows) Line(i int) int {
 func (r *reading) recordRows() {
 	n := r.Features.Rows
 	line := func(i int) int { return r.SourceRow(r.tableRow(i)) }
-	rows := Rows{Count: n, Kept: r.kept, FirstLine: line(0), Names: r.Names.Rows}
+	rows := Rows{Kept: r.kept, FirstLine: line(0), Names: r.Names.Rows}
 	if line(n-1)-line(0) != n-1 {
 		rows.Lines = make([]int32, n)
 		for i := range rows.Lines {

@@ -15,17 +15,6 @@ import (
 	"whichnorm/pipeline/task"
 )
 
-// Findings holds the rows that a short answer needs.
-var Findings = task.NewPort[Finding]("findings")
-
-// A Finding is what the splits of one data set showed.
-type Finding struct {
-	Design Design
-	Scores []Score
-	Tests  []Test
-	Pairs  []Pair
-}
-
 // Spec classifies one data set by its first label.
 type Spec struct {
 	Features task.Input[*matrix.Dense] // With NaN for a missing cell.
@@ -87,15 +76,10 @@ func (s Spec) Run(ctx *task.Context) error {
 		return err
 	}
 	train, test := trials.MeanRows()
-	found := Finding{
-		Design: Design{shape.Rows, shape.Columns, shape.Classes, train, test, mostPairs(trials), splits, float64(slices.Max(pool.Sizes)) / float64(shape.Rows)},
-		Scores: scores(trials), Tests: tests(trials, test/train), Pairs: pairs(trials, names),
-	}
-	Findings.Put(ctx, found)
-	task.Insert(ctx, found.Design)
-	task.Insert(ctx, found.Scores...)
-	task.Insert(ctx, found.Tests...)
-	task.Insert(ctx, found.Pairs...)
+	task.Insert(ctx, Design{shape.Rows, shape.Columns, shape.Classes, train, test, mostPairs(trials), splits, float64(slices.Max(pool.Sizes)) / float64(shape.Rows)})
+	task.Insert(ctx, scores(trials)...)
+	task.Insert(ctx, tests(trials, test/train)...)
+	task.Insert(ctx, pairs(trials, names)...)
 	task.Insert(ctx, curves(trials)...)
 	task.Insert(ctx, choices(trials)...)
 	return nil

@@ -56,7 +56,7 @@ func (s Spec) read(ctx *task.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	names, rows := t.RowNames, intake.Rows{Count: t.Rows()}
+	names, rows := t.RowNames, intake.Rows{}
 	if len(names) > 0 {
 		rows.Aside = append(rows.Aside, intake.TextColumn{Name: "name", Role: intake.ID, Texts: names})
 	}

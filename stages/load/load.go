@@ -63,10 +63,12 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 		Features.Put(ctx, r.Features)
 	}
 	Labels.Put(ctx, r.Labels)
-	Names.Put(ctx, r.Names)
+	Names.Put(ctx, dataset.Names{Columns: r.Names.Columns})
 	Groups.Put(ctx, r.Groups)
-	Times.Put(ctx, r.Times)
-	Rows.Put(ctx, r.Rows)
+	// Times, names and IDs may be private, so the store gets none of them.
+	const numberBytes, textBytes = 8, 32
+	Times.Derive(ctx, r.Times, int64(numberBytes*r.Features.Rows*len(r.Times.Columns)))
+	Rows.Derive(ctx, r.Rows, int64(textBytes*r.Features.Rows*len(r.Rows.Aside)))
 	Encoding.Put(ctx, r.Encoding)
 	Widths.Put(ctx, r.Encoding.Widths())
 	Description.Put(ctx, r.Description)
