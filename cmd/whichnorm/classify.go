@@ -41,6 +41,7 @@ the Lorentzian paper did, which flatters every score.`,
   whichnorm classify large.csv --sample 4000 --splits 20`,
 	}
 	file := addFileFlags(command)
+	addTimeFlag(command, file)
 	var options study.Classification
 	var subset holdout.Subset
 	command.Flags().IntVar(&options.Splits, "splits", 0, "split the rows `N` times (default 100, and down to 10 for a large table)")

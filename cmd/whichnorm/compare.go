@@ -61,6 +61,7 @@ or with --predict the new rows' classes; the verdict then goes to standard error
   whichnorm compare cells.csv --save-predictions rows.csv --save-confusion confusion.csv`,
 	}
 	c := &comparison{app: a, file: addFileFlags(command), measure: score.Accuracy}
+	addTimeFlag(command, c.file)
 	addGridFlags(command, &c.grid, "p", "distance", "k", "scaling", "ties")
 	flags := command.Flags()
 	flags.Var(textValue{&c.measure}, "score", "the `SCORE` to rank by: accuracy (default), balanced_accuracy or macro_f1")

@@ -68,7 +68,7 @@ func readingLines(run storedRun) ([]string, error) {
 	}
 	switch run.command {
 	case "reduce":
-		read.Copies = 0 // They matter only to neighbours.
+		read.Copies, read.Time = 0, intake.TimeUse{} // They matter only to neighbours.
 	case "classify":
 		return read.Lines(intake.TrainingMean), nil
 	}

@@ -180,7 +180,7 @@ func (c *reduceCall) load(b *study.Builder) (*study.Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded.Copies = task.Input[copies.Summary]{} // Copies matter only to neighbours.
+	loaded.Copies, loaded.TimeUse = task.Input[copies.Summary]{}, task.Input[intake.TimeUse]{} // They matter only to neighbours.
 	return loaded, nil
 }
 

@@ -47,13 +47,14 @@ func (r *reading) cleanNumbers() error {
 }
 
 // blankCodesLike finds codes among new rows: the first table's, and any that lie far from
-// the values of both.
+// its values.
 func (r *reading) blankCodesLike(features []Feature) {
 	spans, at := spansOf(r.Numbers), 0
 	var coded []int
 	for _, f := range features {
 		if j := f.Column; f.FindsCodes && (f.Codes != nil || spans[j].endsInCode()) {
-			if r.blank(j, slices.Concat(f.Codes, farCodes(append(r.known.Column(at), r.Numbers.Column(j)...)))) {
+			suspects := slices.DeleteFunc(r.Numbers.Column(j), func(v float64) bool { return !isCode(v) })
+			if r.blank(j, slices.Concat(f.Codes, farCodes(append(r.known.Column(at), suspects...)))) {
 				coded = append(coded, j)
 			}
 		}

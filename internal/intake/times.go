@@ -20,7 +20,8 @@ type Times struct {
 	Columns []Timeline
 }
 
-// Timeline gives each row that stays a time, in any unit, or NaN.
+// Timeline gives each row that stays its rank in time, or NaN. Ranks are stored, where the
+// dates of a column that is left out must not be.
 type Timeline struct {
 	Title    string // For messages.
 	Argument string // Names the column in advice.
@@ -170,11 +171,22 @@ func (r *reading) readTimes() error {
 		columns = slices.DeleteFunc(columns, r.isClock) // Beside a date, the clock starts again each day.
 	}
 	for _, j := range columns {
-		r.Times.Columns = append(r.Times.Columns, Timeline{r.uses[j].title(), r.uses[j].argument(), keptOf(r, r.timesOf(j))})
+		r.Times.Columns = append(r.Times.Columns, Timeline{r.uses[j].title(), r.uses[j].argument(), ranksOf(keptOf(r, r.timesOf(j)))})
 	}
 	// Of two that order the rows equally well, the same one must win in any order of columns.
 	slices.SortStableFunc(r.Times.Columns, func(a, b Timeline) int { return strings.Compare(a.Title, b.Title) })
 	return nil
+}
+
+// ranksOf replaces each time by the number of earlier ones.
+func ranksOf(times []float64) []float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	for i, t := range times {
+		if rank, _ := slices.BinarySearch(sorted, t); !math.IsNaN(t) {
+			times[i] = float64(rank)
+		}
+	}
+	return times
 }
 
 func (r *reading) isClock(j int) bool { return r.Columns[j].Time == table.TimeOfDay }

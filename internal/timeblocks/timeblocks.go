@@ -8,28 +8,42 @@ package timeblocks
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"whichnorm/internal/dataset"
 	"whichnorm/internal/indices"
+	"whichnorm/internal/matrix"
 )
 
-// Count is the usual number of blocks. Fewer would leave too few to resample, and with
-// more, more rows would have a neighbour just across a border.
-const Count = 10
+// Choose cuts the rows into 20 blocks, or into 10 or 5 while rows still find their
+// neighbours just across a border more often than chance. More blocks give narrower
+// intervals, and fewer than 5 are too few to resample. It returns nil where Cut does.
+func Choose(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, times []float64) (dataset.Groups, error) {
+	for _, count := range []int{20, 10} {
+		blocks := Cut(times, groups, count)
+		if blocks == nil {
+			continue
+		}
+		if left, err := MeasureDrift(ctx, features, label, blocks, times); err != nil || left.Share <= Chance {
+			return blocks, err
+		}
+	}
+	return Cut(times, groups, 5), nil
+}
 
-// Cut returns about Count blocks of consecutive times and equal size, numbered from 0.
+// Cut returns up to count blocks of consecutive times and equal size, numbered from 0.
 // Equal times share a block, and rows without a time have one of their own.
 //
 // Each of the given groups, which may be empty, goes whole to the block of its middle
-// time. If that would misplace a quarter of the rows, or leave only one block, Cut
-// returns nil.
-func Cut(times []float64, groups dataset.Groups) dataset.Groups {
-	blocks := cut(times)
+// time. If that would move a quarter of the rows past the next block, or leave only one
+// block, Cut returns nil.
+func Cut(times []float64, groups dataset.Groups, count int) dataset.Groups {
+	blocks := cut(times, count)
 	if len(groups) > 0 {
 		own := blocks
-		blocks = cut(middleTimes(times, groups))
+		blocks = cut(middleTimes(times, groups), count)
 		misplaced := 0
 		for row := range own {
 			if max(own[row]-blocks[row], blocks[row]-own[row]) > 1 {
@@ -46,7 +60,7 @@ func Cut(times []float64, groups dataset.Groups) dataset.Groups {
 	return blocks
 }
 
-func cut(times []float64) dataset.Groups {
+func cut(times []float64, count int) dataset.Groups {
 	order := byTime(times)
 	blocks, block, part := make(dataset.Groups, len(times)), int32(-1), -2
 	for from, to := 0, 0; from < len(order); from = to {
@@ -54,7 +68,7 @@ func cut(times []float64) dataset.Groups {
 		for to < len(order) && cmp.Compare(times[order[to]], time) == 0 {
 			to++
 		}
-		next := Count * (from + to - 1) / (2 * len(order))
+		next := count * (from + to - 1) / (2 * len(order))
 		if math.IsNaN(time) {
 			next = -1
 		}

@@ -55,6 +55,9 @@ func (s Spec) Run(ctx *task.Context) error {
 			return err
 		}
 	}
+	if use != (intake.TimeUse{}) {
+		task.Insert(ctx, timeRow(use))
+	}
 	TimeUse.Put(ctx, use)
 	Groups.Put(ctx, groups)
 	Summary.Put(ctx, summary)

@@ -17,6 +17,9 @@ import (
 func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Labels, groups dataset.Groups, times intake.Times) (dataset.Groups, intake.TimeUse, error) {
 	var use intake.TimeUse
 	var line intake.Timeline
+	if len(labels) == 0 { // The rows are then all of one class.
+		labels = dataset.Labels{dataset.NewLabel("", make([]string, features.Rows))}
+	}
 	if times.Chosen {
 		line = times.Columns[0]
 	} else {
@@ -31,7 +34,11 @@ func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Lab
 		line, use.Argument = times.Columns[at], times.Columns[at].Argument
 	}
 	use.Title = line.Title
-	if blocks := timeblocks.Cut(line.Values, groups); blocks != nil {
+	blocks, err := timeblocks.Choose(ctx, features, labels[0], groups, line.Values)
+	if err != nil {
+		return nil, use, err
+	}
+	if blocks != nil {
 		use.Blocks = int(slices.Max(blocks)) + 1
 		return blocks, use, nil
 	}
@@ -40,6 +47,15 @@ func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Lab
 	}
 	return groups, use, nil
 }
+
+type timeRow struct {
+	Title       string `db:"title"`
+	Argument    string `db:"argument"`
+	Blocks      int    `db:"blocks"`
+	OrderDrifts bool   `db:"order_drifts"`
+}
+
+func (timeRow) Table() string { return "time_uses" }
 
 // mostDrifting returns the index of the timeline with the strongest drift, or -1 if none is strong.
 func mostDrifting(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, lines []intake.Timeline) (int, error) {

@@ -16,6 +16,7 @@ type Reading struct {
 	copies.Summary
 	Columns []intake.ColumnUse // All but the complete columns of numbers that are used.
 	Classes []intake.Class
+	Time    intake.TimeUse
 }
 
 // ReadReading returns nil for a run that read no table of features.
@@ -28,6 +29,9 @@ func (r *reader) reading() *Reading {
 	read := optional[Reading](r, "reading")
 	if read != nil {
 		read.Columns, read.Classes = all[intake.ColumnUse](r, "reading-columns"), all[intake.Class](r, "reading-classes")
+		if use := optional[intake.TimeUse](r, "reading-time"); use != nil {
+			read.Time = *use
+		}
 	}
 	return read
 }
@@ -36,7 +40,7 @@ func (r *reader) reading() *Reading {
 func (r Reading) Lines(filling intake.Filling) []string {
 	d := intake.Description{
 		Rows: r.N, Features: r.D, Unlabelled: r.UnlabelledRows, Groups: r.Groups, LabelGuessed: r.LabelGuessed,
-		Columns: r.Columns, Classes: r.Classes, Filling: filling,
+		Columns: r.Columns, Classes: r.Classes, Filling: filling, Time: r.Time,
 	}
 	plain := slices.Repeat([]intake.ColumnUse{{Role: intake.Used}}, r.UsedColumns-len(d.With(intake.Used)))
 	d.Columns = append(plain, d.Columns...)
