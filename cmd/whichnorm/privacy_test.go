@@ -10,17 +10,16 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
-// Every cell that the analysis leaves out holds the word secret, but for the dates.
+// Every cell that the analysis leaves out holds the word secret, but for the times.
 func TestTheStoreHoldsNoCellThatWasLeftOut(t *testing.T) {
-	d, admitted := desk{t, t.TempDir()}, time.Date(1987, 6, 5, 4, 3, 21, 0, time.UTC)
-	table, named := "Secret ward,,,,,,,,\nid,name,remark,admitted,family,dropped,x,y,kind\n", ",x,y,kind\n"
+	d := desk{t, t.TempDir()}
+	admitted := func(row int) int { return 1_500_000_001 + 86_413*(row/2) }
+	table, named := "Secret ward,,,,,,,,\nid,name,remark,timestamp,family,dropped,x,y,kind\n", ",x,y,kind\n"
 	for i := range 90 {
 		measured := fmt.Sprintf("%d.5,%d.25,%c\n", i*37%101, i*53%103, 'a'+i*7%11%2)
-		date := admitted.AddDate(0, 0, i).Format(time.DateTime)
-		table += fmt.Sprintf("secret%d,Secret Person %[1]d,secret remark no. %[1]d,%s,secret family %d,secret%d,%s", i, date, i/3, i%2, measured)
+		table += fmt.Sprintf("secret%d,Secret Person %[1]d,secret remark no. %[1]d,%d,secret family %d,secret%d,%s", i, admitted(i), i/3, i%2, measured)
 		named += fmt.Sprintf("secret%d,%s", i, measured)
 	}
 	d.write("ward.csv", table+"Source: secret files,,,,,,,,\n")
@@ -50,9 +49,7 @@ func TestTheStoreHoldsNoCellThatWasLeftOut(t *testing.T) {
 	d.run("rank", "scores.csv")
 	d.run("verify")
 
-	// A blob would hold a date as its Unix time.
-	seconds := float64(admitted.AddDate(0, 0, 41).Unix())
-	forbidden := [][]byte{[]byte("secret"), []byte("Secret"), []byte("1987-"), binary.BigEndian.AppendUint64(nil, math.Float64bits(seconds))}
+	forbidden := [][]byte{[]byte("secret"), []byte("Secret"), binary.BigEndian.AppendUint64(nil, math.Float64bits(float64(admitted(41))))}
 	must(t, filepath.WalkDir(d.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.Contains(path, "results.db") {
 			return err
