@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/dataset"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/parallel"
 )
 
@@ -21,13 +22,14 @@ func (r *reading) findLeaks() error {
 	for i, f := range features {
 		columns[i] = r.cellsOf(f)
 	}
-	sample, counts := screeningSample(label), label.Counts()
+	all, sample, counts := indices.Below[int](len(label.ClassOf)), screeningSample(label), label.Counts()
 	byClass, deciding := make([][]float64, len(features)), make([]bool, len(features))
 	parallel.For(len(features), func(i int) {
 		if byClass[i] = valueOfEachClass(columns[i], label); byClass[i] != nil && !beyondChance(byClass[i], counts, len(features)) {
 			byClass[i] = nil
 		}
-		deciding[i] = allButDecides(columns[i], label, sample)
+		// Sorting every column of numbers would be slow, so a sample rules most out.
+		deciding[i] = (features[i].Levels != nil || errorsOn(sample, columns[i], label).halved()) && errorsOn(all, columns[i], label).allButGone()
 	})
 	dummies := hasAllDummies(byClass, len(label.Classes))
 	var named, recoding []int
@@ -132,7 +134,7 @@ func namesClass(name string, label dataset.Label) bool {
 // each as the classes allow.
 func screeningSample(label dataset.Label) (rows []int) {
 	counts, seen := label.Counts(), make([]int, len(label.Classes))
-	each := max(16, 128/len(counts))
+	each := max(8, 64/len(counts))
 	for row, class := range label.ClassOf {
 		if seen[class]++; seen[class]*each/counts[class] > (seen[class]-1)*each/counts[class] {
 			rows = append(rows, row)
@@ -141,24 +143,23 @@ func screeningSample(label dataset.Label) (rows []int) {
 	return rows
 }
 
-// allButDecides says whether one column classifies 95% of the rows, and avoids nine
-// in ten of the errors of guessing the largest class. Sorting every column would be slow,
-// so it must first do half as well as that on a sample.
-func allButDecides(cell func(int) float64, label dataset.Label, sample []int) bool {
-	errorsAmong := func(n int, rowAt func(int) int) (errors, guessing int) {
-		cells, counts := make([]classedCell, n), make([]int, len(label.Classes))
-		for i := range cells {
-			cells[i] = classedCell{cell(rowAt(i)), label.ClassOf[rowAt(i)]}
-			counts[cells[i].class]++
-		}
-		return errorsOfOneColumn(cells, len(counts)), n - slices.Max(counts)
+// errorCounts compares classifying some rows by one column with guessing their largest class.
+type errorCounts struct{ rows, byColumn, byGuessing float64 }
+
+func (e errorCounts) halved() bool { return 2*e.byColumn <= e.byGuessing }
+
+// allButGone asks for 95% of 20 rows or more, and for nine in ten of the errors to be avoided.
+func (e errorCounts) allButGone() bool {
+	return e.rows >= 20 && 20*e.byColumn <= e.rows && 10*e.byColumn <= e.byGuessing
+}
+
+func errorsOn(rows []int, cell func(int) float64, label dataset.Label) errorCounts {
+	cells, counts := make([]classedCell, len(rows)), make([]int, len(label.Classes))
+	for i, row := range rows {
+		cells[i] = classedCell{cell(row), label.ClassOf[row]}
+		counts[cells[i].class]++
 	}
-	rows := len(label.ClassOf)
-	if errors, guessing := errorsAmong(len(sample), func(i int) int { return sample[i] }); rows < 2*fewestSerials || 5*errors > 3*guessing {
-		return false
-	}
-	errors, guessing := errorsAmong(rows, func(row int) int { return row })
-	return 20*errors <= rows && 10*errors <= guessing
+	return errorCounts{float64(len(rows)), errorsOfOneColumn(cells, len(counts)), float64(len(rows) - slices.Max(counts))}
 }
 
 type classedCell struct {
@@ -167,9 +168,9 @@ type classedCell struct {
 }
 
 // errorsOfOneColumn classifies each row by the others with its value, joined by those
-// with the next values until two or more vote. Missing is a value too, and a tied vote is
-// an error. It sorts cells.
-func errorsOfOneColumn(cells []classedCell, classes int) int {
+// with the next values until four or more vote. Missing is a value too, and a tied vote is
+// half an error. It sorts cells.
+func errorsOfOneColumn(cells []classedCell, classes int) float64 {
 	slices.SortFunc(cells, func(a, b classedCell) int { return cmp.Compare(a.value, b.value) })
 	starts := []int{0} // Of each run of equal values, and then the end.
 	for i := 1; i <= len(cells); i++ {
@@ -177,10 +178,10 @@ func errorsOfOneColumn(cells []classedCell, classes int) int {
 			starts = append(starts, i)
 		}
 	}
-	errors, votes := len(cells), make([]int, classes)
+	errors, votes := float64(len(cells)), make([]int, classes)
 	for run := range len(starts) - 1 {
 		from, to := run, run+1
-		for starts[to]-starts[from] < min(3, len(cells)) {
+		for starts[to]-starts[from] < min(5, len(cells)) {
 			from, to = max(from-1, 0), min(to+1, len(starts)-1)
 		}
 		voters := cells[starts[from]:starts[to]]
@@ -195,9 +196,8 @@ func errorsOfOneColumn(cells []classedCell, classes int) int {
 				runnerUp = max(runnerUp, votes[voter.class])
 			}
 		}
-		if votes[winner]-1 > runnerUp { // Less the row's own vote.
-			errors -= countOf(cells[starts[run]:starts[run+1]], func(c classedCell) bool { return c.class == winner })
-		}
+		credit := float64(1+cmp.Compare(votes[winner]-1, runnerUp)) / 2 // Less the row's own vote.
+		errors -= credit * float64(countOf(cells[starts[run]:starts[run+1]], func(c classedCell) bool { return c.class == winner }))
 		for _, voter := range voters {
 			votes[voter.class] = 0
 		}

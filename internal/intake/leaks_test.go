@@ -86,6 +86,7 @@ func TestColumnThatAllButDecidesIsNamed(t *testing.T) {
 	}{
 		{"slips", func(i int) any { return (i/40 + flag(i%50 == 9)) % 3 }, true},
 		{"blurred", func(i int) any { return float64(i/40) + random.Float64()/2 }, true},
+		{"noisy", func(i int) any { return float64((i/40+flag(i%50 == 9))%3) + random.Float64()/2 }, true},
 		{"subtype", func(i int) any { return fmt.Sprint("s", i/10*7%12) }, true},
 		{"overlapping", func(i int) any { return float64(i/40) + random.NormFloat64()/2 }, false},
 		{"unrelated", func(int) any { return random.Float64() }, false},

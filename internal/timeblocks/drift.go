@@ -22,8 +22,9 @@ type Drift struct {
 	// Share is how often a row's nearest neighbour is among the tenth of its class that
 	// is nearest to the row in time. Since it holds the class fixed, a table that is
 	// merely sorted by class has no drift.
-	Share float64
-	Rows  int // Those that it was measured on.
+	Share    float64
+	Accuracy float64 // How often that neighbour has the row's class.
+	Rows     int     // Those that were measured.
 }
 
 // Strong asks for two and a half times the share that chance gives, and for six of
@@ -64,11 +65,31 @@ func MeasureDrift(ctx context.Context, features *matrix.Dense, label dataset.Lab
 			other := rows[voter]
 			class := label.ClassOf[other]
 			drift.Share += inNearestTenth(timesOf[class], times[row], times[other], class == label.ClassOf[row]) / float64(len(voters))
+			if class == label.ClassOf[row] {
+				drift.Accuracy += 1 / float64(len(voters))
+			}
 		}
 		drift.Rows += min(1, len(voters))
 	}
 	drift.Share /= float64(max(1, drift.Rows))
+	drift.Accuracy /= float64(max(1, drift.Rows))
 	return drift, nil
+}
+
+// Inflates says whether there is a strong drift, and blocks of time would take five points
+// or more from the nearest neighbour's accuracy. Many tables are sorted by a column or
+// by their source, which gives a drift that does no harm.
+func Inflates(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, times []float64) (bool, error) {
+	free, err := MeasureDrift(ctx, features, label, groups, times)
+	if err != nil || !free.Strong() {
+		return false, err
+	}
+	blocks := Cut(times, groups, 10)
+	if blocks == nil {
+		return false, nil
+	}
+	blocked, err := MeasureDrift(ctx, features, label, blocks, times)
+	return free.Accuracy-blocked.Accuracy >= 0.05, err
 }
 
 // inNearestTenth returns the chance that neighbour is among the tenth of the sorted times

@@ -179,3 +179,15 @@ func TestCut(t *testing.T) {
 		}
 	}
 }
+
+func TestSortingByAColumnInflatesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	drifting, sorted := record(random, 800, 0.95, 1), record(random, 800, 0, 4)
+	sorted.features = matrix.SelectColumns(sorted.features, []int{0, 1})
+	sorted.times = sorted.features.Column(1)
+	for want, r := range map[bool]recording{true: drifting, false: sorted} {
+		if got, err := Inflates(t.Context(), r.features, r.label, nil, r.times); got != want || err != nil || !r.drift(t, nil).Strong() {
+			t.Errorf("got %v and %v for %+v, want %v", got, err, r.drift(t, nil), want)
+		}
+	}
+}

@@ -28,8 +28,8 @@ func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Lab
 			return nil, use, err
 		}
 		if at < 0 {
-			at, err = mostDrifting(ctx, features, labels[0], groups, []intake.Timeline{intake.InFileOrder(features.Rows)})
-			return groups, intake.TimeUse{OrderDrifts: at >= 0}, err
+			use.OrderDrifts, err = timeblocks.Inflates(ctx, features, labels[0], groups, intake.InFileOrder(features.Rows).Values)
+			return groups, use, err
 		}
 		line, use.Argument = times.Columns[at], times.Columns[at].Argument
 	}
