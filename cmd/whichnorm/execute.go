@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spf13/cobra"
+
 	"whichnorm"
 	"whichnorm/internal/codehash"
 	"whichnorm/internal/memory"
@@ -55,8 +57,8 @@ func (a *app) openResults() (*query.DB, error) {
 
 // execute runs a graph under a study's name, with progress, logs and notes. If
 // all of it succeeds, it calls use while the store is still open, where
-// port.Of(node).From(result) loads an output. use may be nil. No lock is held
-// by then, so a pager or a full pipe holds up no other command.
+// port.Of(node).From(result) loads an output. use may be nil. By then no other
+// command waits for this one, which a pager or a full pipe may hold up.
 func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, use func(result *pipeline.Result) error) (err error) {
 	if a.intercept != nil {
 		return a.intercept(graph)
@@ -84,20 +86,29 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 		drawing.Go(func() { watcher.progress.draw(study, graph.Len(), stop) })
 	}
 	result, err := a.cluster.run(ctx, graph, options, turn.Work, &watcher.notes)
-	if err == nil && result.Computed > 0 {
-		err = options.Store.Evict(store.CacheBytes, result.Run, fetch.Spec{}.Stage())
+	turn.End()
+	if err == nil {
+		err = a.settleRun(options.Store, study, result)
 	}
-	unlockErr := errors.Join(turn.End(), options.Store.Release())
+	err = cmp.Or(err, options.Store.Release())
 	close(stop)
 	drawing.Wait()
 	watcher.printNotes()
-	if err = cmp.Or(err, unlockErr); err != nil {
+	if err != nil || use == nil {
 		return err
 	}
-	if a.ran = (finishedRun{study, result.Run}); use == nil {
-		return nil
-	}
 	return use(result)
+}
+
+// settleRun keeps a complete run at hand until the command ends, and makes room for it in the cache.
+func (a *app) settleRun(s *store.Store, study string, result *pipeline.Result) error {
+	a.ran = finishedRun{study, result.Run}
+	done, err := s.Protect(result.Run)
+	cobra.OnFinalize(done)
+	if err != nil || result.Computed == 0 {
+		return err
+	}
+	return s.Evict(store.CacheBytes, result.Run, fetch.Spec{}.Stage())
 }
 
 // observer passes a run's events to the bars and the log, and saves the notes

@@ -80,6 +80,9 @@ func (a *app) collectGarbage(ctx context.Context, keep store.Retention, dryRun b
 	if garbage.Resumable > 0 {
 		a.notef("%d studies have an unfinished run, whose work is kept; --abandon drops it", garbage.Resumable)
 	}
+	if garbage.Printing > 0 {
+		a.notef("%d runs are kept for now, since their commands are still printing", garbage.Printing)
+	}
 	return a.print(table)
 }
 

@@ -29,6 +29,11 @@ func (tr trial) output(line string) string {
 	return string(out)
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // Most of these share a study's name, and many share tasks and shards.
 func testManyCommands(tr trial) {
 	const compare = "compare points.csv --label=kind --scaling=none --shard-time=300us --format=csv "
@@ -42,6 +47,10 @@ func testManyCommands(tr trial) {
 	for i, line := range lines {
 		running.Go(func() { together[i] = tr.output(line + " --db=together.db") })
 	}
+	for !exists(tr.path("together.db.blobs")) && !tr.Failed() {
+		time.Sleep(10 * time.Millisecond)
+	}
+	tr.output("gc --db=together.db") // It gets in as the last command starts to print.
 	running.Wait()
 	for i, line := range lines {
 		if alone := tr.output(fmt.Sprintf("%s --db=alone%d.db", line, i)); alone == "" || alone != together[i] {
@@ -59,7 +68,8 @@ func testManyCommands(tr trial) {
 	}
 }
 
-// A command whose reader has stopped, as a pager does, holds up neither a run nor gc.
+// A command whose reader has stopped, as a pager does, holds up neither a run nor gc,
+// which leaves its run alone.
 func testFullPipe(tr trial) {
 	const line = "neighbors points.csv --p=1 --k=50 --format=csv --db=paged.db"
 	ctx, cancel := context.WithTimeout(tr.Context(), time.Minute)
@@ -74,11 +84,12 @@ func testFullPipe(tr trial) {
 	tr.check(err)
 	want := tr.output(line)
 	tr.output(strings.Replace(line, "--p=1", "--p=2", 1))
-	tr.output("gc --db=paged.db")
+	tr.expect(0, "old runs of neighbors points.csv (2)", "whichnorm", "gc", "--db=paged.db")
 	rest, _ := io.ReadAll(pipe)
 	if err := paged.Wait(); err != nil || string(first)+string(rest) != want || len(want) < 1<<18 {
 		tr.Errorf("the paged command gave %d bytes of %d: %v", 1+len(rest), len(want), err)
 	}
+	tr.expect(0, "old runs of neighbors points.csv (1)", "whichnorm", "gc", "--db=paged.db")
 }
 
 // The cache is filled by recording an old blob as larger than it is.

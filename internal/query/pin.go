@@ -34,11 +34,6 @@ func (db *DB) pin(study string, run int64) error {
 	if current, err := store.Integer(db.conn, `SELECT count(*) FROM current_runs WHERE study = ? AND run = ?`, study, run); err != nil || current > 0 {
 		return err
 	}
-	if stored, err := store.Integer(db.conn, `SELECT count(*) FROM runs WHERE id = ?`, run); err != nil {
-		return err
-	} else if stored == 0 {
-		return fmt.Errorf("gc dropped this run of %s before it was printed; run the command again", study)
-	}
 	views, err := db.collect(context.Background(), `SELECT sql FROM sqlite_schema WHERE type = 'view'`, nil)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package query
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"whichnorm/internal/store"
@@ -46,8 +45,5 @@ func TestOpenAtShowsItsOwnRunWhateverIsStoredLater(t *testing.T) {
 		if _, err := db.Query(t.Context(), `DELETE FROM main.runs`, nil); err == nil {
 			t.Errorf("connection %d can write", i)
 		}
-	}
-	if _, err := OpenAt(path, "s", 4); err == nil || !strings.Contains(err.Error(), "gc dropped") {
-		t.Errorf("a run that is gone gives %v", err)
 	}
 }

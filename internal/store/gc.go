@@ -28,6 +28,7 @@ type Garbage struct {
 	Studies            []DroppedRuns
 	Bytes              int64 // Of the blobs.
 	Resumable          int   // Studies whose latest run is unfinished, and is kept.
+	Printing           int   // Runs that are kept since their commands have not ended.
 	runs, tasks        string
 	files              []string
 }
@@ -39,13 +40,13 @@ type DroppedRuns struct {
 	All         bool
 }
 
-// keptRuns takes the fields of a Retention. A killed run has no links, so it keeps all
+// keptRuns takes the fields of a Retention, and the protected runs. A killed run has no links, so it keeps all
 // of its study's earlier runs too: it may have been using their tasks.
 const keptRuns = `WITH aged AS (
 		SELECT *, sum(complete) OVER later - complete AS newer FROM runs
 		WINDOW later AS (PARTITION BY study ORDER BY id DESC)),
 	unfinished AS (SELECT * FROM aged WHERE NOT complete AND newer = 0 AND NOT ?2),
-	kept AS (SELECT id, study FROM aged WHERE NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE value IN (name, ` + longName + `)) AND (
+	kept AS (SELECT id, study FROM aged WHERE id IN (SELECT value FROM json_each(?5)) OR NOT EXISTS (SELECT 1 FROM json_each(?3) WHERE value IN (name, ` + longName + `)) AND (
 		complete AND newer < ?1 OR id IN (SELECT run FROM current_runs) OR name IN (SELECT value FROM json_each(?4))
 		OR id IN (SELECT id FROM unfinished) OR study IN (SELECT study FROM unfinished WHERE ended IS NULL))),
 	resumable AS (SELECT * FROM kept WHERE id IN (SELECT id FROM unfinished)),
@@ -60,10 +61,12 @@ func (s *Store) FindGarbage(keep Retention) (g Garbage, err error) {
 			return g, cmp.Or(fault(err), fmt.Errorf("no study %q is stored; whichnorm sql 'SELECT DISTINCT study FROM runs' lists them", study))
 		}
 	}
+	protected, stale := s.commandLocks()
+	g.Printing, g.files = len(protected), stale
 	err = s.db.QueryRow(keptRuns+`SELECT r.*, t.*, (SELECT count(DISTINCT study) FROM resumable)
 		FROM (SELECT count(*), json_group_array(id) FROM runs WHERE id NOT IN (SELECT id FROM kept)) r,
 		     (SELECT count(*), json_group_array(id) FROM tasks WHERE id NOT IN needed) t`,
-		keep.Complete, keep.Abandon, jsonList(keep.Forget), jsonList(keep.Whole)).Scan(&g.Runs, &g.runs, &g.Tasks, &g.tasks, &g.Resumable)
+		keep.Complete, keep.Abandon, jsonList(keep.Forget), jsonList(keep.Whole), jsonList(protected)).Scan(&g.Runs, &g.runs, &g.Tasks, &g.tasks, &g.Resumable)
 	if err != nil {
 		return g, fault(err)
 	}
@@ -103,15 +106,9 @@ func (s *Store) findFiles(g *Garbage, wanted []string) error {
 
 // Drop removes garbage that the only writer found, and gives the space back.
 func (s *Store) Drop(g Garbage) error {
-	beside, _ := os.ReadDir(filepath.Dir(s.path))
-	for _, entry := range beside {
-		if strings.HasPrefix(entry.Name(), filepath.Base(s.path)+turnInfix) { // A killed command's.
-			g.files = append(g.files, filepath.Join(filepath.Dir(s.path), entry.Name()))
-		}
-	}
 	// The files go first, since a full disk may have no room for the transaction.
 	for _, file := range g.files {
-		if err := os.Remove(file); err != nil {
+		if err := os.RemoveAll(file); err != nil {
 			return err
 		}
 	}

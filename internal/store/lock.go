@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,8 +19,12 @@ import (
 // patience is how long a wait goes unmentioned, as for a command that creates the store.
 var patience = time.Second
 
-// turnInfix is between the database's name and the digest of a command, in its turn's file.
-const turnInfix = ".lock-"
+// These come between the database's name and a command's digest, or a run's number, in
+// the names of the locks that last only as long as a command.
+const (
+	turnInfix = ".lock-"
+	runInfix  = turnInfix + "run-"
+)
 
 // newLock opens its file for writing, which NFS asks of an exclusive lock.
 func (s *Store) newLock(path string) *flock.Flock {
@@ -97,10 +104,42 @@ func (s *Store) TakeTurn(ctx context.Context, study Study, call Call, waiting fu
 	})
 }
 
-// End passes the turn on. If its file cannot be removed, gc takes it.
-func (t Turn) End() error {
-	os.Remove(t.lock.Path())
-	return t.lock.Unlock()
+// End passes the turn on.
+func (t Turn) End() { discard(t.lock) }
+
+// discard removes a lock's file and unlocks it. If the file stays, gc takes it.
+func discard(lock *flock.Flock) {
+	os.Remove(lock.Path())
+	lock.Unlock()
+}
+
+// Protect makes gc pass over a run, without waiting for it, until done is called. That
+// may be after Close.
+func (s *Store) Protect(run int64) (done func(), err error) {
+	lock := s.newLock(fmt.Sprint(s.path, runInfix, run))
+	return func() { discard(lock) }, fault(lock.Lock())
+}
+
+// commandLocks returns the runs that are protected, and the other files of commands'
+// locks. If no writer is at work, killed commands left those.
+func (s *Store) commandLocks() (protected []int64, stale []string) {
+	beside, _ := os.ReadDir(filepath.Dir(s.path))
+	for _, entry := range beside {
+		path := filepath.Join(filepath.Dir(s.path), entry.Name())
+		if run, err := strconv.ParseInt(strings.TrimPrefix(path, s.path+runInfix), 10, 64); err == nil && isHeld(path) {
+			protected = append(protected, run)
+		} else if strings.HasPrefix(path, s.path+turnInfix) {
+			stale = append(stale, path)
+		}
+	}
+	return protected, stale
+}
+
+func isHeld(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer lock.Unlock()
+	free, err := lock.TryRLock()
+	return !free && err == nil
 }
 
 var errUnwritable = errors.New("the database or its folder cannot be written; choose another place with --db")

@@ -69,8 +69,8 @@ func (s *Store) Lookup(keys []Digest) (map[Digest]*Task, error) {
 	return found, fault(err)
 }
 
-func jsonList[S ~string](keys []S) string {
-	list, _ := json.Marshal(append([]S{}, keys...)) // Strings always encode.
+func jsonList[S ~string | int64](keys []S) string {
+	list, _ := json.Marshal(append([]S{}, keys...)) // These always encode.
 	return string(list)
 }
 
