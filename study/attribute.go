@@ -35,10 +35,11 @@ type TextFile struct {
 
 // AttributeOptions says what to try on a library.
 type AttributeOptions struct {
-	Corpus    texts.Options // Less Most, which follows from Counts.
-	Methods   []attribution.Method
-	Counts    []int
-	Distances bool // Make the table of distances however many texts there are.
+	Corpus      texts.Options // Less Most, which follows from Counts.
+	LikeLengths bool          // The texts' lengths set Corpus.Slice.
+	Methods     []attribution.Method
+	Counts      []int
+	Distances   bool // Make the table of distances however many texts there are.
 }
 
 // Attribution is the tasks whose ports a command reads. Unknown is nil without
@@ -49,7 +50,7 @@ type Attribution struct{ Corpus, Choose, Unknown, Distances *pipeline.Node }
 // choose the best, and apply it to the unknown texts.
 func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
 	labels := pipeline.Labels{Dataset: library.Name}
-	spec := corpus.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus}
+	spec := corpus.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus, LikeLengths: o.LikeLengths}
 	spec.Most = max(slices.Max(o.Counts), attribution.Usual.Features)
 	if library.Table != nil {
 		spec.Table, spec.Words = task.Literal(library.Table), task.Literal(library.Words)

@@ -17,6 +17,7 @@ import (
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/attribute"
+	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/study"
 )
 
@@ -42,8 +43,9 @@ func newAttributeCommand(a *app) *cobra.Command {
 numbers of features, and says which setting does best and how sure that is. With
 --unknown it ranks the candidate authors of other texts under that setting.
 
-DIR holds UTF-8 files named Author_Title.txt, or one folder for each author. It
-may also be a table of frequencies, such as stylo's table_with_frequencies.txt.
+DIR holds UTF-8 files named Author_Title.txt or first_last_-_title.txt, or one
+folder for each author. It may also be a table of frequencies, such as stylo's
+table_with_frequencies.txt.
 
 The distances are delta (Burrows's), wurzburg (cosine Delta), eder, argamon,
 simple, cosine and minmax; --p adds l_p norms of the z-scores. By default all
@@ -57,6 +59,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 			if err := f.complete(); err != nil {
 				return err
 			}
+			f.LikeLengths = !command.Flags().Changed("slice")
 			return a.attribute(command.Context(), args[0], f)
 		},
 	}
@@ -66,7 +69,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 	flags := command.Flags()
 	flags.StringVar(&f.features, "features", "words", "`WHAT` to count: words, words:N for runs of N words, or chars:N")
 	flags.Float64Var(&f.Corpus.Culling, "culling", 0, "keep only features that occur in this `PERCENT` of the known texts")
-	flags.IntVar(&f.Corpus.Slice, "slice", 0, "cut texts into slices of `N` words; those of one text never vote for each other")
+	flags.IntVar(&f.Corpus.Slice, "slice", 0, "cut texts into slices of `N` words, or 0 for none (default: as long as the shortest unknown text, if lengths differ)")
 	flags.StringArrayVar(&f.unknown, "unknown", nil, "a `FILE` or folder to attribute, or a text of the table by name; may be repeated")
 	flags.StringVar(&f.frequencies, "write-frequencies", "", "write the known texts' frequencies to `FILE`, as stylo does, or as .csv")
 	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
@@ -128,6 +131,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 		in := task.NewReader(result)
 		answer.best = attribute.Chosen.Of(tasks.Choose).Read(in)
 		answer.verdict = attribute.Choice.Of(tasks.Choose).Read(in)
+		answer.options.Slice = corpusstage.Slice.Of(tasks.Corpus).Read(in)
 		if tasks.Unknown != nil {
 			answer.claims = attribute.Claims.Of(tasks.Unknown).Read(in)
 		}

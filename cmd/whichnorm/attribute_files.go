@@ -179,8 +179,13 @@ func (l *library) titleOf(dir, path string) corpus.Title {
 	return title
 }
 
+// named takes the author from first_last_-_title, First Last - Title or Author_Title.
 func (l *library) named(name string) corpus.Title {
-	return corpus.Title{Name: name, Author: l.author(cmp.Or(strings.TrimSpace(table.ClassesOfNames([]string{name})[0]), name))}
+	author, _, found := strings.Cut(name, "_-_")
+	if !found {
+		author, _, _ = strings.Cut(table.ClassesOfNames([]string{name})[0], " - ")
+	}
+	return corpus.Title{Name: name, Author: l.author(cmp.Or(strings.TrimSpace(author), name))}
 }
 
 // author makes one author of names that differ only in letter case.

@@ -46,6 +46,7 @@ func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (fits []Fit, reach
 			// An angle ignores length: however far off a text lies, it points towards someone.
 			Setting{Delta, s.Features}.judge(ctx, c, held, pairs, fits)
 		}
+		judgeShort(ctx, c, held, fits)
 	}
 	// No distance shows another language: among short texts, a row of zeros is nearer than most.
 	const farLess = 0.25
@@ -96,7 +97,11 @@ func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs 
 	own, unknown := make([]float64, len(held)), make([][]float64, len(held))
 	parallel.For(len(held), func(i int) {
 		if ctx.Err() == nil {
-			own[i], unknown[i] = s.holdOut(c, held[i])
+			ownRows, unknownRows := s.holdOut(c, held[i], c.Known.Titles[held[i]].Author, false)
+			own[i] = stat.Mean(ownRows, nil)
+			for u := range fits {
+				unknown[i] = append(unknown[i], meanOf(unknownRows, c.Unknown.RowsOf(u)))
+			}
 		}
 	})
 	authors, distances := c.Authors(), s.toAuthors(ctx, c) // Kept for authors with no text held out.
@@ -140,38 +145,58 @@ func limit(rising []float64, independent int, alarms float64) float64 {
 	if rank := int(math.Ceil(reachCoverage * float64(len(rising)+1))); rank < len(rising) {
 		return rising[rank-1]
 	}
-	mean, deviation := stat.MeanStdDev(rising, nil)
-	freedom := float64(independent - 1)
-	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 2*alarms) - 1))
-	return max(rising[len(rising)-1], mean+t*deviation*math.Sqrt(1+1/float64(independent)))
+	return max(rising[len(rising)-1], predictionLimit(rising, independent, alarms))
 }
 
-// holdOut makes the word list and the z-scores anew without one known text. It
-// returns how far that text, and each unknown one, then lies from its author.
-func (s Setting) holdOut(c *corpus.Corpus, text int) (own float64, unknown []float64) {
-	var others, siblings []int32
+// predictionLimit is Student's: one more normal value exceeds it with the probability alarms.
+func predictionLimit(values []float64, independent int, alarms float64) float64 {
+	mean, deviation := stat.MeanStdDev(values, nil)
+	freedom := float64(independent - 1)
+	t := math.Sqrt(freedom * (1/mathext.InvRegIncBeta(freedom/2, 0.5, 2*alarms) - 1))
+	return mean + t*deviation*math.Sqrt(1+1/float64(independent))
+}
+
+// noText stands for holding out no text.
+const noText = -1
+
+// holdOut makes the word list and the z-scores anew without one known text. It returns
+// how far each row of that text, and each unknown row, then lies from an author's
+// nearest row, or from the mean of the author's rows.
+func (s Setting) holdOut(c *corpus.Corpus, text int, author string, toMean bool) (own, unknown []float64) {
+	var others, byAuthor []int32
 	for row, of := range c.Known.TextOf {
 		if int(of) != text {
 			others = append(others, int32(row))
-			if c.Known.Titles[of].Author == c.Known.Titles[text].Author {
-				siblings = append(siblings, int32(row))
+			if c.Known.Titles[of].Author == author {
+				byAuthor = append(byAuthor, int32(row))
 			}
 		}
 	}
 	columns := c.LeadingWithout(s.Features, text)
 	known := matrix.SelectColumns(c.Known.Rows, columns)
 	transform := s.Transform.Fit(matrix.SelectRows(known, others))
-	r, author, everyRow := s.newRuler(), s.prepared(transform(matrix.SelectRows(known, siblings))), indices.Below[int32](len(siblings))
-	fromAuthor := func(table *matrix.Dense, rows []int32) (mean float64) {
-		queries := s.prepared(transform(matrix.SelectRows(table, rows)))
-		for query := range queries.Rows {
-			mean += slices.Min(r.distances(queries.Row(query), author, everyRow)) / float64(queries.Rows)
+	targets := matrix.SelectRows(known, byAuthor)
+	if toMean {
+		mean := matrix.New(1, targets.Cols)
+		for row := range targets.Rows {
+			floats.AddScaled(mean.Data, 1/float64(targets.Rows), targets.Row(row))
 		}
-		return mean
+		targets = mean
 	}
-	unknownRows := matrix.SelectColumns(c.Unknown.Rows, columns)
-	for u := range c.Unknown.Titles {
-		unknown = append(unknown, fromAuthor(unknownRows, c.Unknown.RowsOf(u)))
+	r, targets, everyRow := s.newRuler(), s.prepared(transform(targets)), indices.Below[int32](targets.Rows)
+	fromAuthor := func(rows *matrix.Dense) []float64 {
+		queries, distances := s.prepared(transform(rows)), make([]float64, rows.Rows)
+		for query := range distances {
+			distances[query] = slices.Min(r.distances(queries.Row(query), targets, everyRow))
+		}
+		return distances
 	}
-	return fromAuthor(known, c.Known.RowsOf(text)), unknown
+	return fromAuthor(matrix.SelectRows(known, c.Known.RowsOf(text))), fromAuthor(matrix.SelectColumns(c.Unknown.Rows, columns))
+}
+
+func meanOf(values []float64, rows []int32) (mean float64) {
+	for _, row := range rows {
+		mean += values[row] / float64(len(rows))
+	}
+	return mean
 }

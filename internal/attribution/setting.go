@@ -56,13 +56,16 @@ type Method struct {
 	PerWord   bool // The distance is divided by the number of words.
 }
 
-// Delta is Burrows's.
-var Delta = Method{"delta", ZScore, lp.Norm(1), true}
+// Burrows's Delta, and cosine Delta.
+var (
+	Delta    = Method{"delta", ZScore, lp.Norm(1), true}
+	Wurzburg = Method{"wurzburg", ZScore, lp.Cosine, false}
+)
 
 // Named returns the seven named distances, in the order in which they win a tie.
 func Named() []Method {
 	return []Method{
-		{"wurzburg", ZScore, lp.Cosine, false},
+		Wurzburg,
 		Delta,
 		{"eder", Ranked, lp.Norm(1), false},
 		{"minmax", Raw, lp.MinMax, false},

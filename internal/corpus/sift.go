@@ -10,27 +10,40 @@ import (
 	"whichnorm/internal/parallel"
 )
 
-// Sift parts the known texts from the unknown. It holds out a known text that has
-// the words of an unknown one, and keeps one of several copies, which would
-// otherwise vouch for each other. It tells note what it leaves out.
+// Sift parts the known texts from the unknown. It holds out a known text that is a
+// copy or an edition of an unknown one, and keeps one of several such known texts,
+// which would otherwise vouch for each other. It tells note what it leaves out.
 func Sift(texts []Text, note func(format string, args ...any)) (known, unknown []Text, err error) {
 	prints := make([][sha256.Size]byte, len(texts))
-	parallel.For(len(texts), func(i int) { prints[i] = texts[i].fingerprint() })
-	first := make(map[[sha256.Size]byte]Title)
+	editions := editionIndex{make([][]uint64, len(texts)), make(map[uint64][]int)}
+	parallel.For(len(texts), func(i int) {
+		if prints[i] = texts[i].fingerprint(); texts[i].Tokens != nil {
+			editions.sketches[i] = sketch(texts[i].Tokens)
+		}
+	})
+	first := make(map[[sha256.Size]byte]int)
 	for i, text := range texts {
 		if text.Author == "" {
-			unknown, first[prints[i]] = append(unknown, text), text.Title
+			unknown, first[prints[i]] = append(unknown, text), i
+			editions.add(i)
 		}
 	}
 	for i, text := range texts {
-		switch original, copied := first[prints[i]]; {
-		case text.Author == "":
+		if text.Author == "" {
+			continue
+		}
+		at, copied := first[prints[i]]
+		if !copied {
+			at, copied = editions.find(i)
+		}
+		switch original := texts[at]; {
 		case !copied:
-			known, first[prints[i]] = append(known, text), text.Title
+			known, first[prints[i]] = append(known, text), i
+			editions.add(i)
 		case original.Author == "":
-			note("%s is one of the unknown texts, so it is held out of the known ones", text.source())
+			note("%s is one of the unknown texts, or an edition of one, so it is held out of the known ones", text.source())
 		case original.Author == text.Author:
-			note("%s is a copy of %s, and is left out", text.source(), original.source())
+			note("%s is a copy or an edition of %s, and is left out", text.source(), original.source())
 		default:
 			return nil, nil, fmt.Errorf("%s and %s are one text under two authors; remove one, or pass it as --unknown", original.source(), text.source())
 		}

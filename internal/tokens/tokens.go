@@ -23,11 +23,13 @@ type Text struct {
 	IDs   []int32  // The text, as indices into Words.
 }
 
-// Split returns the words of a text in UTF-8. It refuses a text without any.
+// Split returns the words of a text in UTF-8, less Project Gutenberg's header and
+// licence. It refuses a text without any.
 func Split(data []byte) (*Text, error) {
 	if err := checkUTF8(data); err != nil {
 		return nil, err
 	}
+	data = withoutGutenberg(data)
 	v, s := newVocabulary(len(data)), scanner{text: string(data), kinds: commonKinds()}
 	t := &Text{IDs: make([]int32, 0, len(data)/5)}
 	for from, to := s.next(); from < to; from, to = s.next() {

@@ -10,12 +10,13 @@ import (
 )
 
 // All but Corpus are of the known texts alone and hold no title, so a new title or
-// a new unknown text reruns no search.
+// a new unknown text of like length reruns no search.
 var (
 	Corpus      = task.NewPort[*corpus.Corpus]("corpus")
 	Frequencies = task.NewPort[*matrix.Dense]("frequencies")
 	Labels      = task.NewPort[dataset.Labels]("labels")
 	Groups      = task.NewPort[dataset.Groups]("groups") // The slices of each text.
+	Slice       = task.NewPort[int]("slice")             // The words in one, or 0 for whole texts.
 )
 
 // Spec makes one table.
@@ -25,6 +26,8 @@ type Spec struct {
 	Words  task.Input[[]string]
 	Texts  []task.Input[*tokens.Text]
 	corpus.Options
+	// LikeLengths lets corpus.LikeLength set Options.Slice.
+	LikeLengths bool
 }
 
 // Stage names the stage.
@@ -43,6 +46,12 @@ func (s Spec) Run(ctx *task.Context) error {
 	if s.Options.Words, err = s.Words.Load(ctx); err != nil {
 		return err
 	}
+	if s.LikeLengths {
+		if s.Slice = corpus.LikeLength(known, unknown); s.Slice > 0 {
+			ctx.Notef("the unknown and the known texts differ in length, so all are cut into slices of %d words; --slice 0 keeps them whole", s.Slice)
+		}
+	}
+	Slice.Put(ctx, s.Slice)
 	c, err := corpus.Build(ctx, known, unknown, s.Options)
 	if err != nil {
 		return err
