@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"os"
 	"os/exec"
@@ -99,4 +100,41 @@ func TestStylometryReportsAgreeWithTheShell(t *testing.T) {
 	compareReportsWithShell(t, db, "stylometry-")
 	csvOutput(t, exec.Command("whichnorm", "attribute", sharedtest.Path(t, "novels"), "--unknown", novels(t)[0], "--db", db, "--format", "csv"))
 	compareReportsWithShell(t, db, "attribute-")
+}
+
+func TestExcerptsAreComparedWithSlicesOfTheirLength(t *testing.T) {
+	all, db := novels(t), filepath.Join(t.TempDir(), "results.db")
+	// best attributes 7,000 words from the middle of some novels, to the other novels.
+	best := func(unknown ...string) [][]string {
+		folder := t.TempDir()
+		args := []string{"attribute", folder, "--db", db, "--format", "csv"}
+		for _, path := range all {
+			data, err := os.ReadFile(path)
+			copied := filepath.Join(folder, filepath.Base(path))
+			if slices.Contains(unknown, path) {
+				words := bytes.Fields(data)
+				data, args = bytes.Join(words[len(words)/2:][:7000], []byte(" ")), append(args, "--unknown", copied)
+			}
+			if err := cmp.Or(err, os.WriteFile(copied, data, 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return slices.DeleteFunc(csvOutput(t, exec.Command("whichnorm", args...)), func(claim []string) bool { return claim[1] != "1" })
+	}
+	var accepted, flagged int
+	for _, path := range all {
+		if claim := best(path)[0]; strings.HasPrefix(claim[0], claim[2]) && claim[5] == "0" {
+			accepted++
+		}
+	}
+	for byOneAuthor := range slices.Chunk(all, 3) {
+		for _, claim := range best(byOneAuthor...) {
+			if claim[5] == "1" {
+				flagged++
+			}
+		}
+	}
+	if t.Logf("%d of 9 excerpts are accepted, and %d of 9 by absent authors flagged", accepted, flagged); accepted < 8 || flagged < 9 {
+		t.Fail()
+	}
 }

@@ -83,7 +83,7 @@ func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 			var shares float64
 			for _, c := range candidates[0] {
 				shares += c.Share
-				if held, _ := s.holdOut(build(t, all, nil, slice), 0); c.Author == "0" && math.Abs(held/c.Distance-1) > 1e-12 {
+				if held, _ := s.holdOut(build(t, all, nil, slice), 0, "0", false); c.Author == "0" && math.Abs(stat.Mean(held, nil)/c.Distance-1) > 1e-12 {
 					t.Errorf("%s, slices of %d: %v held out, and %v as an unknown", method.Name, slice, held, c.Distance)
 				}
 			}
