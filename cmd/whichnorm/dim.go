@@ -8,6 +8,7 @@ import (
 	"whichnorm/internal/intake"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/render"
+	"whichnorm/internal/scale"
 	"whichnorm/pipeline"
 )
 
@@ -21,21 +22,24 @@ func newDimCommand(a *app) *cobra.Command {
 		Use:   "dim FILE",
 		Short: "Estimate a table's intrinsic dimension in ten ways",
 		Long: `Estimates how many independent directions a table's rows really vary in. Constant
-columns are dropped and the rest z-scored. A label or ID column is not measured.
+columns are dropped and the rest scaled. A label or ID column is not measured, nor is
+a row so far away that it would outweigh all the others.
 
 pca-k, pca-bs and pca-cn count principal components, and sepd works on those of
 pca-cn, so these four see flat structure in the whole table. fracd counts occupied
 boxes. twonn, mle, corrint and dme look at each row's nearest rows, so they follow a
-curved surface too. These last five count equal rows once.
+curved surface too. These last five count equal rows, and near copies, once.
 
 The columns are estimator, value and note. An estimator that is undefined on the
 table has no value, and its note says why.`,
 		Example: `  whichnorm dim cells.csv --label kind
-  whichnorm dim embeddings.npy --format csv
+  whichnorm dim embeddings.npy --scaling none --format csv
   whichnorm dim cells.csv && whichnorm report dimension-spectrum --param study='dim cells.csv'`,
 	}
 	file := addFileFlags(command)
-	flags := command.Flags()
+	flags, scaling := command.Flags(), scale.ZScore
+	flags.Var(textValue{&scaling}, "scaling", "the `SCALING` of columns: zscore, minmax, or none for pixels, embeddings and principal components (default zscore)")
+	completeWith(command, "scaling", "none", "zscore", "minmax")
 	flags.Lookup("label").Usage = "a `COLUMN` of classes to leave out, by name or by number from 1 (default: the one obvious column, if any)"
 	flags.Lookup("group").Hidden, flags.Lookup("duplicates").Hidden = true, true
 	command.RunE = func(command *cobra.Command, _ []string) error {
@@ -47,7 +51,7 @@ table has no value, and its note says why.`,
 		if err != nil {
 			return err
 		}
-		b.Dimensions(loaded.Set)
+		b.RobustDimensions(loaded.Set, scaling)
 		name := runName(command, file)
 		return a.execute(command.Context(), name, b.Graph, func(run *pipeline.Result) error {
 			if err := a.printReading(run, loaded); err != nil {

@@ -17,6 +17,7 @@ import (
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/matrix/matrixtest"
 	"whichnorm/internal/random"
+	"whichnorm/internal/scale"
 )
 
 func must[T any](value T, err error) T {
@@ -141,7 +142,7 @@ func TestNearPairsMatchAllPairs(t *testing.T) {
 }
 
 func TestBoxCountsMatchASetOfCoordinates(t *testing.T) {
-	rows := distinct(Standardize(normal(1, 400, 2)))
+	rows := distinct(Standardize(normal(1, 400, 2), scale.ZScore))
 	spans := []float64{0, 0}
 	origin := []float64{floats.Min(rows.Column(0)) - 0.1, floats.Min(rows.Column(1)) - 0.1}
 	for j := range spans {
@@ -203,7 +204,7 @@ func TestATorusHasTwoDimensionsInFourColumns(t *testing.T) {
 
 func TestSepDOfASphereIsItsDimension(t *testing.T) {
 	for _, d := range []int{4, 9} {
-		components := must(eigen.Principal(t.Context(), Standardize(normal(1, 4000, d))))
+		components := must(eigen.Principal(t.Context(), Standardize(normal(1, 4000, d), scale.ZScore)))
 		if got := must(SepD(t.Context(), components)); math.Abs(got-float64(d)) > 0.2 {
 			t.Errorf("in %d dimensions, sepd = %v", d, got)
 		}
@@ -212,7 +213,7 @@ func TestSepDOfASphereIsItsDimension(t *testing.T) {
 
 func BenchmarkSepD(b *testing.B) {
 	for _, d := range []int{3, 10, 50} {
-		components := must(eigen.Principal(b.Context(), Standardize(normal(1, 50000, d))))
+		components := must(eigen.Principal(b.Context(), Standardize(normal(1, 50000, d), scale.ZScore)))
 		b.Run(fmt.Sprint("d=", d), func(b *testing.B) {
 			for b.Loop() {
 				must(SepD(b.Context(), components))

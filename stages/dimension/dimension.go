@@ -4,30 +4,62 @@
 package dimension
 
 import (
+	"slices"
+
 	"whichnorm/internal/dim"
+	"whichnorm/internal/indices"
 	"whichnorm/internal/knn"
+	"whichnorm/internal/lp"
 	"whichnorm/internal/matrix"
+	"whichnorm/internal/scale"
 	"whichnorm/pipeline/task"
 )
 
 // Rows is the output of Distinct.
 var Rows = task.NewPort[*matrix.Dense]("rows")
 
-// Distinct keeps one of each set of equal rows, after standardising all of them.
-type Distinct struct {
+// Table says which cells the estimators measure.
+type Table struct {
 	Features task.Input[*matrix.Dense]
+	Scaling  scale.Method
+	// Robust leaves out far rows, which the papers' definitions keep.
+	Robust bool
 }
+
+// standardize returns the rows that are measured, and the numbers of those that are not.
+func (t Table) standardize(ctx *task.Context) (rows *matrix.Dense, far []int, err error) {
+	if rows, err = t.Features.Load(ctx); err != nil {
+		return nil, nil, err
+	}
+	if t.Robust {
+		far = dim.FarRows(rows)
+	}
+	return dim.Standardize(without(rows, far), t.Scaling), far, nil
+}
+
+// without returns m less some rows, given in rising order.
+func without(m *matrix.Dense, rows []int) *matrix.Dense {
+	if len(rows) == 0 {
+		return m
+	}
+	return matrix.SelectRows(m, slices.DeleteFunc(indices.Below[int](m.Rows), func(i int) bool {
+		_, found := slices.BinarySearch(rows, i)
+		return found
+	}))
+}
+
+// Distinct keeps one of each set of equal rows, after standardising all of them.
+type Distinct struct{ Table }
 
 // Stage names the stage.
 func (Distinct) Stage() string { return "distinct" }
 
 // Run puts Rows.
 func (s Distinct) Run(ctx *task.Context) error {
-	features, err := s.Features.Load(ctx)
+	rows, _, err := s.standardize(ctx)
 	if err != nil {
 		return err
 	}
-	rows := dim.Standardize(features)
 	if rows.Cols == 0 { // All rows are one point, and a search needs a column.
 		rows = matrix.New(1, 1)
 	}
@@ -43,6 +75,8 @@ func (s Distinct) Run(ctx *task.Context) error {
 type Spec struct {
 	Rows  task.Input[*matrix.Dense] // From Distinct.
 	Lists task.Input[*knn.Lists]    // Their dim.Depth nearest, by Euclidean distance.
+	// Robust counts near copies once, as the papers' definitions do only with equal rows.
+	Robust bool
 }
 
 // Stage names the stage.
@@ -60,6 +94,15 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
+	if s.Robust {
+		if copies := dim.NearCopies(lists, distances); len(copies) > 0 {
+			ctx.Notef("%d rows are near copies of others; the last five estimators count each set of them once", len(copies))
+			rows = without(rows, copies)
+			if lists, distances, err = search(ctx, rows); err != nil {
+				return err
+			}
+		}
+	}
 	varying := rows.Cols
 	if rows.Rows == 1 {
 		varying = 0
@@ -71,4 +114,14 @@ func (s Spec) Run(ctx *task.Context) error {
 		{"corrint", func() (float64, error) { return dim.CorrInt(ctx, rows, lists, distances) }},
 		{"dme", func() (float64, error) { return dim.DME(distances) }},
 	})
+}
+
+func search(ctx *task.Context, rows *matrix.Dense) (*knn.Lists, *matrix.Dense, error) {
+	problem := knn.Problem{Rows: rows}
+	lists, err := knn.Search(ctx, problem, []lp.Distance{lp.Norm(2)}, dim.Depth, knn.Options{Progress: ctx.ProgressShare})
+	if err != nil {
+		return nil, nil, err
+	}
+	distances, err := lists[0].Distances(problem, dim.Depth)
+	return lists[0], distances, err
 }

@@ -1,19 +1,21 @@
 package dimension
 
 import (
+	"whichnorm/internal/dataset"
 	"whichnorm/internal/dim"
 	"whichnorm/internal/eigen"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/scale"
 	"whichnorm/pipeline/task"
 )
 
 // copyCounts are the numbers of copies of every column in Table 4 of the norms paper.
 var copyCounts = [...]int{0, 1, 2, 3, 4, 5, 10, 50, 100, 500, 1000, 5000, 10000}
 
-// Spectrum computes the eigenvalues of the correlation matrix, and from them
+// Spectrum computes the eigenvalues of the standardised table, and from them
 // pca-k, pca-bs, pca-cn and sepd.
 type Spectrum struct {
-	Features task.Input[*matrix.Dense]
+	Table
+	Names task.Input[dataset.Names] // Optional. With them, it advises on the scaling.
 }
 
 // Stage names the stage.
@@ -36,15 +38,30 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	standard := dim.Standardize(features)
+	standard, far, err := s.standardize(ctx)
+	if err != nil {
+		return err
+	}
+	if len(far) > 0 {
+		ctx.Notef("left out %d of the rows, each so far away that it would outweigh all the others; the first is row %d", len(far), far[0]+1)
+	}
+	if !s.Names.IsZero() && s.Scaling != scale.None {
+		names, err := s.Names.Load(ctx)
+		if err != nil {
+			return err
+		}
+		if dim.LooksLikeComponents(features, names.Columns) {
+			ctx.Notef("the columns look like principal components; scaling them makes noise as strong as the first, so use --scaling none")
+		}
+	}
 	components, err := eigen.Principal(ctx, standard)
 	if err != nil {
 		return err
 	}
 	squares, d := components.Squares, standard.Cols
-	shape := shapeRow{Rows: features.Rows, Varying: d}
+	shape := shapeRow{Rows: standard.Rows, Varying: d}
 	if d > 0 {
-		eigenvalues := eigenvalueRows(squares, features.Rows)
+		eigenvalues := eigenvalueRows(squares, standard.Rows)
 		shape.NextStick = dim.StickShare(len(eigenvalues)+1, d)
 		task.Insert(ctx, eigenvalues...)
 		task.Insert(ctx, copiesRows(squares, d)...)
