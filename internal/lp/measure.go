@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"whichnorm/internal/cpupath"
+	"whichnorm/internal/gridsum"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 )
 
-// TieTolerance is the relative difference within which two distances are equal.
-const TieTolerance = 1e-9
+// TieTolerance is the relative difference within which two distances are equal. It is
+// 1e-9 and a little, because decimal data lie on round limits: 1e9 and 1e9+1 differ by
+// exactly 1e-9, and the order in which columns are added would decide whether they tie.
+const TieTolerance = 1e-9 * (1 + math.Pi/10000)
 
 // ParallelKey is the largest cosine key that rounding alone gives to two rows of
 // one direction. No relative tolerance could make such keys tie with 0.
@@ -26,19 +29,20 @@ func (d Distance) Prepare(m *matrix.Dense) (*matrix.Dense, error) {
 	if d != Cosine {
 		return m, nil
 	}
-	units := matrix.New(m.Rows, m.Cols)
+	units, noSquares := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
 	parallel.Ranges(m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
-			toUnit(units.Row(i), m.Row(i))
+			toUnit(units.Row(i), m.Row(i), noSquares)
 		}
 	})
 	return units, nil
 }
 
 // toUnit divides by the largest value first. The squares then stay in range, and
-// exactly proportional rows become equal.
-func toUnit(unit, row []float64) {
-	largest, squares := 0.0, 0.0
+// exactly proportional rows become equal. The length must not depend on the order of
+// columns, since the distance between nearly parallel rows magnifies its last bit.
+func toUnit(unit, row []float64, squares gridsum.Sum) {
+	largest := 0.0
 	for _, v := range row {
 		if v = math.Abs(v); v > largest {
 			largest = v
@@ -49,9 +53,9 @@ func toUnit(unit, row []float64) {
 	}
 	for j, v := range row {
 		unit[j] = v / largest
-		squares += float64(unit[j] * unit[j])
+		squares.Add(float64(unit[j] * unit[j]))
 	}
-	shrink := 1 / math.Sqrt(squares)
+	shrink := 1 / math.Sqrt(squares.Total())
 	for j := range unit {
 		unit[j] *= shrink
 	}

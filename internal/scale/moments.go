@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"whichnorm/internal/gridsum"
 	"whichnorm/internal/matrix"
 	"whichnorm/internal/parallel"
 )
@@ -45,63 +46,37 @@ func spans(m *matrix.Dense) []span {
 		func(total *span, part span) { *total = span{min(total.low, part.low), max(total.high, part.high)} })
 }
 
-// A gridSum adds numbers without regard to their order. Each term is rounded to
-// a coarse grid and its remainder to a fine one, and on a grid addition is exact.
-// For n terms the fine grid is about n² 2^-100 of the largest.
-type gridSum struct {
-	coarse, fine           float64
-	coarseShift, fineShift float64 // Adding and removing a shift rounds to its grid.
-}
-
-// newGridSum returns a sum for n terms, none beyond ±bound.
-func newGridSum(n int, bound float64) gridSum {
-	shift := func(bound float64) float64 {
-		_, exponent := math.Frexp(float64(n) * bound)
-		return math.Ldexp(3, exponent)
-	}
-	coarse := shift(bound)
-	return gridSum{coarseShift: coarse, fineShift: shift(coarse * 0x1p-53)}
-}
-
-func (s *gridSum) add(x float64) {
-	coarse := (x + s.coarseShift) - s.coarseShift
-	s.coarse += coarse
-	s.fine += ((x - coarse) + s.fineShift) - s.fineShift
-}
-
-func (s *gridSum) merge(part gridSum) { s.coarse, s.fine = s.coarse+part.coarse, s.fine+part.fine }
-
 // standardize turns a min-max scaler into a z-score one, in two passes over m.
 // magnitudes holds each column's largest absolute value times its Unit.
 func standardize(scaler Scaler, magnitudes []float64, m *matrix.Dense) {
 	n := float64(m.Rows)
-	start := make([]gridSum, m.Cols)
+	start := make([]gridsum.Sum, m.Cols)
 	for j := range start {
-		start[j] = newGridSum(m.Rows, magnitudes[j])
+		start[j] = gridsum.New(m.Rows, magnitudes[j])
 	}
-	sums := fold(m, start, func(sums []gridSum, row []float64) {
+	sums := fold(m, start, func(sums []gridsum.Sum, row []float64) {
 		for j := range sums {
-			sums[j].add(float64(row[j] * scaler[j].Unit))
+			sums[j].Add(float64(row[j] * scaler[j].Unit))
 		}
-	}, (*gridSum).merge)
+	}, (*gridsum.Sum).Merge)
 	for j, sum := range sums {
-		scaler[j].Origin = (sum.coarse + sum.fine) / n
+		scaler[j].Origin = sum.Total() / n
 		// Rounding can put the mean just outside the column's range.
 		farthest := scaler[j].Spread + magnitudes[j]*0x1p-51
-		start[j] = newGridSum(m.Rows, farthest*farthest)
+		start[j] = gridsum.New(m.Rows, farthest*farthest)
 	}
-	squares := fold(m, start, func(sums []gridSum, row []float64) {
+	squares := fold(m, start, func(sums []gridsum.Sum, row []float64) {
 		for j := range sums {
 			deviation := float64(row[j]*scaler[j].Unit) - scaler[j].Origin
-			sums[j].add(float64(deviation * deviation))
+			sums[j].Add(float64(deviation * deviation))
 		}
-	}, (*gridSum).merge)
+	}, (*gridsum.Sum).Merge)
 	for j, square := range squares {
 		if scaler[j].Unit == 0 {
 			continue
 		}
 		// The squares are about the rounded mean. On a large offset its error shows.
-		excess := math.FMA(-n, scaler[j].Origin, sums[j].coarse) + sums[j].fine
-		scaler[j].Spread = math.Sqrt((square.coarse + square.fine - excess*excess/n) / (n - 1))
+		excess := math.FMA(-n, scaler[j].Origin, sums[j].Coarse) + sums[j].Fine
+		scaler[j].Spread = math.Sqrt((square.Total() - excess*excess/n) / (n - 1))
 	}
 }

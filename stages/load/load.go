@@ -55,6 +55,9 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
+	if matrix.LooksLikeDissimilarities(r.Unfilled) || matrix.LooksLikeDissimilarities(t.Numbers) {
+		ctx.Notef("this looks like a matrix of dissimilarities, but each column is measured as a feature; reduce --method mds --dissimilarities turns it into coordinates")
+	}
 	// A matrix in binary is read again sooner than it is stored, and few read Unfilled.
 	size := int64(8 * len(r.Features.Data))
 	if Unfilled.Derive(ctx, r.Unfilled, size); t.Bare {

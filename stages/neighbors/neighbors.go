@@ -57,7 +57,10 @@ func (s Spec) RunFused(batch []task.Member) error {
 	}
 	distances := make([]lp.Distance, len(batch))
 	for i, member := range batch {
-		distances[i] = member.Spec.(Spec).Distance
+		if distances[i] = member.Spec.(Spec).Distance; distances[i] == lp.Cosine {
+			noteZeroRows(member.Context, problem.Rows, "rows")
+			noteZeroRows(member.Context, problem.Queries, "new rows")
+		}
 	}
 	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{
 		Progress:    ctx.ProgressShare,

@@ -22,6 +22,7 @@ type Model struct {
 	Shares    []float64     // Of the total variance.
 	Axes      *matrix.Dense // A unit vector in each row, with its largest entry positive.
 	centring
+	dropped bool // Some eigenvalue counted as 0.
 }
 
 // rounding is the share of the largest eigenvalue below which one counts as 0.
@@ -33,6 +34,21 @@ var ErrConstant = errors.New("all rows are equal, so there is nothing to reduce"
 // Fit finds dims components, or fewer if the table has no more. With dims = 0 it
 // keeps those with at least the mean variance of a column, the pca-k count.
 func Fit(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
+	m, err := fitOnce(ctx, x, dims)
+	if err != nil {
+		return nil, err
+	}
+	if dims == 0 {
+		dims = m.Axes.Rows
+	}
+	if m.dominant(x) > 0 {
+		err = m.refine(ctx, x, dims)
+	}
+	return m, err
+}
+
+// fitOnce is Fit from one decomposition, in which faint components have few digits.
+func fitOnce(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 	c, t := centre(ctx, x)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -51,6 +67,7 @@ func Fit(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 			m.Shares = append(m.Shares, min(1, value/c.squares))
 		}
 	}
+	m.dropped = len(m.Variances) < min(len(pairs.Values), x.Rows-1)
 	m.Axes = pairs.Vectors
 	m.Axes.Rows = min(m.Axes.Rows, len(m.Variances))
 	m.Axes.Data = m.Axes.Data[:m.Axes.Rows*m.Axes.Cols]
@@ -60,10 +77,14 @@ func Fit(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 		}
 	}
 	for k := range m.Axes.Rows {
-		axis := m.Axes.Row(k)
-		floats.Scale(Sign(axis)/math.Sqrt(floats.Dot(axis, axis)), axis)
+		normalize(m.Axes.Row(k))
 	}
 	return m, nil
+}
+
+func normalize(axis []float64) []float64 {
+	floats.Scale(Sign(axis)/math.Sqrt(floats.Dot(axis, axis)), axis)
+	return axis
 }
 
 // Sign returns the sign of a vector's largest entry, or of the first that ties with it.

@@ -39,7 +39,7 @@ func Backward(ctx context.Context, x, targets *matrix.Dense, count int) (*Select
 		return nil, err
 	}
 	s := &Selection{Columns: full.Columns, R2: full.R2}
-	for size := len(s.Columns); size > count && ctx.Err() == nil; size-- {
+	for size := len(s.Columns); size > count && ctx.Err() == nil; size = len(s.Columns) {
 		worst, least := 0, math.Inf(1)
 		for i, column := range s.Columns {
 			loss := floats.Dot(slopes.Row(i), slopes.Row(i)) / inverse.At(i, i)
@@ -49,6 +49,7 @@ func Backward(ctx context.Context, x, targets *matrix.Dense, count int) (*Select
 		}
 		// Eliminate it from the fit, and move the last column into its place.
 		last, pivot := size-1, inverse.Row(worst)[:size]
+		cancels := p.columns != nil && pivot[worst] > 1/doubtful
 		parallel.Ranges(size, 256, func(from, to int) {
 			for i := from; i < to; i++ {
 				if row := inverse.Row(i)[:size]; i != worst {
@@ -65,6 +66,15 @@ func Backward(ctx context.Context, x, targets *matrix.Dense, count int) (*Select
 		s.Path = append(s.Path, Step{s.Columns[worst], last, s.R2})
 		s.Columns[worst] = s.Columns[last]
 		s.Columns = s.Columns[:last]
+		if cancels { // Eliminating a nearly dependent column leaves few digits, so fit anew.
+			if full, err = p.forwardAmong(ctx, s.Columns); err == nil {
+				inverse, slopes, err = full.solve(ctx)
+			}
+			if err != nil {
+				return nil, err
+			}
+			s.Columns, s.R2 = full.Columns, full.R2
+		}
 	}
 	slices.Sort(s.Columns)
 	return s, ctx.Err()

@@ -26,12 +26,13 @@ func binomial(n, k int) float64 {
 	return math.Exp(combin.LogGeneralizedBinomial(float64(n), float64(k)))
 }
 
-// checkExhaustive counts, at each depth, the partial subsets and the later columns that each updates.
-func checkExhaustive(columns, count, targets int) error {
+// checkExhaustive counts, at each depth, the partial subsets and the later columns that each
+// updates, at a given cost for one update.
+func checkExhaustive(columns, count, update int) error {
 	work, spare := 0.0, columns-count
 	for depth := 1; depth < count && work <= maxExhaustiveWork; depth++ {
 		updates := binomial(spare+depth, depth)*float64(count-depth+8) + binomial(spare+depth, depth+1)
-		work += updates * float64(4+depth/2+4*targets)
+		work += updates * float64(update+depth/2)
 	}
 	if work <= maxExhaustiveWork && (count == 1 || columns <= maxExhaustiveColumns) {
 		return nil
@@ -44,11 +45,15 @@ func checkExhaustive(columns, count, targets int) error {
 // take more than about a minute.
 func Exhaustive(ctx context.Context, x, targets *matrix.Dense, count int) (*Selection, error) {
 	count = min(count, x.Cols, x.Rows-1)
-	if err := checkExhaustive(x.Cols, count, targets.Cols); err != nil {
-		return nil, err
-	}
 	p, err := newProblem(ctx, x, targets)
 	if err != nil {
+		return nil, err
+	}
+	update := 4 + 4*targets.Cols
+	if p.columns != nil {
+		update += x.Cols
+	}
+	if err := checkExhaustive(x.Cols, count, update); err != nil {
 		return nil, err
 	}
 	// The forward search finds out whether that many columns are independent.
@@ -99,7 +104,7 @@ type walker struct {
 
 func (w *walker) visit(depth, j int) {
 	before, r := w.levels[depth], w.levels[depth+1]
-	if before.variance[j] <= dependent {
+	if before.variance[j] <= before.dependent {
 		return
 	}
 	w.chosen[depth] = j
@@ -120,12 +125,16 @@ func (w *walker) visit(depth, j int) {
 
 // along returns the given columns, with the path on which a forward search adds them.
 func (p *problem) along(ctx context.Context, columns []int) (*Selection, error) {
+	search, err := p.forwardAmong(ctx, columns)
+	slices.Sort(search.Columns)
+	return &search.Selection, err
+}
+
+func (p *problem) forwardAmong(ctx context.Context, columns []int) (forwardSearch, error) {
 	only := *p
 	only.variance = make([]float64, len(p.variance))
 	for _, j := range columns {
 		only.variance[j] = 1
 	}
-	search, err := only.forward(ctx, len(columns))
-	slices.Sort(search.Columns)
-	return &search.Selection, err
+	return only.forward(ctx, len(columns))
 }

@@ -46,6 +46,7 @@ type problem struct {
 	variance []float64     // 1, or 0 for a constant column.
 	cross    *matrix.Dense // Each column's covariance with each target.
 	gram     *matrix.Dense // The correlations, where computing them all pays.
+	columns  *matrix.Dense // From preciseColumns, and so nil for most tables.
 }
 
 func newProblem(ctx context.Context, x, targets *matrix.Dense) (*problem, error) {
@@ -58,6 +59,7 @@ func newProblem(ctx context.Context, x, targets *matrix.Dense) (*problem, error)
 	if floats.Sum(p.variance) == 0 {
 		return nil, errors.New("every column is constant, so there is nothing to select")
 	}
+	p.columns = preciseColumns(ctx, p.z)
 	var err error
 	p.cross, err = linalg.Product(ctx, linalg.Of(p.z).T(), linalg.Of(ofTargets.Apply(targets)))
 	floats.Scale(1/(float64(x.Rows-1)*math.Sqrt(varying)), p.cross.Data)
@@ -94,18 +96,24 @@ func (p *problem) correlations(ctx context.Context, j int) ([]float64, error) {
 
 // residuals holds what the chosen columns leave unexplained of every column.
 type residuals struct {
-	variance []float64
-	cross    *matrix.Dense
-	factor   []float64 // The last chosen column's row of the Cholesky factor.
-	weights  []float64 // That row's entries for the targets.
-	r2       float64
+	variance  []float64
+	cross     *matrix.Dense
+	factor    []float64 // The last chosen column's row of the Cholesky factor.
+	weights   []float64 // That row's entries for the targets.
+	r2        float64
+	columns   *matrix.Dense // The residuals themselves, where the problem has precise columns.
+	dependent float64
 }
 
 func (p *problem) newResiduals() *residuals {
-	return &residuals{
-		variance: slices.Clone(p.variance), cross: &matrix.Dense{Rows: p.cross.Rows, Cols: p.cross.Cols, Data: slices.Clone(p.cross.Data)},
-		weights: make([]float64, p.cross.Cols),
+	clone := func(m *matrix.Dense) *matrix.Dense {
+		return &matrix.Dense{Rows: m.Rows, Cols: m.Cols, Data: slices.Clone(m.Data)}
 	}
+	r := &residuals{variance: slices.Clone(p.variance), cross: clone(p.cross), weights: make([]float64, p.cross.Cols), dependent: dependent}
+	if p.columns != nil {
+		r.columns, r.dependent = clone(p.columns), preciselyDependent
+	}
+	return r
 }
 
 // best returns the column, from a given one on, that adds most to R², or -1.
@@ -117,7 +125,7 @@ func (r *residuals) best(from int) (column int, gain float64) {
 		for _, c := range r.cross.Data[j*targets:][:targets] {
 			squares += float64(c * c)
 		}
-		if v := r.variance[j]; squares > (gain+tied)*v && v > dependent {
+		if v := r.variance[j]; squares > (gain+tied)*v && v > r.dependent {
 			column, gain = j, squares/v
 		}
 	}
@@ -133,9 +141,16 @@ func (r *residuals) choose(before *residuals, j, from int) {
 		r.weights[t] = c * shrink
 		r.r2 += float64(r.weights[t] * r.weights[t])
 	}
+	precise := r.columns != nil
+	if precise {
+		r.project(before, j, from)
+	}
 	for l := from; l < len(r.variance); l++ {
-		f := r.factor[l] * shrink
-		r.factor[l], r.variance[l] = f, before.variance[l]-float64(f*f)
+		f := r.factor[l]
+		if !precise {
+			f *= shrink
+			r.factor[l], r.variance[l] = f, before.variance[l]-float64(f*f)
+		}
 		for t, w := range r.weights {
 			r.cross.Data[l*targets+t] = before.cross.Data[l*targets+t] - float64(f*w)
 		}
