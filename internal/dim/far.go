@@ -19,10 +19,12 @@ func FarRows(m *matrix.Dense) []int {
 	}
 	n, few := float64(m.Rows), max(2, m.Rows/100)
 	// Only a column whose range is many deviations can hold a far cell, so few need sorting.
+	// The bound allows for several far cells, which widen the deviation together.
+	bound := max(min(n/25, 100), n/25/float64(m.Cols))
 	var suspects []int
 	deviations := scale.Fit(scale.ZScore, m)
 	for j, span := range scale.Fit(scale.MinMax, m) {
-		if ratio := span.Spread / deviations[j].Spread; span.Unit != 0 && ratio*ratio > min(n/25, 100) {
+		if ratio := span.Spread / deviations[j].Spread; span.Unit != 0 && ratio*ratio > bound {
 			suspects = append(suspects, j)
 		}
 	}
