@@ -126,6 +126,10 @@ func testNoRightToWrite(tr trial) {
 		tr.Helper()
 		tr.expect(status, want, bound[0], slices.Concat(bound[1:], []string{"whichnorm"}, args)...)
 	}
+	// The lock must be opened for writing, or NFS refuses to take it.
+	tr.check(os.WriteFile(tr.path("locked.db.lock"), nil, 0o400))
+	expect(1, "cannot be written", "run", "--db=locked.db")
+
 	old, err := os.ReadFile(filepath.Join(sharedtest.Root(tr.T), "migrations/testdata/format1-commands.db"))
 	tr.check(err)
 	for _, modes := range []struct{ folder, file fs.FileMode }{{0o500, 0o400}, {0o500, 0o600}, {0o700, 0o400}} {
