@@ -42,9 +42,8 @@ type AttributeOptions struct {
 	Distances   bool // Make the table of distances however many texts there are.
 }
 
-// Attribution is the tasks whose ports a command reads. Unknown is nil without
-// unknown texts, and Distances may be.
-type Attribution struct{ Corpus, Choose, Unknown, Distances *pipeline.Node }
+// Attribution is the tasks whose ports a command reads. Distances may be nil.
+type Attribution struct{ Corpus, Distances *pipeline.Node }
 
 // Attribute adds the tasks that score every method on every count of features,
 // choose the best, and apply it to the unknown texts.
@@ -86,11 +85,10 @@ func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
 	}
 	usual := b.transform(set, attribution.Usual)
 	choose.UsualMatrix, choose.UsualLists = usual.Matrix, b.Search(usual, attribution.Usual.Distance, 1)
-	a.Choose = b.Graph.Add(choose, labels)
 
-	chosen := attribute.Chosen.Of(a.Choose)
+	chosen := attribute.Chosen.Of(b.Graph.Add(choose, labels))
 	if slices.ContainsFunc(library.Titles, func(title texts.Title) bool { return title.Author == "" }) {
-		a.Unknown = b.Graph.Add(attribute.Unknown{Corpus: whole, Setting: chosen, Seed: b.Seed}, labels)
+		b.Graph.Add(attribute.Unknown{Corpus: whole, Setting: chosen, Seed: b.Seed}, labels)
 	}
 	if o.Distances || len(library.Titles) <= attribute.MaxStoredTexts {
 		a.Distances = b.Graph.Add(attribute.Distances{Corpus: whole, Setting: chosen}, labels)

@@ -14,10 +14,8 @@ import (
 	"whichnorm/internal/corpus"
 	"whichnorm/internal/limits"
 	"whichnorm/internal/lp"
+	"whichnorm/internal/present/answer"
 	"whichnorm/pipeline"
-	"whichnorm/pipeline/task"
-	"whichnorm/stages/attribute"
-	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/study"
 )
 
@@ -126,25 +124,19 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	}
 	b := a.newBuilder()
 	tasks := b.Attribute(shelves.Library, f.AttributeOptions)
-	answer := attributeAnswer{study: "attribute " + filepath.Clean(source), options: f.Corpus}
-	err = a.execute(ctx, answer.study, b.Graph, func(result *pipeline.Result) error {
-		in := task.NewReader(result)
-		answer.best = attribute.Chosen.Of(tasks.Choose).Read(in)
-		answer.verdict = attribute.Choice.Of(tasks.Choose).Read(in)
-		answer.options.Slice = corpusstage.Slice.Of(tasks.Corpus).Read(in)
-		if tasks.Unknown != nil {
-			answer.claims = attribute.Claims.Of(tasks.Unknown).Read(in)
-		}
-		if in.Err != nil {
-			return in.Err
-		}
+	name := "attribute " + filepath.Clean(source)
+	err = a.execute(ctx, name, b.Graph, func(result *pipeline.Result) error {
 		return writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
 	})
 	if err != nil {
 		return err
 	}
-	if tasks.Unknown != nil {
-		return a.printClaims(answer)
+	found, err := readAnswer(ctx, a, name, answer.ReadAttribute)
+	if err != nil {
+		return err
 	}
-	return a.printSettings(ctx, answer)
+	if len(found.Claims) > 0 {
+		return a.printClaims(found)
+	}
+	return a.printSettings(ctx, name, found)
 }

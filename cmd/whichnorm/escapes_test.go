@@ -19,6 +19,7 @@ func TestNoEscapeCodeReachesTheTerminal(t *testing.T) {
 	for i, name := range []string{"Ann_One", "Ann_Two", "Bob_One", "Bob_Two"} {
 		d.write(texts+"/"+red+name+".txt", strings.Repeat("the cat ", i+1)+"saw a dog of a king")
 	}
+	d.write(red+"letter.txt", "the king saw the cat and a dog of a cat")
 	for _, call := range []struct {
 		fails bool
 		args  []string
@@ -30,7 +31,7 @@ func TestNoEscapeCodeReachesTheTerminal(t *testing.T) {
 		{false, []string{"reduce", table, "--dims", "1", "--out", red + "out.csv"}},
 		{false, []string{"neighbors", table, "--format", "table"}},
 		{false, []string{"rank", scores}},
-		{false, []string{"attribute", texts, "--distance", "delta", "--unknown", texts + "/" + red + "Ann_One.txt"}},
+		{false, []string{"attribute", texts, "--distance", "delta", "--unknown", red + "letter.txt"}},
 		{false, []string{"report", "compare-confusion"}},
 		{false, []string{"verify"}},
 		{false, []string{"gc"}},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,15 @@ func sentencesOf[T interface{ Sentences() []string }](read func(context.Context,
 		}
 		return found.Sentences(), nil
 	}
+}
+
+// attributeLines calls the unknown texts by their aliases.
+func attributeLines(run storedRun) ([]string, error) {
+	found, err := answer.ReadAttribute(run.ctx, answer.Run{DB: run.db, Study: run.study})
+	for i, claim := range found.Claims {
+		found.Claims[i].Text = cmp.Or(run.aliases[claim.Text], claim.Text)
+	}
+	return found.Sentences(), err
 }
 
 // readingLines say what was read from a table.

@@ -2,21 +2,16 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"whichnorm/internal/query"
 	"whichnorm/internal/render"
-	"whichnorm/internal/store"
-	"whichnorm/pipeline/task"
 )
 
-// A storedRun is a study's current run, read back from the database. It serves as a
-// finished run's Loader, so a page words its verdict with the command's own code.
+// A storedRun is a study's current run, read back from the database.
 type storedRun struct {
 	app      *app
 	ctx      context.Context
@@ -91,47 +86,4 @@ func (r storedRun) lines(sql string) ([]string, error) {
 		lines[i] = row[0].String()
 	}
 	return lines, nil
-}
-
-// A storedStage stands for a run's one task of that stage.
-type storedStage string
-
-func (storedStage) Spec() task.Spec { return nil }
-
-// Load returns task.ErrNoOutput if the run has no such task.
-func (r storedRun) Load(source *task.Source, decode task.Decoder) (any, error) {
-	found, err := r.db.Query(r.ctx, `
-		SELECT digest, size FROM run_tasks JOIN outputs USING (task_id)
-		WHERE run = :run AND stage = :stage AND port = :port AND variant <> 'new'`,
-		query.Params{"run": r.id, "stage": string(source.Producer.(storedStage)), "port": source.Port})
-	if err != nil {
-		return nil, err
-	}
-	if len(found.Rows) == 0 {
-		return nil, task.ErrNoOutput
-	}
-	results, err := store.OpenReader(r.app.db)
-	if err != nil {
-		return nil, err
-	}
-	defer results.Close()
-	size, _ := strconv.ParseInt(found.Rows[0][1].String(), 10, 64) // The column holds integers.
-	data, err := results.ReadBlob(store.Blob{Digest: store.Digest(found.Rows[0][0].String()), Size: size})
-	if err != nil {
-		return nil, err
-	}
-	return decode(data)
-}
-
-// parameters fills spec with the parameters that a stage's task ran with.
-func (r storedRun) parameters(stage storedStage, spec any) error {
-	found, err := r.lines(`SELECT json_extract(manifest, '$.parameters') FROM current_tasks c JOIN tasks t ON t.id = c.task_id
-		WHERE study = :study AND c.stage = ` + query.Quote(string(stage)))
-	if err != nil {
-		return err
-	}
-	if len(found) == 0 {
-		return task.ErrNoOutput
-	}
-	return json.Unmarshal([]byte(found[0]), spec)
 }

@@ -15,12 +15,8 @@ import (
 	"whichnorm/pipeline/task"
 )
 
-var (
-	// Chosen holds the best setting.
-	Chosen = task.NewPort[attribution.Setting]("chosen")
-	// Choice says how sure that choice is.
-	Choice = task.NewPort[Verdict]("choice")
-)
+// Chosen holds the best setting.
+var Chosen = task.NewPort[attribution.Setting]("chosen")
 
 // Choose ranks the settings by accuracy, and tests the best against attribution.Usual.
 type Choose struct {
@@ -130,7 +126,6 @@ func (s Choose) Run(ctx *task.Context) error {
 	task.Insert(ctx, choice)
 	task.Insert(ctx, ranks...)
 	Chosen.Put(ctx, settings[v.Ranking[0]])
-	Choice.Put(ctx, choice)
 	return nil
 }
 

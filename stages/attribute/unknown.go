@@ -8,31 +8,11 @@ import (
 	"whichnorm/pipeline/task"
 )
 
-// Claims holds every candidate for every unknown text, by text and then rank.
-var Claims = task.NewPort[[]Claim]("claims")
-
 // Unknown ranks the candidate authors of each unknown text.
 type Unknown struct {
 	Corpus  task.Input[*corpus.Corpus]
 	Setting task.Input[attribution.Setting]
 	Seed    uint64
-}
-
-// Claim is one candidate for one text.
-type Claim struct {
-	Number int // Of the text, from 1.
-	Text   string
-	Fit    attribution.Fit
-	Rank   int
-	attribution.Candidate
-}
-
-// Outside is nil where it could not be tested.
-func (c Claim) Outside() *bool {
-	if c.Fit == attribution.Untested {
-		return nil
-	}
-	return new(c.Fit.Outside())
 }
 
 type claimRow struct {
@@ -45,6 +25,7 @@ type claimRow struct {
 	Outside  *bool    `db:"outside"`
 	Reach    *float64 `db:"reach"`
 	Foreign  bool     `db:"is_foreign"`
+	Marginal bool     `db:"marginal"`
 }
 
 func (claimRow) Table() string { return "attribution_claims" }
@@ -72,16 +53,20 @@ func (s Unknown) Run(ctx *task.Context) error {
 	if !math.IsNaN(reach) {
 		limit = &reach
 	}
-	var claims []Claim
 	var rows []claimRow
 	for text, candidates := range all {
-		for place, candidate := range candidates {
-			k := Claim{text + 1, c.Unknown.Titles[text].Name, fits[text], place + 1, candidate}
-			claims = append(claims, k)
-			rows = append(rows, claimRow{k.Number, k.Text, k.Rank, k.Author, k.Distance, k.Share, k.Outside(), limit, k.Fit == attribution.Foreign})
+		fit := fits[text]
+		var outside *bool
+		if fit != attribution.Untested {
+			outside = new(fit.Outside())
+		}
+		for place, k := range candidates {
+			rows = append(rows, claimRow{
+				text + 1, c.Unknown.Titles[text].Name, place + 1, k.Author, k.Distance, k.Share,
+				outside, limit, fit == attribution.Foreign, fit == attribution.Marginal,
+			})
 		}
 	}
 	task.Insert(ctx, rows...)
-	Claims.Put(ctx, claims)
 	return nil
 }

@@ -16,7 +16,6 @@ var (
 	Frequencies = task.NewPort[*matrix.Dense]("frequencies")
 	Labels      = task.NewPort[dataset.Labels]("labels")
 	Groups      = task.NewPort[dataset.Groups]("groups") // The slices of each text.
-	Slice       = task.NewPort[int]("slice")             // The words in one, or 0 for whole texts.
 )
 
 // Spec makes one table.
@@ -29,6 +28,13 @@ type Spec struct {
 	// LikeLengths lets corpus.LikeLength set Options.Slice.
 	LikeLengths bool
 }
+
+type optionsRow struct {
+	Counted string `db:"counted"`
+	Slice   int    `db:"slice"`
+}
+
+func (optionsRow) Table() string { return "corpora" }
 
 // Stage names the stage.
 func (Spec) Stage() string { return "corpus" }
@@ -51,7 +57,6 @@ func (s Spec) Run(ctx *task.Context) error {
 			ctx.Notef("the unknown and the known texts differ in length, so all are cut into slices of %d words; --slice 0 keeps them whole", s.Slice)
 		}
 	}
-	Slice.Put(ctx, s.Slice)
 	c, err := corpus.Build(ctx, known, unknown, s.Options)
 	if err != nil {
 		return err
@@ -63,6 +68,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if c.Known.Rows.Rows > len(known) {
 		groups = c.Known.TextOf
 	}
+	task.Insert(ctx, optionsRow{s.Features.String(), s.Slice})
 	Corpus.Put(ctx, c)
 	Frequencies.Put(ctx, matrix.SelectColumns(c.Known.Rows, c.Leading(s.Most)))
 	Labels.Put(ctx, dataset.Labels{c.Authors()})
