@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/page"
 	"whichnorm/internal/parallel"
 	"whichnorm/internal/query"
+	"whichnorm/sql/answers"
 	"whichnorm/sql/reports"
 	"whichnorm/study"
 )
@@ -110,27 +111,13 @@ func studyPage(run storedRun) (*page.Page, error) {
 		aboutAPaper := strings.HasPrefix(report.Name, "claims") || strings.HasSuffix(report.Name, "-published")
 		return !aboutAPaper && !strings.HasPrefix(report.Name, "provenance-") && slices.Contains(query.Parameters(report.SQL), "study")
 	})
-	verdict, verdictErr := run.lines(studyVerdicts)
+	verdict, verdictErr := run.lines(answers.Query("study-verdicts"))
 	provenance, provenanceErr := run.provenance(false)
 	return &page.Page{
 		Title: "The " + run.study + " study", Verdict: verdict, Warnings: run.warnings(),
 		Sections: []page.Section{{ID: "results", Title: "Results", Exhibits: exhibits}, provenance},
 	}, errors.Join(exhibitsErr, verdictErr, provenanceErr)
 }
-
-// studyVerdicts sums up a study's tests, on each data set and across them.
-const studyVerdicts = `
-SELECT printf('The best setting beats the plain default by more than luck on %d of %d tasks.', sum(significant), count(*))
-FROM verdicts WHERE study = :study AND variant = '' HAVING count(*) > 0
-UNION ALL
-SELECT * FROM (
-  SELECT printf('Across %d tasks, the distances differ in %d of %d Friedman tests at level 0.05.', max(tasks), sum(p_value < 0.05), count(*))
-  FROM (SELECT DISTINCT scaling, ties, k, indicator, tasks, p_value FROM friedman WHERE study = :study) HAVING count(*) > 0
-  UNION ALL
-  SELECT printf('None of the tests can tell these from the best: %s.', group_concat(distance, ', '))
-  FROM (SELECT distance FROM friedman WHERE study = :study GROUP BY distance HAVING min(tied_with_best) ORDER BY p NULLS LAST, distance)
-  HAVING count(*) > 0
-)`
 
 // studyExhibits starts with the tables that the study prints after a run, and puts
 // figures before the other tables.
