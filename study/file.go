@@ -99,6 +99,7 @@ func (b *Builder) LoadLike(first *Loaded, path string) (*Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
+	source.Layout.KeepEmptyRows = true
 	return b.addLoad(file, "new", load.Like{File: source, Encoding: load.Encoding.Of(first.Node), Unfilled: first.Unfilled}), nil
 }
 

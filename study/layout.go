@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"whichnorm/internal/table"
 )
 
@@ -14,11 +16,29 @@ type Layout struct {
 	Decimal DecimalMark `toml:"decimal"`
 	Header  HasHeader   `toml:"header"`
 	Sheet   Column      `toml:"sheet"`
+
+	Encoding Encoding `toml:"encoding"`
+	Missing  []string `toml:"missing"`
 }
 
 // Options returns the layout as the reader takes it.
 func (l Layout) Options() table.Options {
-	return table.Options{Separator: l.Sep.mark, Decimal: l.Decimal.mark, Header: l.Header.header, Sheet: l.Sheet.text}
+	return table.Options{
+		Separator: l.Sep.mark, Decimal: l.Decimal.mark, Header: l.Header.header, Sheet: l.Sheet.text,
+		Encoding: l.Encoding.name, Missing: rising(l.Missing),
+	}
+}
+
+// Encoding says how a text's characters are stored.
+type Encoding struct{ name string }
+
+// UnmarshalText reads any name that web browsers know.
+func (e *Encoding) UnmarshalText(text []byte) error {
+	if _, err := htmlindex.Get(string(text)); err != nil {
+		return fmt.Errorf("%q is no known encoding; use a name such as utf-8, utf-16le, windows-1250, latin2, macintosh, shift_jis or gbk", text)
+	}
+	e.name = string(text)
+	return nil
 }
 
 // Separator is what stands between cells.

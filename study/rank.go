@@ -11,7 +11,7 @@ import (
 type Ranking struct {
 	Method, Dataset []Column
 	Score           Column
-	LowerIsBetter   bool
+	LowerIsBetter   *bool // If nil, the name of the scores decides.
 	Alpha           float64
 }
 

@@ -13,13 +13,15 @@ import (
 	"whichnorm/study"
 )
 
-// addLayoutFlags adds --sep, --decimal, --header and --sheet.
+// addLayoutFlags adds the flags that say how to parse a file.
 func addLayoutFlags(command *cobra.Command, layout *study.Layout) {
 	flags := command.Flags()
 	flags.Var(textValue{&layout.Sep}, "sep", "the `CHARACTER` between cells, or comma, semicolon, tab, pipe or space (default: detected)")
 	flags.Var(textValue{&layout.Decimal}, "decimal", "the decimal `MARK`: point or comma (default: detected)")
 	flags.Var(textValue{&layout.Header}, "header", "whether the first row names the columns: `yes|no` (default: detected)")
 	flags.Var(textValue{&layout.Sheet}, "sheet", "a workbook's sheet or an R file's object, by `NAME` or number (default: the first)")
+	flags.Var(textValue{&layout.Encoding}, "encoding", "a text's encoding, by `NAME`, such as windows-1250 (default: UTF-8, or else windows-1252)")
+	addListFlag(command, &layout.Missing, "missing", func(word string) (string, error) { return word, nil }, "the words or numbers that mark a missing cell, in place of NA, ? and the like")
 	completeWith(command, "sep", "comma", "semicolon", "tab", "pipe", "space")
 	completeWith(command, "decimal", "point", "comma")
 	completeWith(command, "header", "yes", "no")

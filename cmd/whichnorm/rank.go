@@ -20,6 +20,7 @@ func init() {
 func newRankCommand(a *app) *cobra.Command {
 	var file study.File
 	var ranking study.Ranking
+	var lowerIsBetter bool
 	command := &cobra.Command{
 		Use:   "rank FILE",
 		Short: "Rank methods across data sets, and test whether they differ",
@@ -37,6 +38,9 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if file.Path = args[0]; !(ranking.Alpha > 0 && ranking.Alpha < 1) {
 				return usageErrorf("--alpha %g: use a level between 0 and 1, such as 0.05", ranking.Alpha)
+			}
+			if command.Flags().Changed("lower-is-better") {
+				ranking.LowerIsBetter = &lowerIsBetter
 			}
 			b := a.newBuilder()
 			notes, err := b.Rank(file, ranking)
@@ -57,7 +61,7 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&ranking.LowerIsBetter, "lower-is-better", false, "the scores are errors, losses or times")
+	flags.BoolVar(&lowerIsBetter, "lower-is-better", false, "the scores are errors, losses or times (default: if they are named so, as rmse is)")
 	flags.Float64Var(&ranking.Alpha, "alpha", 0.05, "the `LEVEL` of the tests")
 	addListFlag(command, &ranking.Method, "method", parseText, "the columns that name a row's method (default: detected)")
 	addListFlag(command, &ranking.Dataset, "dataset", parseText, "the columns that name a row's data set (default: detected)")

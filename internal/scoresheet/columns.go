@@ -185,7 +185,7 @@ func (r *reading) findScores() error {
 	return nil
 }
 
-// holdsWords tells names from scores with remarks, such as "0.81 ± 0.02" or "timeout".
+// holdsWords tells names from scores with remarks, such as "0.81*" or "timeout".
 func (r *reading) holdsWords(j int) bool {
 	if r.Columns[j].Kind != table.Text {
 		return false

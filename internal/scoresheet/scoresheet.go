@@ -30,6 +30,8 @@ type Sheet struct {
 	Methods []string    // By name, so that nothing depends on the file's order.
 	Scores  [][]float64 // A row for each data set.
 	Notes   []string    // What was left out or averaged.
+
+	CostName string // The name, if any, that shows the scores to be errors, losses or times.
 }
 
 // reading is a table on its way to a Sheet.
@@ -159,7 +161,7 @@ func (r *reading) complete(cells scoresByDataset) (*Sheet, error) {
 	if len(sheet.Scores) < 2 {
 		return nil, fmt.Errorf("ranking needs two or more data sets with a score for every method, but %s", cmp.Or(gaps, "it has one"))
 	}
-	sheet.Notes = slices.Concat(r.Notes, r.notes)
+	sheet.Notes, sheet.CostName = slices.Concat(r.Notes, r.notes), r.costName()
 	return sheet, nil
 }
 

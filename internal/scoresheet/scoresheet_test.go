@@ -11,11 +11,25 @@ import (
 // read takes a CSV whose rows are set apart by " | ".
 func read(t *testing.T, rows string, options Options) (*Sheet, error) {
 	t.Helper()
-	parsed, err := table.Read([]byte(strings.ReplaceAll(rows, " | ", "\n")), table.Options{AsWritten: true})
+	parsed, err := table.Read([]byte(strings.ReplaceAll(rows, " | ", "\n")), table.Options{AsWritten: true, Scores: true})
 	if err != nil {
 		t.Fatalf("%s: %v", rows, err)
 	}
 	return Read(parsed, options)
+}
+
+func TestScoresNamedAsCosts(t *testing.T) {
+	for name, isCost := range map[string]bool{
+		"rmse": true, "Test RMSE": true, "valLoss": true, "fit_time": true, "error rate (%)": true, "time per row (ms)": true,
+		"f1": false, "accuracy": false, "neg_mean_squared_error": false, "rows_per_sec": false, "terror": false,
+	} {
+		for _, rows := range []string{"dataset,model,@ | s,a,1.5 | s,b,2 | t,a,3 | t,b,4", "dataset,a_@,b_@ | s,1.5,2.5 | t,3,4", "@,a,b | s,1.5,2.5 | t,3,4"} {
+			rows = strings.ReplaceAll(rows, "@", name)
+			if sheet, err := read(t, rows, Options{}); err != nil || (sheet.CostName != "") != isCost {
+				t.Errorf("%s: got %+v and %v", rows, sheet, err)
+			}
+		}
+	}
 }
 
 func TestShapesOfOneSheet(t *testing.T) {
@@ -32,6 +46,12 @@ func TestShapesOfOneSheet(t *testing.T) {
 		{rows: "#,name,field,n,a,b | 1,s,bio,150,0.5,0.25 | 2,t,bio,80,0.75,1", note: "(#, n)"},
 		{rows: "dataset,a,a_sd,b,mean | s,0.5,0.01,0.25,0.38 | t,0.75,0.02,1,0.88 | Average,0.6,0,0.6,0.6", note: "summary of the other columns (mean)"},
 		{rows: "dataset,a,b | s,0.5,0.25 | t,0.75,1 | u,-,1 | v,1,NaN", note: "2 of 4 data sets lack a score (u, v)"},
+		{rows: ",a,b | s,0.50 ± 0.01,0.25±0.1 | t,0.75 +/- 1e-3,$1 \\pm 0$"},
+		{rows: "dataset;a;b | s;0,5(0,1);0,25 (±0,1) | t;0,75 (2);1"},
+		{rows: "dataset,model,f1 | s,a,0.5(0.1) | s,b,0.25(0.1) | t,b,1(0) | t,a,0.75(0.1)"},
+		{rows: ",a,b | s,0.5,0.25 | t,0.75,1 | Average_Rank,1.5,1.5 | # Wins,1,1", note: "skipped row 5"},
+		{rows: "dataset,a,b | s,0.5,0.25 | t,0.75,1 | Mean,0.625,0.625 | W/T/L,-,1/0/1 | AvgRank,1.5,1.5", note: "skipped row 4"},
+		{rows: "dataset,a,b | wine,0.5,0.25 | wins2,0.75,1"},
 		{rows: "method,s,t | a,0.5,0.75 | b,0.25,1", note: "each row is a method"},
 		{rows: "dataset,fold,a,b | s,1,0,0.25 | s,2,1,0.25 | t,1,0.75,1", note: "averaged"},
 		{rows: "fold,a,b | 1,0.5,0.25 | 2,0.75,1", note: "too small"},
@@ -81,7 +101,7 @@ func TestUnclearTablesAreRefused(t *testing.T) {
 		"dataset,model,f1 | s,a,0.5 | s,a,0.25 | t,b,1":                  "both for s and a;",
 		"dataset,model,f1,auc | s,a,0.5,1 | s,b,0.25,0.5 | t,b,1,1":      "--score",
 		"dataset,model,f1 | s,a,0.5 | s,,0.25 | t,b,1":                   "row 3, column 2 (model)",
-		"dataset,a,b,c | s,0.5,0.2,0.5 ± 0.1 | t,0.7,0.1,0.6 ± 0.1":      "row 2, column 4 (c)",
+		"dataset,a,b,c | s,0.5,0.2,0.5 or so | t,0.7,0.1,0.6*":           "row 2, column 4 (c)",
 		"dataset,a,b,c | s,0.5,0.2,OOM | t,0.7,0.1,OOM | u,0.1,0.2,0.75": `"OOM" is not a finite score`,
 		"dataset,a,a | s,0.5,0.2 | t,0.7,0.1":                            "same name",
 		"dataset,a | s,0.5 | t,0.7":                                      "two or more methods",

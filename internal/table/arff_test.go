@@ -27,6 +27,18 @@ func TestDenseAndSparseARFFAgree(t *testing.T) {
 	}
 }
 
+func TestARFFAsWekaReadsIt(t *testing.T) {
+	const start = "@relation r\n@attribute x real\n@attribute kind {NA 'b c'}\n@data\n"
+	for _, rows := range []string{"1,NA\n2,'b c'\n3,?\n", "1 NA\n2  'b c' % Why.\n3 ?\n", "1,NA,{2}\n2 'b c' {2.0}\n{0 3,1 ?}, {2}\n", "{0 1}\n2,b c,{1}\n3,?\n"} {
+		wantTable(t, start+rows, Options{}, "x=1,2,3|kind='NA','b c',")
+	}
+	wantError(t, start+"1,NA\n2,NA,{3}\n", Options{}, "row 5 has the weight 1 and row 6 has 3")
+	dated := mustRead(t, "@relation r\n@attribute d date \"MMddyyyy'T'HH\"\n@data\n01021970T01\n", Options{}).Columns[0]
+	if dated.Time != Moment || dated.Seconds[0] != secondsPerDay+3600 {
+		t.Errorf("got %+v", dated)
+	}
+}
+
 func TestBadARFFIsRefused(t *testing.T) {
 	wantError(t, arffStart+"1,3\n", Options{}, "row 8: it has 2 cells")
 	wantError(t, arffStart+"{3 1}\n", Options{}, "from 0 to 2")

@@ -18,6 +18,11 @@ func isMissing(cell []byte) bool {
 	return len(cell) <= 4 && (bytes.EqualFold(cell, []byte("nan")) || bytes.EqualFold(cell, []byte("n/a")) || bytes.EqualFold(cell, []byte("null")))
 }
 
+// isMissing leaves the user's own words to Table.markMissing.
+func (o Options) isMissing(_ int, cell []byte) bool {
+	return len(cell) == 0 || o.Missing == nil && isMissing(cell)
+}
+
 func parseNumber(cell []byte, mark byte) (float64, bool) {
 	if value, ok := decimal.Parse(cell, mark); ok {
 		return value, true

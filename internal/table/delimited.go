@@ -13,7 +13,7 @@ func readDelimited(text []byte, options Options) (*Table, error) {
 			announced, text = line[4], text[end:]
 		}
 	}
-	d := dialect{separator: cmp.Or(options.Separator, announced)}
+	d := dialect{separator: cmp.Or(options.Separator, announced), keepEmpty: options.KeepEmptyRows}
 	if d.separator == 0 {
 		d.separator = detectSeparator(text, options.Decimal)
 	}
@@ -24,8 +24,36 @@ func readDelimited(text []byte, options Options) (*Table, error) {
 	rows := &rawRows{records: records, maxCells: 2*len(text) + 1, pointIsUsual: d.separator != ';'}
 	rows.split = func(r record, buffer [][]byte) [][]byte { return d.split(r.text, buffer) }
 	rows.mayHoldComma = func(r record) bool { return d.hasCommaInCell(r.text) }
+	if d.keepEmpty {
+		rows.setAsideEmptyRows(d)
+	}
 	rows.dropComments()
-	return rows.table(options)
+	if d.separator != '\t' || options.Header == WithoutHeader {
+		return rows.table(options)
+	}
+	orange, isOrange := rows.takeOrangeHeader()
+	if isOrange {
+		options.Header = WithHeader
+		rows.empty = slices.DeleteFunc(rows.empty, func(row record) bool { return row.line == 3 })
+	}
+	t, err := rows.table(options)
+	if err == nil {
+		orange.describe(t)
+	}
+	return t, err
+}
+
+// setAsideEmptyRows moves them out of the way of finding the layout. A line without
+// a separator is mere spacing, except in a table of one column.
+func (r *rawRows) setAsideEmptyRows(d dialect) {
+	all := r.records
+	r.records = slices.DeleteFunc(slices.Clone(all), func(row record) bool { return d.isEmpty(row.text) })
+	oneColumn := usualWidthOf(r.sample(0)) == 1
+	for _, row := range all {
+		if d.isEmpty(row.text) && (oneColumn || len(r.split(row, nil)) > 1) {
+			r.empty = append(r.empty, record{line: row.line})
+		}
+	}
 }
 
 // dropComments removes lines that start with #, and Markdown's code fences. A row

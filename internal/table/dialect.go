@@ -14,6 +14,7 @@ const Whitespace = ' '
 type dialect struct {
 	separator byte
 	arff      bool // Single quotes count too, and % starts a comment.
+	keepEmpty bool // Rows without a filled cell are records too.
 }
 
 // A record is one row of text: a line, or several where a quoted cell spans them.
@@ -23,7 +24,7 @@ type record struct {
 }
 
 // records finds the rows of a text whose lines end in LF or CRLF. It leaves out
-// those that hold only separators and blanks.
+// those that hold only separators and blanks, unless the dialect keeps them.
 func (d dialect) records(text []byte) ([]record, error) {
 	var records []record
 	if len(text) > 2*limits.Rows { // Too many rows are refused before they take memory.
@@ -40,7 +41,7 @@ func (d dialect) records(text []byte) ([]record, error) {
 			}
 			lines += int32(bytes.Count(text[:end], []byte("\n")))
 		}
-		if row := bytes.TrimSuffix(text[:end], []byte("\r")); !d.isEmpty(row) {
+		if row := bytes.TrimSuffix(text[:end], []byte("\r")); d.keepEmpty || !d.isEmpty(row) {
 			records = append(records, record{row, line})
 		}
 		text, line = text[min(end+1, len(text)):], line+lines

@@ -12,8 +12,13 @@ import (
 )
 
 func TestRealFiles(t *testing.T) {
+	checkListedFiles(t, "files")
+	checkListedFiles(t, "files/more")
+}
+
+func checkListedFiles(t *testing.T, folder string) {
 	read := func(name string) string {
-		data, err := os.ReadFile(sharedtest.Path(t, "files", name))
+		data, err := os.ReadFile(sharedtest.Path(t, folder, name))
 		if err != nil {
 			t.Fatal(err)
 		}

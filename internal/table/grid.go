@@ -17,6 +17,8 @@ type grid struct {
 	width int
 	mark  byte
 
+	isMissing func(column int, cell []byte) bool
+
 	// maxCells is the most that the source can hold. One wide row above many
 	// short ones would otherwise claim memory far beyond the file's size.
 	maxCells int
@@ -125,7 +127,7 @@ func (p *gridParser) parseRow(i int, numbers []float64) (err error) {
 		}
 		if !ok {
 			value = math.NaN()
-			if tally := &p.tallies[j]; isMissing(cell) {
+			if tally := &p.tallies[j]; p.isMissing(j, cell) {
 				tally.missing++
 			} else if tally.words > 0 {
 				tally.words++ // Spares the string that addWord would drop.
@@ -165,8 +167,11 @@ func (g grid) texts(columns []int) [][]string {
 		for i := from; i < to; i++ {
 			cells, _ = g.cells(i, cells[:0]) // The table exists, so every row was read before.
 			for k, j := range columns {
+				if g.isMissing(j, cells[j]) {
+					continue
+				}
 				text, ok := seen[string(cells[j])]
-				if !ok && !isMissing(cells[j]) {
+				if !ok {
 					if text = string(cells[j]); len(seen) < 1024 {
 						seen[text] = text
 					}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -14,6 +15,11 @@ type rawRows struct {
 	mayHoldComma func(r record) bool // Within a cell.
 	pointIsUsual bool                // Files of this kind seldom put a point between thousands.
 
+	// fillMerged, if set, copies each merged cell over its range. That waits for the
+	// layout, as a title across the table would pass for its header.
+	fillMerged func() error
+
+	empty       []record // The rows without a filled cell that are to keep their places.
 	comments    []record
 	lastComment record // The one just above the rows, where numpy.savetxt puts the header.
 	notes       []string
@@ -24,7 +30,18 @@ func (r *rawRows) table(options Options) (*Table, error) {
 	if len(r.records) == 0 {
 		return nil, errNoRows
 	}
+	if options.Scores {
+		r.cutDeviations()
+		r.dropStandings()
+	}
 	sample := r.sample(0)
+	for _, row := range sample {
+		for j, cell := range row {
+			if slices.Contains(options.Missing, string(cell)) {
+				row[j] = []byte("?")
+			}
+		}
+	}
 	p := newProfile(sample)
 	header, err := r.takeHeader(p, options.Header)
 	if err != nil {
@@ -37,39 +54,69 @@ func (r *rawRows) table(options Options) (*Table, error) {
 	if len(r.records) == 0 {
 		return nil, errNoRows
 	}
+	if r.fillMerged != nil {
+		if err := r.fillMerged(); err != nil {
+			return nil, err
+		}
+		header.cells = r.split(record{line: header.line}, nil)
+	}
 	names := header.names()
 	unnamedFirst := names != nil && header.width == p.width-1 && p.used == p.width // As R's write.table saves row names.
 	if unnamedFirst {
 		names = slices.Insert(names, 0, "")
 	}
-	g := r.grid(max(p.width, len(names)), max(p.used, len(names)))
-	if g.mark = options.Decimal; g.mark == 0 {
-		if g.mark, err = r.detectMark(); err != nil {
+	mark := options.Decimal
+	if mark == 0 {
+		if mark, err = r.detectMark(); err != nil {
 			return nil, err
 		}
 	}
-	t, err := g.table(names)
+	parse := func() (*Table, error) {
+		g := r.grid(max(p.width, len(names)), max(p.used, len(names)))
+		g.mark, g.isMissing = mark, options.isMissing
+		t, err := g.table(names)
+		if err == nil {
+			t.markMissing(options.Missing)
+		}
+		return t, err
+	}
+	t, err := parse()
 	if err != nil {
 		return nil, err
 	}
 	captioned := r.caption(t.Rows()-1) != nil
 	if captioned {
-		t.readSpeltNumbers(r.sample(0), g.mark) // So that a mean of percentages can be checked.
+		t.readSpeltNumbers(r.sample(0), mark) // So that a mean of percentages can be checked.
 	}
-	if r.dropSummaries(t) || captioned {
-		g.lines = g.lines[:len(r.records)]
-		if t, err = g.table(names); err != nil {
+	shortened := r.dropSummaries(t)
+	if r.restoreEmptyRows(header.line) || shortened || captioned {
+		if t, err = parse(); err != nil {
 			return nil, err
 		}
 	}
-	t.Notes = r.notes
+	if t.Notes = r.notes; !options.AsWritten {
+		t.markTimes(r.split(r.records[len(r.records)/2], nil))
+	}
 	r.dropMargins(t, names)
 	if unnamedFirst && t.RowNames == nil || names != nil && header.width < p.used-1 {
 		return nil, fmt.Errorf("row %d: the header has %s, but the rows have %d cells; name every column, or give --sep or --decimal",
 			header.line, plural(header.width, "name"), p.used)
 	}
-	t.readSpeltNumbers(r.sample(0), g.mark)
+	t.readSpeltNumbers(r.sample(0), mark)
 	return t, nil
+}
+
+// restoreEmptyRows puts back those between the header and the last row, and says
+// whether there were any. Without a header, they count from the first row.
+func (r *rawRows) restoreEmptyRows(header int32) bool {
+	first, last := cmp.Or(header, r.records[0].line), r.records[len(r.records)-1].line
+	within := slices.DeleteFunc(r.empty, func(row record) bool { return row.line < first || row.line > last })
+	if len(within) == 0 {
+		return false
+	}
+	r.records = slices.Concat(r.records, within)
+	slices.SortFunc(r.records, func(a, b record) int { return cmp.Compare(a.line, b.line) })
+	return true
 }
 
 // sample splits the first rows from the given one on: fewer, where they are wide.
@@ -95,7 +142,7 @@ func (r *rawRows) grid(width, needed int) grid {
 	records, split := r.records, r.split
 	return grid{lines: linesOf(records), width: width, maxCells: r.maxCells, cells: func(i int, buffer [][]byte) ([][]byte, error) {
 		cells := split(records[i], buffer)
-		if len(cells) < needed || len(cells) > width && slices.ContainsFunc(cells[width:], isFilled) {
+		if len(cells) < needed && records[i].text != nil || len(cells) > width && slices.ContainsFunc(cells[width:], isFilled) {
 			return nil, fmt.Errorf("it has %s where the table has %d; correct the row, or give --sep", plural(len(cells), "cell"), needed)
 		}
 		for len(cells) < width {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"whichnorm/internal/indices"
@@ -27,11 +28,16 @@ func (r *rawRows) dropMargins(t *Table, names []string) {
 	if len(kept) == 0 {
 		return
 	}
+	if names != nil {
+		t.markIndexLevels(kept, name)
+	}
 	if j := kept[0]; names == nil { // Without names, only its place tells a column: gaps within stay.
 		kept = indices.Below[int](kept[len(kept)-1] + 1)[j:]
 	} else if len(kept) > 1 && isOneOf(name(j), "|unnamed: 0|rownames|row.names") {
 		if rowNames := r.column(j); areRowNames(t, j, rowNames) {
-			t.RowNames, kept = rowNames, kept[1:]
+			if t.RowNames = rowNames; t.Columns[j].Time == NoTime {
+				kept = kept[1:]
+			}
 			if last := t.Numbers.At(t.Rows()-1, j); t.Columns[j].Kind == Numeric && last != float64(t.Rows()) && last != float64(t.Rows()-1) {
 				t.Notes = append(t.Notes, fmt.Sprintf("took the numbers in column %d for row names; if they are data, name the column in the header", j+1))
 			}
@@ -39,6 +45,30 @@ func (r *rawRows) dropMargins(t *Table, names []string) {
 	}
 	if len(kept) < len(t.Columns) {
 		t.keepColumns(kept)
+	}
+}
+
+// markIndexLevels knows how pandas saves a MultiIndex: its levels come first, hold no
+// fractions, and have blank headers unless they were named. Words in the first column
+// alone are left to be classes.
+func (t *Table) markIndexLevels(columns []int, name func(j int) string) {
+	const mostLevels = 6
+	var blank []int
+	for k, j := range columns[:min(len(columns), mostLevels+1)] {
+		if name(j) == "" {
+			blank = append(blank, j)
+		} else if isClass := k == 1 && t.Columns[columns[0]].Kind == Text && t.Columns[columns[0]].Time == NoTime; !isClass {
+			for _, level := range blank {
+				t.Columns[level].Index = true
+			}
+		} else {
+			blank = nil
+		}
+		for i := range t.Rows() {
+			if value := t.Numbers.At(i, j); isFraction(value) && !math.IsNaN(value) {
+				return
+			}
+		}
 	}
 }
 

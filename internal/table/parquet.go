@@ -41,7 +41,7 @@ func recoverParquet(err *error) {
 
 // readParquet reads a file of plain columns. The index that pandas saves among
 // them gives the rows' names.
-func readParquet(data []byte, fileSize int) (t *Table, err error) {
+func readParquet(data []byte, fileSize int, options Options) (t *Table, err error) {
 	defer recoverParquet(&err)
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(boundedCodecs()...))
@@ -66,26 +66,35 @@ func readParquet(data []byte, fileSize int) (t *Table, err error) {
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	if t, err = typedTable(names, columns, rows); err != nil {
+	if t, err = typedTable(names, columns, rows, options); err != nil {
 		return nil, err
 	}
-	if j := pandasIndex(file, names); j >= 0 && len(names) > 1 {
-		if rowNames := t.Texts(j)[0]; strings.HasPrefix(names[j], "__index_level_") || areRowNames(t, j, rowNames) {
-			t.RowNames = rowNames
-			t.keepColumns(slices.Delete(indices.Below[int](len(names)), j, j+1))
+	levels := pandasIndex(file)
+	for j, name := range names {
+		t.Columns[j].Index = len(names) > 1 && (slices.Contains(levels, name) || strings.HasPrefix(name, unnamedIndex))
+	}
+	isIndex := func(c Column) bool { return c.Index }
+	if j := slices.IndexFunc(t.Columns, isIndex); count(t.Columns, isIndex) == 1 {
+		if rowNames := t.Texts(j)[0]; strings.HasPrefix(names[j], unnamedIndex) || areRowNames(t, j, rowNames) {
+			if t.RowNames = rowNames; t.Columns[j].Time == NoTime {
+				t.keepColumns(slices.Delete(indices.Below[int](len(names)), j, j+1))
+			}
 		}
 	}
 	return t, nil
 }
 
-func pandasIndex(file *parquet.File, names []string) int {
+const unnamedIndex = "__index_level_"
+
+// pandasIndex returns the names of the columns that hold the index's levels.
+func pandasIndex(file *parquet.File) []string {
 	var metadata struct {
 		Index []string `json:"index_columns"` // A plain range is an object, and no column.
 	}
-	if text, _ := file.Lookup("pandas"); json.Unmarshal([]byte(text), &metadata) == nil && len(metadata.Index) == 1 {
-		return slices.Index(names, metadata.Index[0])
+	if text, _ := file.Lookup("pandas"); json.Unmarshal([]byte(text), &metadata) != nil {
+		return nil
 	}
-	return slices.Index(names, "__index_level_0__")
+	return metadata.Index
 }
 
 func parquetColumn(field *parquet.Column, rows int) (column typedColumn, err error) {
@@ -166,6 +175,9 @@ func parquetReaders(t parquet.Type) (number func(parquet.Value) float64, text fu
 			return nil, func(v parquet.Value) string {
 				return formatTime(time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*(1e9/perSecond)))
 			}
+		case *format.TimeType:
+			unit := logical.Unit.Value.Duration()
+			return nil, func(v parquet.Value) string { return formatClock(time.Duration(v.Int64()) * unit) }
 		case *format.UUIDType:
 			return nil, func(v parquet.Value) string { return fmt.Sprintf("%x", v.ByteArray()) }
 		case *format.IntType:

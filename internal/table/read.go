@@ -2,8 +2,11 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,8 +21,13 @@ type Options struct {
 	Decimal   byte // '.' or ','.
 	Header    Header
 	Sheet     string // A workbook's sheet, an R file's object or an archive's file, by name or by number from 1.
+	Encoding  string // A text's encoding, by its name in the WHATWG standard.
 
-	AsWritten bool // Never turn the table, even if it looks like stylo's.
+	Missing []string // The words for a missing value, in place of the usual ones.
+
+	AsWritten     bool // Never turn the table, even if it looks like stylo's, and look for no dates.
+	Scores        bool // A table of results: a number may have its deviation beside it, and the last rows may be ranks and wins.
+	KeepEmptyRows bool // A row of empty cells stays, unless it comes after the last other row.
 }
 
 // Header says whether the first row names the columns.
@@ -58,20 +66,24 @@ func readAnyFormat(file []byte, options Options) (*Table, error) {
 func readUnpacked(data []byte, fileSize int, options Options) (*Table, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(npyMagic)):
-		return readNPY(data, fileSize)
+		t, err := readNPY(data, fileSize)
+		if err == nil {
+			t.markMissing(options.Missing)
+		}
+		return t, err
 	case isParquet(data):
-		return readParquet(data, fileSize)
+		return readParquet(data, fileSize, options)
 	case rdata.Is(data):
 		return readR(data, options)
 	case len(data) > fileSize && tableBytes(data) > limits.Tabulated(fileSize):
 		return nil, limits.ErrTable
 	}
-	text, err := plainText(data)
+	text, err := plainText(data, options.Encoding)
 	switch {
 	case err != nil:
 		return nil, err
 	case isARFF(text):
-		return readARFF(text, fileSize)
+		return readARFF(text, fileSize, options)
 	case options.Separator == 0 && isLIBSVM(text):
 		return readLIBSVM(text, fileSize)
 	}
@@ -87,12 +99,16 @@ func tableBytes(text []byte) int {
 	return size
 }
 
-// plainText decodes what a byte order mark announces, and ends lines in LF or CRLF.
-func plainText(data []byte) ([]byte, error) {
+// plainText returns UTF-8 whose lines end in LF or CRLF. Text that is not UTF-8
+// already is, unless it says otherwise, in the encoding of Excel's plain CSV.
+func plainText(data []byte, encodingName string) ([]byte, error) {
 	text := bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	if len(text) > 0 && text[0] >= 0xfe { // Spares UTF-8 a copy.
-		var err error
-		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+	if encodingName != "" || !utf8.Valid(text) {
+		encoding, err := htmlindex.Get(cmp.Or(encodingName, "windows-1252"))
+		if err != nil {
+			return nil, err
+		}
+		if text, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data); err != nil {
 			return nil, err
 		}
 	}

@@ -76,12 +76,28 @@ func TestRFiles(t *testing.T) {
 	wantError(t, both[:len(both)-30], Options{}, "cannot be read")
 }
 
+func TestRClasses(t *testing.T) {
+	classed := func(class string, values ...float64) string {
+		return rWith(rReals(values...), "class", rStrings(class), "units", rStrings("mins"))
+	}
+	frame := rWith(rList(
+		classed("integer64", math.Float64frombits(1<<64-5), math.Float64frombits(1<<63)),
+		classed("Date", 1, 2), classed("POSIXct", 1.5, 60), classed("hms", 60, 61), classed("difftime", 2, 3),
+	), "names", rStrings("n", "d", "p", "h", "t"), "class", rStrings("data.frame"))
+	wantTable(t, rds+frame, Options{}, "n=-5,|d='1970-01-02','1970-01-03'|p='1970-01-01 00:00:01.5','1970-01-01 00:01:00'|h='00:01:00','00:01:01'|t=2,3")
+	for j, want := range []float64{secondsPerDay, 1.5, 60, 120} {
+		if c := mustRead(t, rds+frame, Options{}).Columns[j+1]; c.Time == NoTime || c.Seconds[0] != want {
+			t.Errorf("got %+v, want %v seconds", c, want)
+		}
+	}
+}
+
 func TestRClaimsAreRefusedUnallocated(t *testing.T) {
 	used := allocatedBy(func() {
 		wantError(t, rds+rWords(14, 1e9), Options{}, "claims 1000000000 elements")
 		wantError(t, rds+rSequence(1e9), Options{}, "past the limit")
 		wantError(t, rds+rWith(rReals(1), "dim", rIntegers(1e9, 1)), Options{}, "1000000000 rows are past the limit")
-		wantError(t, rds+strings.Repeat(rWords(19, 1), 1000)+rWords(254), Options{}, "nested too deeply")
+		wantError(t, rds+strings.Repeat(rWords(19, 1), 3000)+rWords(254), Options{}, "nested too deeply")
 	})
 	if used > 1<<20 {
 		t.Errorf("the refusals allocate %d bytes", used)

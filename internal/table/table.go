@@ -49,8 +49,9 @@ type Column struct {
 	Missing int  // The number of missing cells.
 	Stray   Cell // The first cell that is neither a number nor missing, if any.
 
-	// Index says that the file saves the column as a row index, or as a level of
-	// one. An index that merely names the rows is in Table.RowNames instead.
+	// Index says that the file saves the column as a row index, as a level of one,
+	// or as Orange's notes on the rows. An index that merely names the rows is in
+	// Table.RowNames instead.
 	Index bool
 
 	// Time says whether the cells are dates or times. Seconds then has each row's

@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"sync/atomic"
-	"time"
 
 	"whichnorm/internal/limits"
 	"whichnorm/internal/matrix"
@@ -19,7 +18,7 @@ type typedColumn struct {
 }
 
 // typedTable makes a table from columns that each have the given number of rows.
-func typedTable(names []string, columns []typedColumn, rows int) (*Table, error) {
+func typedTable(names []string, columns []typedColumn, rows int, options Options) (*Table, error) {
 	if err := limits.CheckShape(rows, len(columns)); err != nil {
 		return nil, err
 	}
@@ -62,6 +61,9 @@ func typedTable(names []string, columns []typedColumn, rows int) (*Table, error)
 			}
 		}
 		return texts
+	}
+	if t.markMissing(options.Missing); !options.AsWritten {
+		t.markTimes(nil)
 	}
 	return t, nil
 }
@@ -127,14 +129,4 @@ func spell(numbers []float64, format func(float64) string) []string {
 		}
 	}
 	return texts
-}
-
-const secondsPerDay = 24 * 60 * 60
-
-// formatTime spells a moment as a CSV would. Dates are text in every format.
-func formatTime(moment time.Time) string {
-	if moment = moment.UTC(); moment.Unix()%secondsPerDay == 0 && moment.Nanosecond() == 0 {
-		return moment.Format(time.DateOnly)
-	}
-	return moment.Format("2006-01-02 15:04:05.999999999")
 }

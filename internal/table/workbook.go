@@ -13,8 +13,8 @@ import (
 	"whichnorm/internal/limits"
 )
 
-// readWorkbook reads one sheet of an xlsx file: the chosen one, or the first that
-// has a table. Numbers are the stored values, not the rounded ones on display.
+// readWorkbook reads one sheet of an xlsx file: the chosen one, or the first visible
+// one that has a table. Numbers are the stored values, not the rounded ones on display.
 func readWorkbook(data []byte, options Options) (*Table, error) {
 	room := int64(limits.Expanded(len(data))) // With equal limits, excelize uses no temporary files.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: room, UnzipXMLSizeLimit: room})
@@ -30,8 +30,15 @@ func readWorkbook(data []byte, options Options) (*Table, error) {
 		}
 		sheets = sheets[chosen : chosen+1]
 	}
+	candidates := slices.DeleteFunc(slices.Clone(sheets), func(name string) bool {
+		visible, _ := book.GetSheetVisible(name)
+		return !visible
+	})
+	if len(candidates) == 0 {
+		candidates = sheets
+	}
 	var first *sheet
-	for _, name := range sheets {
+	for _, name := range candidates {
 		s, err := readSheet(book, name, int(room))
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)

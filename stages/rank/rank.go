@@ -24,7 +24,7 @@ type Spec struct {
 	Bytes         task.Input[[]byte]
 	Layout        table.Options
 	Columns       scoresheet.Options
-	LowerIsBetter bool
+	LowerIsBetter *bool // If nil, the name of the scores decides.
 	Alpha         float64
 	Path          string `json:"-"` // For errors alone, which are never stored.
 }
@@ -61,7 +61,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	s.Layout.AsWritten = true
+	s.Layout.AsWritten, s.Layout.Scores = true, true
 	t, err := table.Read(data, s.Layout)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
@@ -70,14 +70,20 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Path, err)
 	}
+	lowerIsBetter := sheet.CostName != ""
+	if s.LowerIsBetter != nil {
+		lowerIsBetter = *s.LowerIsBetter
+	} else if lowerIsBetter {
+		sheet.Notes = append(sheet.Notes, fmt.Sprintf("a lower score is better, going by the name %.40q; if not, give --lower-is-better=false", sheet.CostName))
+	}
 	Notes.Derive(ctx, sheet.Notes, 0)
-	task.Insert(ctx, s.rank(sheet)...)
+	task.Insert(ctx, s.rank(sheet, lowerIsBetter)...)
 	return nil
 }
 
-func (s Spec) rank(sheet *scoresheet.Sheet) []Row {
+func (s Spec) rank(sheet *scoresheet.Sheet, lowerIsBetter bool) []Row {
 	sign := 1.0
-	if s.LowerIsBetter {
+	if lowerIsBetter {
 		sign = -1
 	}
 	for _, row := range sheet.Scores {
@@ -89,7 +95,7 @@ func (s Spec) rank(sheet *scoresheet.Sheet) []Row {
 	rows := make([]Row, scores.Cols)
 	for j, method := range sheet.Methods {
 		rows[j] = Row{
-			Method: method, Datasets: scores.Rows, Alpha: s.Alpha, LowerIsBetter: s.LowerIsBetter,
+			Method: method, Datasets: scores.Rows, Alpha: s.Alpha, LowerIsBetter: lowerIsBetter,
 			MeanScore: sign * stat.Mean(slices.Sorted(slices.Values(scores.Column(j))), nil), // Sorted, so that no order changes a digit.
 			MeanRank:  ranking.MeanRanks[j], FriedmanP: ranking.PValue, CriticalDifference: criticalDifference, TiedWithBest: tied[j],
 		}

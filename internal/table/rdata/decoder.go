@@ -13,38 +13,51 @@ import (
 
 // Type codes and flag bits, as in R's serialize.c.
 const (
-	typeSymbol      = 1
-	typePairlist    = 2
-	typeClosure     = 3
-	typeEnvironment = 4
-	typePromise     = 5
-	typeCall        = 6
-	typeChars       = 9
-	typeLogical     = 10
-	typeInteger     = 13
-	typeReal        = 14
-	typeComplex     = 15
-	typeStrings     = 16
-	typeList        = 19
-	typeExpression  = 20
-	typePointer     = 22
-	typeRaw         = 24
-	typeS4          = 25
-	typeAltrep      = 238
-	typeBaseEnv     = 241
-	typeEmptyEnv    = 242
-	typeMissingArg  = 251
-	typeUnbound     = 252
-	typeGlobalEnv   = 253
-	typeNull        = 254
-	typeReference   = 255
+	typeSymbol           = 1
+	typePairlist         = 2
+	typeClosure          = 3
+	typeEnvironment      = 4
+	typePromise          = 5
+	typeCall             = 6
+	typeSpecial          = 7
+	typeBuiltin          = 8
+	typeChars            = 9
+	typeLogical          = 10
+	typeInteger          = 13
+	typeReal             = 14
+	typeComplex          = 15
+	typeStrings          = 16
+	typeDots             = 17
+	typeList             = 19
+	typeExpression       = 20
+	typeBytecode         = 21
+	typePointer          = 22
+	typeWeakReference    = 23
+	typeRaw              = 24
+	typeS4               = 25
+	typeAltrep           = 238
+	typeAttributedList   = 239
+	typeAttributedCall   = 240
+	typeBaseEnv          = 241
+	typeEmptyEnv         = 242
+	typeSharedReference  = 243
+	typeSharedDefinition = 244
+	typePersistent       = 247
+	typePackage          = 248
+	typeNamespace        = 249
+	typeBaseNamespace    = 250
+	typeMissingArg       = 251
+	typeUnbound          = 252
+	typeGlobalEnv        = 253
+	typeNull             = 254
+	typeReference        = 255
 
 	hasAttributes = 1 << 9
 	hasTag        = 1 << 10
 	isLatin1      = 1 << 14
 
-	maxDepth   = 200
-	valueBytes = 128 // About the memory of an empty Value.
+	maxDepth   = 2000 // A model's formula nests once for each term.
+	valueBytes = 128  // About the memory of an empty Value.
 )
 
 var errShort = errors.New("it is cut short")
@@ -105,17 +118,26 @@ func (d *decoder) length(elementBytes int) int {
 
 func (d *decoder) value() *Value { return d.valueWith(d.int()) }
 
-func (d *decoder) valueWith(flags int) *Value {
-	d.depth++
-	defer func() { d.depth-- }()
-	if d.depth > maxDepth {
+// descend enters a nested value, if there is room for one. ascend leaves it.
+func (d *decoder) descend() bool {
+	if d.depth++; d.depth > maxDepth {
 		d.fail(errors.New("its lists are nested too deeply"))
 	}
-	if !d.spend(valueBytes) {
+	return d.spend(valueBytes)
+}
+
+func (d *decoder) ascend() { d.depth-- }
+
+func (d *decoder) valueWith(flags int) *Value {
+	if !d.descend() {
 		return null
 	}
+	defer d.ascend()
 	switch flags & 0xff {
-	case typeNull, typeBaseEnv, typeEmptyEnv, typeGlobalEnv, typeMissingArg, typeUnbound:
+	case typeNull, typeBaseEnv, typeEmptyEnv, typeGlobalEnv, typeBaseNamespace, typeMissingArg, typeUnbound:
+		return null
+	case typeNamespace, typePackage, typePersistent:
+		d.skipNamedEnvironment()
 		return null
 	case typeReference:
 		return d.reference(flags >> 8)
@@ -123,7 +145,7 @@ func (d *decoder) valueWith(flags int) *Value {
 		symbol := &Value{Strings: []string{d.chars()}}
 		d.references = append(d.references, symbol)
 		return symbol
-	case typePairlist, typeCall, typeClosure, typePromise:
+	case typePairlist, typeCall, typeClosure, typePromise, typeDots:
 		return d.pairlist(flags)
 	case typeAltrep:
 		return d.altrep()
@@ -206,7 +228,7 @@ func (d *decoder) vector(kind int) *Value {
 		for n := d.length(4); n > 0 && d.err == nil; n-- {
 			v.Items = append(v.Items, d.value())
 		}
-	case typeRaw:
+	case typeRaw, typeSpecial, typeBuiltin:
 		d.take(d.length(1))
 	case typeComplex:
 		d.take(16 * d.length(16))
@@ -214,9 +236,14 @@ func (d *decoder) vector(kind int) *Value {
 		d.references = append(d.references, null)
 		d.value()
 		d.value()
+	case typeWeakReference:
+		d.references = append(d.references, null)
+	case typeBytecode:
+		d.int() // The number of shared parts.
+		d.skipBytecode()
 	case typeS4:
 	default:
-		d.fail(fmt.Errorf("it holds an object of type %d, which is not data", kind))
+		d.fail(fmt.Errorf("it holds an object of the unknown type %d", kind))
 	}
 	return v
 }
