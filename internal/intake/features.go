@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"whichnorm/internal/table"
 )
@@ -50,9 +49,6 @@ func (r *reading) featureOf(j int) (Feature, Role, error) {
 		return feature, Empty, nil
 	case !use.Coded && column.Kind == table.Text && column.Stray.Text != "" && isMeasurement(l):
 		return feature, "", r.strayError(j)
-	case !use.Coded && len(l.all) > 10 && !utf8.ValidString(column.Stray.Text) && hasDigit(column.Stray.Text[:1]):
-		return feature, "", fmt.Errorf("row %d, %s: %q may be an amount, but is not UTF-8; save the file as CSV UTF-8 or xlsx, or leave the column out with --drop %s",
-			r.SourceRow(column.Stray.Row), use.place(), shortened(column.Stray.Text), use.argument())
 	case !asked && l.mostlyUnique():
 		return feature, FreeText, nil
 	case !asked && len(l.all) > mostLevels:

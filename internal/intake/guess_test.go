@@ -62,10 +62,9 @@ func TestPersonWhoIsTheClassIsNoGroup(t *testing.T) {
 func TestNotesAndRefusalsOnOddCells(t *testing.T) {
 	rows := lines(20, func(i int) string { return fmt.Sprintf("%d.5,%c", i, 'a'+i%2) })
 	for text, want := range map[string]string{
-		rows + "1,rde\n":                        `only row 22 has the class "rde"`,
-		rows + "1,a.\n":                         `"a." counts as "a"`,
-		rows + "x,kind\n" + rows:                "row 22 repeats the header",
-		strings.ReplaceAll(rows, ".5", " \x80"): "is not UTF-8",
+		rows + "1,rde\n":         `only row 22 has the class "rde"`,
+		rows + "1,a.\n":          `"a." counts as "a"`,
+		rows + "x,kind\n" + rows: "row 22 repeats the header",
 	} {
 		r, err := Prepare(read(t, "x,kind\n"+text, table.WithHeader), Options{})
 		got := fmt.Sprint(err)

@@ -49,7 +49,7 @@ func TestShapesOfOneSheet(t *testing.T) {
 		{rows: ",a,b | s,0.50 ± 0.01,0.25±0.1 | t,0.75 +/- 1e-3,$1 \\pm 0$"},
 		{rows: "dataset;a;b | s;0,5(0,1);0,25 (±0,1) | t;0,75 (2);1"},
 		{rows: "dataset,model,f1 | s,a,0.5(0.1) | s,b,0.25(0.1) | t,b,1(0) | t,a,0.75(0.1)"},
-		{rows: ",a,b | s,0.5,0.25 | t,0.75,1 | Average_Rank,1.5,1.5 | # Wins,1,1", note: "skipped row 5"},
+		{rows: ",a,b | s,0.5,0.25 | t,0.75,1 | Average_Rank,1.5,1.5 | No. of wins,1,1", note: "skipped row 5"},
 		{rows: "dataset,a,b | s,0.5,0.25 | t,0.75,1 | Mean,0.625,0.625 | W/T/L,-,1/0/1 | AvgRank,1.5,1.5", note: "skipped row 4"},
 		{rows: "dataset,a,b | wine,0.5,0.25 | wins2,0.75,1"},
 		{rows: "method,s,t | a,0.5,0.75 | b,0.25,1", note: "each row is a method"},

@@ -105,9 +105,10 @@ func (p profile) wordHeader() (best int, found bool) {
 	return best, found
 }
 
-// isTitle knows a row with one lone text where the table has several columns.
+// isTitle knows a row with one lone text where the table has several columns. In
+// the last column, that is rather the one name beside an index's blank headers.
 func (p profile) isTitle(row [][]byte) bool {
-	return count(row, isFilled) == 1 && isWord(firstFilled(row)) && count(p.rows[len(p.rows)-1], isFilled) > 1 &&
+	return len(trimEmpty(row)) != p.used && count(row, isFilled) == 1 && isWord(firstFilled(row)) && count(p.rows[len(p.rows)-1], isFilled) > 1 &&
 		(len(row) < p.used && p.used > 2 || count(p.rows[len(p.rows)/2], isFilled) > 2)
 }
 
