@@ -172,18 +172,19 @@ func (m *Model) Predict(ctx context.Context, rows *matrix.Dense) ([]int32, error
 		supports = m.normals()
 	}
 	votes := make([]int32, rows.Rows*len(m.classes))
-	votesOf := func(row int) []int32 { return votes[row*len(m.classes):][:len(m.classes)] }
+	votesFor := func(class int) []int32 { return votes[class*rows.Rows:][:rows.Rows] }
 	for first := 0; first < len(m.machines); first += machinesAtOnce {
 		machines := m.machines[first:min(first+machinesAtOnce, len(m.machines))]
 		err := m.kernel.expand(ctx, points, supports, first, len(machines), func(from, to int, sums [][]float64) {
-			for i := range to - from {
-				votes := votesOf(from + i)
-				for s, machine := range machines {
-					if sums[s][i]+machine.bias > 0 {
-						votes[machine.positive]++
-					} else {
-						votes[machine.negative]++
+			for s, machine := range machines {
+				positive, negative := votesFor(machine.positive)[from:to], votesFor(machine.negative)[from:to]
+				for i, sum := range sums[s][:to-from] {
+					var won int32 // A number, since a branch would be mispredicted half the time.
+					if sum+machine.bias > 0 {
+						won = 1
 					}
+					positive[i] += won
+					negative[i] += 1 - won
 				}
 			}
 		})
@@ -192,7 +193,13 @@ func (m *Model) Predict(ctx context.Context, rows *matrix.Dense) ([]int32, error
 		}
 	}
 	for row := range predicted {
-		predicted[row] = m.classes[slices.Index(votesOf(row), slices.Max(votesOf(row)))]
+		best := 0
+		for class := range m.classes {
+			if votesFor(class)[row] > votesFor(best)[row] {
+				best = class
+			}
+		}
+		predicted[row] = m.classes[best]
 	}
 	return predicted, nil
 }
