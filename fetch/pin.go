@@ -46,10 +46,8 @@ func (p Pin) checkFiles(files map[string][]byte) error {
 	return nil
 }
 
-// Admits reports whether a set, however it was made, is the one whose digest is pinned.
-func (p Pin) Admits(set *dataset.Dataset) bool {
-	return Digest(set) == p.Digest && p.checkLabels(set.Labels) == nil
-}
+// Admits reports whether a set matches all of the pin that needs none of its files.
+func (p Pin) Admits(set *dataset.Dataset) bool { return p.check(set, p.Sums) == nil }
 
 // check tries the plainest facts first, since they make the clearest message.
 func (p Pin) check(set *dataset.Dataset, sums []float64) error {

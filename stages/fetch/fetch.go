@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -62,19 +63,25 @@ func (s Spec) Run(ctx *task.Context) error {
 
 // get downloads the set, unless any version of the program has stored a table that matches its pin.
 func (s Spec) get(ctx *task.Context) (*dataset.Dataset, error) {
-	if s.Entry.Verified() && s.Entry.Embedded == nil {
-		earlier, err := ctx.Earlier(s.Stage(), s.Entry.Pin.Digest)
+	mark := s.Entry.Pin.Digest
+	if !s.Entry.Verified() { // Its files were checked then, so the whole entry must be the same.
+		entry, err := json.Marshal(s.Entry)
 		if err != nil {
 			return nil, err
 		}
-		for _, stored := range earlier {
-			features, featuresErr := Features.In(stored)
-			labels, labelsErr := Labels.In(stored)
-			names, namesErr := Names.In(stored)
-			set := &dataset.Dataset{Features: features, Labels: labels, Names: names}
-			if errors.Join(featuresErr, labelsErr, namesErr) == nil && s.Entry.Pin.Admits(set) {
-				return set, nil
-			}
+		mark = string(entry)
+	}
+	earlier, err := ctx.Earlier(s.Stage(), mark)
+	if err != nil {
+		return nil, err
+	}
+	for _, stored := range earlier {
+		features, featuresErr := Features.In(stored)
+		labels, labelsErr := Labels.In(stored)
+		names, namesErr := Names.In(stored)
+		set := &dataset.Dataset{Features: features, Labels: labels, Names: names}
+		if errors.Join(featuresErr, labelsErr, namesErr) == nil && s.Entry.Pin.Admits(set) {
+			return set, nil
 		}
 	}
 	return fetch.Client{Mirror: s.Mirror, Progress: ctx.Progress}.Get(ctx, s.Entry)
