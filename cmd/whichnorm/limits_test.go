@@ -63,8 +63,10 @@ func TestWorkFitsInMemoryOrIsRefusedWithItsEstimate(t *testing.T) {
 	tr.within(400, 1, "into 1500 classes needs about", "classify classes.csv --label kind --splits 2")
 
 	// The file is small, so only the memory sets a limit to its encoding.
-	tr.writeRandomTable("levels.csv", 20_000, 1, classesInTurn(1000))
-	tr.within(300, 1, "1000 columns, which needs about 305 MiB of memory, but ulimit -d allows", "dim levels.csv --label x0 --keep kind")
+	tr.writeRandomTable("levels.csv", 25_000, 1, classesInTurn(1000))
+	tr.within(300, 1, "1000 columns, which needs about 381 MiB of memory, but ulimit -d allows", "dim levels.csv --label x0 --keep kind")
+	tr.check(os.WriteFile(tr.path("new.csv"), []byte("x0,kind\n0.5,c7\n"), 0o666))
+	tr.succeed("neighbors", "levels.csv", "--keep=kind", "--query=new.csv", "--scaling=none")
 }
 
 func TestTooManySlicesAreRefusedWithTheirEstimate(t *testing.T) {

@@ -143,8 +143,8 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 	if err := limits.CheckShape(rows, len(b.words)); err != nil {
 		return nil, err
 	}
-	// The table, its leading columns, and the stored form of each.
-	if err := memory.Check(4 * 8 * int64(rows) * int64(len(b.words))); err != nil {
+	// The table and its leading columns, with the copies that storing them makes.
+	if err := memory.Check(6 * 8 * int64(rows) * int64(len(b.words))); err != nil {
 		return nil, fmt.Errorf("a table of %d rows and %d features %w; use a longer --slice or fewer features", rows, len(b.words), err)
 	}
 	c := &Corpus{Words: b.words}
