@@ -52,6 +52,11 @@ func addFileFlags(command *cobra.Command) *study.File {
 	return file
 }
 
+// addTimeFlag adds --time, for a command that scores rows.
+func addTimeFlag(command *cobra.Command, file *study.File) {
+	command.Flags().Var(textValue{&file.Time}, "time", "the `COLUMN` of times, or row for the file's order: rows near in time never vote for each other (default: a column of dates, if neighbours are near in it)")
+}
+
 // runName returns the study under which a command's results on a file are stored.
 func runName(command *cobra.Command, file *study.File) string {
 	return command.Name() + " " + filepath.Clean(userfile.Title(file.Path))

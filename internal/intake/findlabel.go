@@ -58,7 +58,7 @@ func (r *reading) labelCandidates() (columns []int, named bool) {
 	var texts []int
 	hasX := slices.ContainsFunc(r.Columns, func(c table.Column) bool { return strings.EqualFold(c.Name, "x") })
 	for j, use := range r.uses {
-		if use.Role != "" && use.Role != ID || !use.Text && !r.HasHeader {
+		if use.Role != "" && use.Role != ID && use.Role != RowIndex || !use.Text && !r.HasHeader {
 			continue
 		}
 		tier := labelTier(use.Name)
@@ -73,7 +73,7 @@ func (r *reading) labelCandidates() (columns []int, named bool) {
 		switch classes := len(l.all) > 1 && !l.mostlyUnique() && !slices.ContainsFunc(l.all, level.isFraction); {
 		case tier == 0, tier > 0 && classes:
 			byName[tier] = append(byName[tier], j)
-		case classes && !l.all[0].isDate():
+		case classes:
 			texts = append(texts, j)
 		}
 	}
@@ -115,10 +115,4 @@ func (r *reading) twoValued() (columns []int) {
 		}
 	}
 	return columns
-}
-
-// isDate knows 2024-01-31 and 31.01.2024, whatever follows.
-func (l level) isDate() bool {
-	parts := strings.FieldsFunc(l.Name, func(c rune) bool { return strings.ContainsRune("-./ T", c) })
-	return len(parts) >= 3 && strings.Trim(parts[0]+parts[1]+parts[2], "0123456789") == "" && (len(parts[0]) == 4 || len(parts[2]) == 4)
 }

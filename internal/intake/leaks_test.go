@@ -219,3 +219,28 @@ func TestRealTablesKeepEveryFeature(t *testing.T) {
 		}
 	}
 }
+
+func TestDatesAreNoCategories(t *testing.T) {
+	text := withColumns("seen", func(i int) any { return fmt.Sprint("1970-01-0", 1+i%3) })
+	left := prepare(t, text, Options{})
+	equal(t, "features", left.Names.Columns, "noise")
+	equal(t, "ranks", left.Times.Columns[0].Values[:4], 0, 40, 80, 0)
+	equal(t, "features as categories", []int{prepare(t, text, Options{Categorical: []string{"seen"}}).Features.Cols}, 4)
+
+	kept := prepare(t, text, Options{Keep: []string{"seen"}})
+	r, err := PrepareLike(read(t, "noise,seen\n0.5,1970-01-11\n0.5,\n", table.WithHeader), kept.Encoding, kept.Unfilled)
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "seconds", r.Features.Column(1), 864000, 86400)
+}
+
+func TestClassMayBeALevelOfTheIndex(t *testing.T) {
+	parsed := read(t, withColumns("at", func(i int) any { return 7 * i }), table.WithHeader)
+	parsed.Columns[1].Index, parsed.Columns[2].Index = true, true
+	r, err := Prepare(parsed, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "label and features", append(r.Names.Columns, r.Labels[0].Name), "noise", "kind")
+}

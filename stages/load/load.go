@@ -87,6 +87,7 @@ type Spec struct {
 
 // Run parses the file and encodes its columns.
 func (s Spec) Run(ctx *task.Context) error {
+	s.Columns.OnlyListedMissing = len(s.Layout.Missing) > 0
 	return s.load(ctx, func(t *table.Table) (*intake.Result, error) { return intake.Prepare(t, s.Columns) })
 }
 
