@@ -54,7 +54,11 @@ func (r *rawRows) dropMargins(t *Table, names []string) {
 func (t *Table) markIndexLevels(columns []int, name func(j int) string) {
 	const mostLevels = 6
 	var blank []int
-	for k, j := range columns[:min(len(columns), mostLevels+1)] {
+	columns = columns[:min(len(columns), mostLevels+1)]
+	if !slices.ContainsFunc(columns, func(j int) bool { return name(j) == "" }) {
+		return
+	}
+	for k, j := range columns {
 		if name(j) == "" {
 			blank = append(blank, j)
 		} else if isClass := k == 1 && t.Columns[columns[0]].Kind == Text && t.Columns[columns[0]].Time == NoTime; !isClass {

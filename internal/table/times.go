@@ -171,6 +171,9 @@ func (p timeParser) parse(text string) (seconds float64, kind TimeKind) {
 		return seconds, TimeOfDay
 	}
 	day, ok := p.dates.parse(withoutWeekday(strings.ReplaceAll(date, ",", "")))
+	if !ok {
+		day, ok = startOfPeriod(date)
+	}
 	if isCode := len(date) <= len("20060102") && (day.Year() < 1800 || day.Year() > 2100); !ok || isCode { // Such as part 4711-03.
 		return 0, NoTime
 	}
@@ -190,6 +193,22 @@ func cutClock(text string) (date, clock string) {
 		return date + clock[year:], clock[:year]
 	}
 	return date, clock
+}
+
+// startOfPeriod reads a quarter or a week: 2024Q1, Q1 2024 or 2024-W05.
+func startOfPeriod(text string) (time.Time, bool) {
+	var year, n int
+	scans := func(format string, first, second *int) bool {
+		_, err := fmt.Sscanf(text+"\n", format+"\n", first, second)
+		return err == nil && n >= 1
+	}
+	switch {
+	case scans("%4dQ%d", &year, &n), scans("%4d-Q%d", &year, &n), scans("%4d Q%d", &year, &n), scans("Q%d %4d", &n, &year):
+		return time.Date(year, time.Month(3*n-2), 1, 0, 0, 0, 0, time.UTC), n <= 4
+	case scans("%4d-W%d", &year, &n):
+		return time.Date(year, 1, 7*n-6, 0, 0, 0, 0, time.UTC), n <= 53
+	}
+	return time.Time{}, false
 }
 
 func withoutWeekday(date string) string {

@@ -32,6 +32,7 @@ func TestDatesAsPeopleSpellThem(t *testing.T) {
 func TestWhatIsATime(t *testing.T) {
 	for cells, want := range map[string]TimeKind{
 		"9:30;23:59:01.5": TimeOfDay, "2024-01;2024-02": Moment, "Jan 2024;March 2024": Moment, "2024-01-31;2024-02-01 06:00:00": Moment,
+		"2024Q1;2024-Q2;Q3 2024": Moment, "2024-W05;2024-W06": Moment, "2024Q1x;2024Q7": NoTime,
 		"1.2.10;1.3.11": NoTime, "10-12;11-13": NoTime, "4711-03;4712-04": NoTime, "1:20;1:80": NoTime, "20240131;20240201": NoTime, "May;June": NoTime,
 	} {
 		if got := timesOf(t, strings.Split(cells, ";")...).Columns[0].Time; got != want {
