@@ -16,7 +16,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"whichnorm/internal/codehash"
+	"whichnorm/internal/cache/codehash"
 )
 
 // goList returns the words that a template gives for each package, by the package's path.
@@ -63,7 +63,7 @@ func TestAStagesHashFollowsTheModulesThatItUses(t *testing.T) {
 			uses := slices.ContainsFunc(all, func(pkg string) bool { return slices.Contains(moduleOf[pkg], words[0]) })
 			// Hashes cover every processor's files, and some import x/sys where this one's do not.
 			if changed := is != was; err != nil || changed != uses && (uses || words[0] != "golang.org/x/sys") {
-				t.Errorf("%s uses %s: %v, but its hash follows it: %v (error %v); see moduleImports in internal/codehash", stage, words[0], uses, changed, err)
+				t.Errorf("%s uses %s: %v, but its hash follows it: %v (error %v); see moduleImports in internal/cache/codehash", stage, words[0], uses, changed, err)
 			}
 		}
 	}

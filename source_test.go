@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/codehash"
+	"whichnorm/internal/cache/codehash"
 )
 
 func within(pkg string, trees ...string) bool {
@@ -20,22 +20,22 @@ func within(pkg string, trees ...string) bool {
 // mayImport holds the rule that imports point down. Packages are named by folder.
 func mayImport(pkg, imported string) bool {
 	switch {
-	case within(pkg, "cmd"):
+	case within(pkg, "cmd", "internal/cli"):
 		return true
-	case imported == "." || within(imported, "cmd"):
+	case imported == "." || within(imported, "cmd", "internal/cli"):
 		return false
 	case within(pkg, "study"):
 		return true
 	case within(pkg, "pipeline/task"):
 		return within(imported, "pipeline/task")
 	case within(pkg, "pipeline"):
-		return within(imported, "pipeline", "internal/store")
-	case within(pkg, "internal/store"):
-		return within(imported, "internal/store", "pipeline/task", "migrations")
+		return within(imported, "pipeline", "internal/cache/store")
+	case within(pkg, "internal/cache/store"):
+		return within(imported, "internal/cache/store", "pipeline/task", "migrations")
 	case within(pkg, "stages"):
 		stage := strings.Join(strings.Split(pkg, "/")[:2], "/")
 		// A catalog entry is a parameter, so the catalog must stay out of code hashes.
-		return within(imported, stage, "pipeline/task", "internal", "fetch") && !within(imported, "internal/store", "fetch/catalog")
+		return within(imported, stage, "pipeline/task", "internal", "fetch") && !within(imported, "internal/cache/store", "fetch/catalog")
 	}
 	return !within(imported, "study", "stages", "pipeline")
 }

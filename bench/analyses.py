@@ -43,11 +43,11 @@ def stylometry_grid(rng):
 if __name__ == "__main__":
     heading("Analyses beside NumPy", "job", "NumPy", "whichnorm", "ratio")
     for job, peer, package, name in (
-        ("spectrum of 7,000 x 5,000", spectrum, "./internal/eigen", "Spectrum"),
-        ("stylometry grid of 100 texts", stylometry_grid, "./internal/sweep", "PaperGrid"),
+        ("spectrum of 7,000 x 5,000", spectrum, "./internal/numeric/eigen", "Spectrum"),
+        ("stylometry grid of 100 texts", stylometry_grid, "./internal/analysis/stylometry/sweep", "PaperGrid"),
     ):
         ours, theirs = benchmark(package, name, "2x")["ns/op"] / 1e9, peer(np.random.default_rng(1))
         line(job, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}x")
     heading("Reading", "job", "rate")
-    line("CSV", f"{benchmark('./internal/table', 'CSV', '1s')['MB/s']:.0f} MB/s")
-    line("tokenising, one core", f"{benchmark('./internal/tokens', 'Split', '1s')['MB/s']:.0f} MB/s")
+    line("CSV", f"{benchmark('./internal/ingest/table', 'CSV', '1s')['MB/s']:.0f} MB/s")
+    line("tokenising, one core", f"{benchmark('./internal/ingest/tokens', 'Split', '1s')['MB/s']:.0f} MB/s")

@@ -16,7 +16,7 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
-	"whichnorm/internal/limits"
+	"whichnorm/internal/ingest/limits"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/unpack"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/ingest/unpack"
 )
 
 // Client gets data sets. Its zero value downloads them from their own hosts.

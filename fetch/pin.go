@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/packed"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/sys/packed"
 )
 
 // Digest is the SHA-256 of a set's shape and cells, its row and column names, and

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/limits"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/table"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/matrix"
 )
 
 // A builder stacks the rows of a recipe's files.

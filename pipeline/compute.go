@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

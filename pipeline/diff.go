@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 )
 
 // StoredRun is one side of a comparison. With Run 0 it is a run without tasks.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 )
 
 // Recheck says which tasks of a run to compute again.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"runtime"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline/task"
 )
 

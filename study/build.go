@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"whichnorm/internal/intake"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 )

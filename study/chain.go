@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/bootstrap"
@@ -44,7 +44,7 @@ func (b *Builder) scale(s Scaled) Scaled {
 }
 
 // Search adds a leave-one-out search for at least k neighbours.
-func (b *Builder) Search(scaled Scaled, distance lp.Distance, k int) task.Input[*knn.Lists] {
+func (b *Builder) Search(scaled Scaled, distance metric.Distance, k int) task.Input[*knn.Lists] {
 	spec := neighbors.Spec{Inputs: neighbors.Inputs{Rows: scaled.Matrix, Groups: scaled.Set.Groups}, Distance: distance, Depth: neighbors.DepthFor(k), Interim: true}
 	labels := scaled.NodeLabels().WithDetail(distance.String())
 	if spec.Depth > neighbors.DepthFor(1) {
@@ -56,7 +56,7 @@ func (b *Builder) Search(scaled Scaled, distance lp.Distance, k int) task.Input[
 // Scored is the tasks of one scaling and distance.
 type Scored struct {
 	Scaling  scale.Method
-	Distance lp.Distance
+	Distance metric.Distance
 	Lists    task.Input[*knn.Lists] // Where there are folds, each row's own.
 	Score    *pipeline.Node         // Has the ports of package score.
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"whichnorm/internal/classify"
-	"whichnorm/internal/holdout"
-	"whichnorm/internal/intake"
+	"whichnorm/internal/analysis/classify"
+	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline"
 	classifystage "whichnorm/stages/classify"
 	"whichnorm/stages/fetch"

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 // The expected means are those of an independent implementation, on other splits.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/limits"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/ingest/limits"
 	"whichnorm/pipeline"
 	"whichnorm/stages/concentration"
 	"whichnorm/stages/points"

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	measure "whichnorm/internal/concentration/hubness"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	measure "whichnorm/internal/analysis/concentration/hubness"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/metric"
 	"whichnorm/stages/bootstrap"
 	"whichnorm/stages/concentration"
 	"whichnorm/stages/hubness"
@@ -18,10 +18,10 @@ func init() { register[contrastSection]("contrast") }
 // contrastSection measures each data set's relative contrast, coefficient of
 // variation and hubness. Its lists default to those of [knn].
 type contrastSection struct {
-	P        []Exponent     `toml:"p"`
-	Named    []lp.Distance  `toml:"distance"`
-	Scalings []scale.Method `toml:"scaling"`
-	Sample   *int           `toml:"sample"`
+	P        []Exponent        `toml:"p"`
+	Named    []metric.Distance `toml:"distance"`
+	Scalings []scale.Method    `toml:"scaling"`
+	Sample   *int              `toml:"sample"`
 }
 
 const defaultSample = 2000

@@ -1,9 +1,9 @@
 package study
 
 import (
-	"whichnorm/internal/dim"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	estimators "whichnorm/internal/analysis/dimension"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/metric"
 	"whichnorm/stages/dimension"
 	"whichnorm/stages/neighbors"
 )
@@ -30,7 +30,7 @@ func (b *Builder) dimensions(set *Set, spectrum dimension.Spectrum) {
 	labels := set.NodeLabels()
 	b.Share(spectrum, labels)
 	rows := dimension.Rows.Of(b.Share(dimension.Distinct{Table: spectrum.Table}, labels))
-	search := neighbors.Spec{Inputs: neighbors.Inputs{Rows: rows}, Distance: lp.Norm(2), Depth: dim.Depth}
+	search := neighbors.Spec{Inputs: neighbors.Inputs{Rows: rows}, Distance: metric.Norm(2), Depth: estimators.Depth}
 	lists := neighbors.Lists.Of(b.Share(search, labels.WithDetail("distinct")))
 	b.Share(dimension.Spec{Rows: rows, Lists: lists, Robust: spectrum.Robust}, labels)
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/jmoiron/sqlx"
 	"pgregory.net/rapid"
 
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/random"
-	"whichnorm/internal/sharedtest"
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/sys/sharedtest"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	laws "whichnorm/internal/exponent"
-	"whichnorm/internal/limits"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	laws "whichnorm/internal/analysis/dimension/exponent"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/exponent"
 	"whichnorm/stages/points"
@@ -47,7 +47,7 @@ func (s exponentSection) Plan(b *Builder) (Steps, error) {
 		set.Features = points.Matrix.Of(b.Share(draw, set.NodeLabels()))
 		spec := exponent.Spec{Points: set.Features}
 		if !wraps {
-			spec.Lists = b.Search(b.Scale(set, scale.None), lp.Norm(2), exponent.Orders)
+			spec.Lists = b.Search(b.Scale(set, scale.None), metric.Norm(2), exponent.Orders)
 		}
 		b.Share(spec, set.NodeLabels())
 	}

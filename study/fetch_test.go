@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"whichnorm/fetch"
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline"
 )
 

@@ -6,19 +6,19 @@ import (
 	"fmt"
 	"strconv"
 
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 )
 
 // Grid lists the settings to try. A section that embeds it takes these keys, and
 // the flags of the same names fill one too. A nil list was not given.
 type Grid struct {
-	P        []Exponent     `toml:"p"`
-	Named    []lp.Distance  `toml:"distance"`
-	K        []K            `toml:"k"`
-	Scalings []scale.Method `toml:"scaling"`
-	Ties     []TieRule      `toml:"ties"`
+	P        []Exponent        `toml:"p"`
+	Named    []metric.Distance `toml:"distance"`
+	K        []K               `toml:"k"`
+	Scalings []scale.Method    `toml:"scaling"`
+	Ties     []TieRule         `toml:"ties"`
 	// trimK marks K as a default list, of which a tiny table gets the part that fits.
 	trimK bool
 }
@@ -70,8 +70,8 @@ func (g Grid) Over(base Grid) Grid {
 }
 
 // Distances returns the norms of P and then the named distances, each once.
-func (g Grid) Distances() []lp.Distance {
-	var distances []lp.Distance
+func (g Grid) Distances() []metric.Distance {
+	var distances []metric.Distance
 	for _, p := range g.P {
 		distances = append(distances, p.Distance)
 	}
@@ -97,11 +97,11 @@ func (g Grid) TieRules() []knn.TieRule {
 }
 
 // Exponent is a norm that is written as its p alone: 0.5, 2 or inf.
-type Exponent struct{ lp.Distance }
+type Exponent struct{ metric.Distance }
 
 // UnmarshalText reads an exponent.
 func (e *Exponent) UnmarshalText(text []byte) (err error) {
-	e.Distance, err = lp.ParseP(string(text))
+	e.Distance, err = metric.ParseP(string(text))
 	return err
 }
 
@@ -127,6 +127,6 @@ func (r *TieRule) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-func compareDistances(a, b lp.Distance) int {
+func compareDistances(a, b metric.Distance) int {
 	return cmp.Or(cmp.Compare(a.Family, b.Family), cmp.Compare(a.P, b.P))
 }

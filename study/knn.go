@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
-	measures "whichnorm/internal/score"
+	"whichnorm/internal/data/scale"
+	measures "whichnorm/internal/eval/score"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/stages/score"
 	"whichnorm/stages/stats"
@@ -29,7 +29,7 @@ type knnSection struct {
 // PaperGrid returns the norms paper's settings, under the default tie rule.
 func PaperGrid() Grid {
 	return Grid{
-		Named:    lp.Eight(),
+		Named:    metric.PaperNorms(),
 		K:        []K{3, 5, 7, 11},
 		Scalings: []scale.Method{scale.None, scale.ZScore, scale.MinMax},
 		Ties:     []TieRule{{knn.Shared}},

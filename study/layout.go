@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"whichnorm/internal/table"
+	"whichnorm/internal/ingest/table"
 )
 
 // Layout settles what a file leaves open. What is unset is detected.

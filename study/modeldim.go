@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/reduce/simulate"
+	"whichnorm/internal/analysis/synthetic/simulate"
 	"whichnorm/pipeline"
 	"whichnorm/stages/modeldim"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/folds"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/split"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/narrow"
 )
@@ -24,7 +24,7 @@ func CheckReductions(reductions []Reduction, grid Grid) error {
 		switch {
 		case r.Method == reduce.Degree:
 			return fmt.Errorf("%s adds powers of columns for a regression, and is no reduction for neighbours; use forward or pca", r)
-		case (isMap || r.Method == reduce.PCA || r.Method == reduce.Factors) && slices.Contains(grid.Distances(), lp.MinMax):
+		case (isMap || r.Method == reduce.PCA || r.Method == reduce.Factors) && slices.Contains(grid.Distances(), metric.MinMax):
 			return fmt.Errorf("%s gives negative values, which the minmax distance does not take; leave that distance out, or use a method that keeps columns, such as forward", r)
 		}
 	}
@@ -52,7 +52,7 @@ func (b *Builder) narrow(set *Set, scaling scale.Method, r Reduction) (matrices 
 	}
 	// These methods keep columns whatever their scale, so one fit serves every scaling.
 	node := b.Share(narrow.Folds{Features: set.Features, Labels: set.Labels, Groups: set.Groups, Options: r.Options, Seed: b.Seed}, variant.NodeLabels())
-	for fold := range folds.Count {
+	for fold := range split.Folds {
 		matrices = append(matrices, b.scale(Scaled{&variant, scaling, narrow.Fold(fold).Of(node), "fold" + strconv.Itoa(fold+1)}))
 	}
 	return matrices, narrow.FoldOf.Of(node)

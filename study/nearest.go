@@ -1,9 +1,9 @@
 package study
 
 import (
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/neighbors"
 	"whichnorm/stages/preprocess"
@@ -17,7 +17,7 @@ type Nearest struct {
 
 // Nearest adds a search for the k nearest known rows of each new row, scaled as the
 // known rows are. If queries is nil, the known rows are the queries.
-func (b *Builder) Nearest(known, queries *Loaded, scaling scale.Method, distance lp.Distance, k int) Nearest {
+func (b *Builder) Nearest(known, queries *Loaded, scaling scale.Method, distance metric.Distance, k int) Nearest {
 	scaled := b.Scale(known.Set, scaling)
 	inputs := neighbors.Inputs{Rows: scaled.Matrix, Groups: known.Groups}
 	if queries != nil {

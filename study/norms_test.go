@@ -11,8 +11,8 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"whichnorm/internal/sharedtest"
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
+	"whichnorm/internal/sys/sharedtest"
 	"whichnorm/pipeline"
 )
 

@@ -1,7 +1,7 @@
 package study
 
 import (
-	"whichnorm/internal/scoresheet"
+	"whichnorm/internal/ingest/scoresheet"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/rank"

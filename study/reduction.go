@@ -3,9 +3,9 @@ package study
 import (
 	"errors"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/stages/dissimilarity"
 	reducestage "whichnorm/stages/reduce"
@@ -41,15 +41,15 @@ func (b *Builder) LoadDissimilarities(file File) (*Loaded, error) {
 
 // reductionSection reduces every data set by each method.
 type reductionSection struct {
-	Methods    []reduce.Options `toml:"methods"`
-	FirstClass bool             `toml:"first_class"`
-	P          []Exponent       `toml:"p"`
-	Named      []lp.Distance    `toml:"distance"`
-	Scalings   []scale.Method   `toml:"scaling"`
+	Methods    []reduce.Options  `toml:"methods"`
+	FirstClass bool              `toml:"first_class"`
+	P          []Exponent        `toml:"p"`
+	Named      []metric.Distance `toml:"distance"`
+	Scalings   []scale.Method    `toml:"scaling"`
 }
 
 func (s reductionSection) Plan(b *Builder) (Steps, error) {
-	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: []lp.Distance{lp.Norm(2)}, Scalings: []scale.Method{scale.ZScore}})
+	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: []metric.Distance{metric.Norm(2)}, Scalings: []scale.Method{scale.ZScore}})
 	if len(s.Methods) == 0 || len(grid.Distances()) == 0 || len(grid.Scalings) == 0 {
 		return Steps{}, errors.New(`there is nothing to reduce by; give methods such as ["pca", "forward:3"], and leave no list empty`)
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"whichnorm/internal/codehash"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/cache/codehash"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 // editedSource is the checkout with some files added to.
@@ -45,7 +45,7 @@ func TestAnEditRerunsOnlyItsStage(t *testing.T) {
 		{"fetch/catalog/catalog.go", "var more = 1\n", ""},
 		{"pipeline/run.go", "var more = 1\n", ""},
 		{"stages/preprocess/preprocess.go", "var more = 1\n", "preprocess: code changed"},
-		{"internal/scale/scale.go", "var more = 1\n", "preprocess: code changed"},
+		{"internal/data/scale/scale.go", "var more = 1\n", "preprocess: code changed"},
 		{"stages/score/score.go", "var more = 1\n", "score: code changed"},
 	} {
 		source.appended[tt.file] = tt.more

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"whichnorm/internal/intake"
+	"whichnorm/internal/ingest/intake"
 )
 
 // A Section is one table of a study file: a struct with `toml` tags.

@@ -7,8 +7,8 @@ import (
 
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	fetchstage "whichnorm/stages/fetch"

@@ -11,13 +11,13 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"whichnorm/internal/cpupath"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 func runPaper(t *testing.T, name string) *sqlx.DB {
 	t.Helper()
-	if testing.Short() || cpupath.Best == cpupath.Portable {
+	if testing.Short() || cpu.Best == cpu.Portable {
 		t.Skip("runs the whole study, which takes minutes without vector kernels")
 	}
 	s, err := Load(name)

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"whichnorm/fetch"
-	"whichnorm/internal/userfile"
+	"whichnorm/internal/ingest/userfile"
 )
 
 // DefaultSeed is the seed of a study that names none.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 // A departure is how far one of our points lies from a reference's.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/search/metric"
 	"whichnorm/stages/sweep"
 )
 
@@ -15,18 +15,18 @@ func init() { register[sweepSection]("feature_bootstrap") }
 
 // sweepSection scores distances on random shares of each table's leading columns.
 type sweepSection struct {
-	P        []Exponent     `toml:"p"`
-	Named    []lp.Distance  `toml:"distance"`
-	Scalings []scale.Method `toml:"scaling"`
-	Features []int          `toml:"features"`
-	Shares   []float64      `toml:"share"`
-	Draws    *int           `toml:"draws"`
+	P        []Exponent        `toml:"p"`
+	Named    []metric.Distance `toml:"distance"`
+	Scalings []scale.Method    `toml:"scaling"`
+	Features []int             `toml:"features"`
+	Shares   []float64         `toml:"share"`
+	Draws    *int              `toml:"draws"`
 }
 
 const maxFeatureDraws = 10_000
 
 func (s sweepSection) Plan(b *Builder) (Steps, error) {
-	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: lp.Eight(), Scalings: []scale.Method{scale.ZScore}})
+	grid := b.Grid.Over(Grid{P: s.P, Named: s.Named, Scalings: s.Scalings}).Over(Grid{Named: metric.PaperNorms(), Scalings: []scale.Method{scale.ZScore}})
 	spec := sweep.Spec{
 		Distances: grid.Distances(),
 		Counts:    rising(s.Features),
@@ -34,7 +34,7 @@ func (s sweepSection) Plan(b *Builder) (Steps, error) {
 		Draws:     *cmp.Or(s.Draws, new(100)),
 		Seed:      b.Seed,
 	}
-	slices.SortFunc(spec.Distances, func(a, b lp.Distance) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(spec.Distances, func(a, b metric.Distance) int { return cmp.Compare(a.String(), b.String()) })
 	switch {
 	case len(spec.Distances) == 0 || len(spec.Shares) == 0 || len(grid.Scalings) == 0:
 		return Steps{}, errors.New("an empty list leaves nothing to score; fill it, or remove its key to get the default")

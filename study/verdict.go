@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/score"
-	plain "whichnorm/internal/verdict"
+	"whichnorm/internal/eval/score"
+	plain "whichnorm/internal/eval/verdict"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/stages/bootstrap"
 	"whichnorm/stages/narrow"
@@ -20,7 +20,7 @@ import (
 // CompareGrid returns the settings that compare tries by default.
 func CompareGrid() Grid {
 	grid := PaperGrid()
-	grid.Named, grid.K, grid.trimK = append(grid.Named, lp.Cosine), []K{1, 3, 5, 7, 11}, true
+	grid.Named, grid.K, grid.trimK = append(grid.Named, metric.Cosine), []K{1, 3, 5, 7, 11}, true
 	return grid
 }
 

@@ -6,7 +6,7 @@
 set -eu
 
 # shellcheck disable=SC2046
-[ $# -gt 0 ] || set -- $(find ./internal -name generated_amd64.s -exec dirname {} +) ./internal/knn ./internal/store
+[ $# -gt 0 ] || set -- $(find ./internal -name generated_amd64.s -exec dirname {} +) ./internal/search/knn ./internal/cache/store
 export GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc QEMU_LD_PREFIX=/usr/aarch64-linux-gnu RAPID_CHECKS=10
 go build -o bin/whichnorm-arm64 ./cmd/whichnorm
 qemu-aarch64 bin/whichnorm-arm64 --version

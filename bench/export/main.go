@@ -11,8 +11,8 @@ import (
 
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
-	"whichnorm/internal/packed"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/sys/packed"
 )
 
 func main() {

@@ -16,11 +16,11 @@ import (
 	"strings"
 	"time"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce/mds"
-	"whichnorm/internal/reduce/pca"
-	"whichnorm/internal/table"
+	"whichnorm/internal/analysis/reduce/mds"
+	"whichnorm/internal/analysis/reduce/pca"
+	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 )
 
 func main() {
@@ -43,7 +43,7 @@ func main() {
 
 func run(ctx context.Context, x *matrix.Dense, method string, dims, steps int) float64 {
 	if method == "mds" {
-		return must(mds.OfRows(ctx, x, lp.Norm(2), mds.Options{Kind: mds.Metric, Dims: dims, Steps: steps})).Fit.MeanSquare
+		return must(mds.OfRows(ctx, x, metric.Norm(2), mds.Options{Kind: mds.Metric, Dims: dims, Steps: steps})).Fit.MeanSquare
 	}
 	model := must(pca.Fit(ctx, x, dims))
 	scores := must(model.Apply(ctx, x))

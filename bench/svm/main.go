@@ -13,9 +13,9 @@ import (
 	"os"
 	"time"
 
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/svm"
-	"whichnorm/internal/table"
+	"whichnorm/internal/analysis/classify/svm"
+	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/matrix"
 )
 
 func must[T any](value T, err error) T {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"whichnorm/fetch"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 func find(t *testing.T, name string) fetch.Entry {

@@ -17,7 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 )

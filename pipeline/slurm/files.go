@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 )
 
 // folder is what a run's coordinator and workers share:

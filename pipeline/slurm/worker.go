@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 )

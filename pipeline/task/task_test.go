@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/numeric/matrix"
 )
 
 type part struct {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/query"
-	"whichnorm/internal/sharedtest"
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 type claim struct{ reproduced, verdict, note string }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/figure"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/query"
-	"whichnorm/internal/render"
+	"whichnorm/internal/present/figure"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/present/render"
+	"whichnorm/internal/search/metric"
 )
 
 func TestEveryFigureFindsItsColumns(t *testing.T) {
@@ -39,7 +39,7 @@ func TestEveryFigureFindsItsColumns(t *testing.T) {
 
 func TestBallsHaveRadiusOne(t *testing.T) {
 	db := newDatabase(t)
-	db.addStudy("norms", ladder("shared", lp.Norm(0.5), lp.Norm(1), lp.Norm(3), lp.Norm(math.Inf(1)), lp.Cosine))
+	db.addStudy("norms", ladder("shared", metric.Norm(0.5), metric.Norm(1), metric.Norm(3), metric.Norm(math.Inf(1)), metric.Cosine))
 	rows := db.report("norms-balls", nil)
 	if len(rows) != 4*161 {
 		t.Fatalf("%d points", len(rows))
@@ -59,7 +59,7 @@ func TestBallsHaveRadiusOne(t *testing.T) {
 
 func TestDiagramBarsAreTheLongestRunsWithinTheCriticalDifference(t *testing.T) {
 	db := newDatabase(t)
-	db.addStudy("norms", ladder("shared", lp.Eight()...))
+	db.addStudy("norms", ladder("shared", metric.PaperNorms()...))
 	// The mean ranks are 8 to 1, and the critical difference for 8 methods on 6 sets is 4.29.
 	var got []string
 	for _, row := range db.report("norms-diagram", nil)[:8] {

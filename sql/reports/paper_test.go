@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/query"
-	"whichnorm/internal/score"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 func readShared(t *testing.T, path ...string) string {
@@ -52,7 +52,7 @@ func referenceScores(t *testing.T, file string) []scoredSet {
 			if sets[entry.Name] == nil {
 				sets[entry.Name] = make(scoredSet)
 			}
-			set, m := sets[entry.Name], method{field("scaling"), lp.Norm(number("p"))}
+			set, m := sets[entry.Name], method{field("scaling"), metric.Norm(number("p"))}
 			set[m] = append(set[m], score.Summary{
 				Setting: setting, N: entry.Rows, ClassCounts: []int{entry.Rows - positives[setting.Label], positives[setting.Label]},
 				TNNSC: number("tnnsc"), Accuracy: number("accuracy"), Sensitivity: new(number("sensitivity")), Specificity: new(number("specificity")),

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/query"
+	"whichnorm/internal/present/query"
 )
 
 // Without statistics a plan does not depend on the rows, so an empty database shows it.

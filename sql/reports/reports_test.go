@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/query"
-	"whichnorm/internal/score"
-	"whichnorm/internal/store"
+	"whichnorm/internal/cache/store"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/stats"
@@ -25,7 +25,7 @@ func check(t *testing.T, err error) {
 
 type method struct {
 	scaling  string
-	distance lp.Distance
+	distance metric.Distance
 }
 
 type scoredSet map[method]score.Summaries
@@ -77,7 +77,7 @@ func (d database) report(name string, params query.Params) [][]string {
 }
 
 // ladder returns six sets on which each distance beats those before it.
-func ladder(ties string, distances ...lp.Distance) []scoredSet {
+func ladder(ties string, distances ...metric.Distance) []scoredSet {
 	random := rand.New(rand.NewPCG(1, 2))
 	sets := make([]scoredSet, 6)
 	for i := range sets {
@@ -99,7 +99,7 @@ func TestTheDefaultStudyIsNormsOrElseTheLatest(t *testing.T) {
 	for _, step := range []struct{ study, ties, want string }{
 		{"quick", "shared", "shared quick"}, {"mine", "published", "published mine"}, {"norms", "shared", "shared norms"}, {"later", "shared", "shared norms"},
 	} {
-		db.addStudy(step.study, ladder(step.ties, lp.Eight()...))
+		db.addStudy(step.study, ladder(step.ties, metric.PaperNorms()...))
 		for _, name := range []string{"norms-table5", "norms-table6", "norms-table10", "norms-table11", "norms-pairs", "norms-published"} {
 			for _, row := range db.report(name, nil) {
 				if got := strings.Join(row[len(row)-2:], " "); got != step.want {
@@ -115,7 +115,7 @@ func TestTheDefaultStudyIsNormsOrElseTheLatest(t *testing.T) {
 
 func TestDistancesBeyondTheEightAppear(t *testing.T) {
 	db := newDatabase(t)
-	db.addStudy("norms", ladder("shared", lp.Norm(1), lp.Cosine, lp.Norm(20), lp.Norm(3)))
+	db.addStudy("norms", ladder("shared", metric.Norm(1), metric.Cosine, metric.Norm(20), metric.Norm(3)))
 	for name, want := range map[string]string{
 		"norms-table5": "tnnsc|none|best||||0|||||l3: 6, l20: 0, cosine: 0|6|11|shared|norms",
 		"norms-table6": "|l3|4||||-|||||l3: X, l20: X, cosine: -|6|11|shared|norms",

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/query"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 func schemaPage(t *testing.T) string {

@@ -3,15 +3,15 @@ package attribute
 import (
 	"slices"
 
-	"whichnorm/internal/attribution"
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/corpus"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline/task"
 )
 

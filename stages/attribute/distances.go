@@ -3,9 +3,9 @@ package attribute
 import (
 	"slices"
 
-	"whichnorm/internal/attribution"
-	"whichnorm/internal/corpus"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

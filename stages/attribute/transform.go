@@ -3,8 +3,8 @@
 package attribute
 
 import (
-	"whichnorm/internal/attribution"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -3,8 +3,8 @@ package attribute
 import (
 	"math"
 
-	"whichnorm/internal/attribution"
-	"whichnorm/internal/corpus"
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/pipeline/task"
 )
 

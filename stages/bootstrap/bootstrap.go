@@ -2,10 +2,10 @@
 package bootstrap
 
 import (
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/score"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline/task"
 )
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"testing"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/random"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )
@@ -21,7 +21,7 @@ var ks = []int{1, 5, 11}
 
 func intervals(t *testing.T, p knn.Problem, classes []string, seed uint64) (score.Summaries, []Row) {
 	labels := dataset.Labels{dataset.NewLabel("kind", classes)}
-	lists, err := knn.Search(t.Context(), p, []lp.Distance{lp.Norm(2)}, 11, knn.Options{})
+	lists, err := knn.Search(t.Context(), p, []metric.Distance{metric.Norm(2)}, 11, knn.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,9 @@
 package bootstrap
 
 import (
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

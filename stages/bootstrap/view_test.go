@@ -9,7 +9,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	_ "github.com/mattn/go-sqlite3"
 
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/sys/sharedtest"
 )
 
 // Two data sets share one score task, as copies of a file do, but only one has

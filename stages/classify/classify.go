@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/classify"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/holdout"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/memory"
+	"whichnorm/internal/analysis/classify"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/memory"
 	"whichnorm/pipeline/task"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/classify"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/holdout"
-	"whichnorm/internal/lorentz"
+	"whichnorm/internal/analysis/classify"
+	"whichnorm/internal/analysis/classify/lorentz"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/holdout"
 )
 
 // Design is what was split, and how.

@@ -4,17 +4,17 @@ package concentration
 import (
 	"fmt"
 
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/concentration"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/analysis/concentration"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
 // Spec measures one matrix under one distance. Those of one matrix run as one pass.
 type Spec struct {
 	Matrix   task.Input[*matrix.Dense]
-	Distance lp.Distance
+	Distance metric.Distance
 	// Dimensions lists, rising, the numbers of leading columns to measure. Without
 	// it all columns are.
 	Dimensions []int `json:",omitempty"`
@@ -63,7 +63,7 @@ func (s Spec) RunFused(batch []task.Member) error {
 	if len(dimensions) == 0 {
 		dimensions = []int{rows.Cols}
 	}
-	distances := make([]lp.Distance, len(batch))
+	distances := make([]metric.Distance, len(batch))
 	for i, member := range batch {
 		distances[i] = member.Spec.(Spec).Distance
 	}

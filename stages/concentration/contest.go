@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	"whichnorm/internal/concentration"
-	"whichnorm/internal/parallel"
-	"whichnorm/internal/points"
+	"whichnorm/internal/analysis/concentration"
+	"whichnorm/internal/analysis/synthetic"
+	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
 )
 
@@ -43,7 +43,7 @@ func (c Contest) Run(ctx *task.Context) error {
 		if ctx.Err() != nil {
 			return
 		}
-		wins := concentration.L1Wins(points.Cube(c.Points, slices.Max(c.Dimensions), c.Seed, draw), c.Dimensions)
+		wins := concentration.L1Wins(synthetic.Cube(c.Points, slices.Max(c.Dimensions), c.Seed, draw), c.Dimensions)
 		counting.Lock()
 		defer counting.Unlock()
 		for i, won := range wins {

@@ -1,9 +1,9 @@
 package concentration
 
 import (
-	"whichnorm/internal/concentration"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/points"
+	"whichnorm/internal/analysis/concentration"
+	"whichnorm/internal/analysis/synthetic"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -11,7 +11,7 @@ import (
 // farthest pair under each distance (norms paper, Figure 2).
 type Planes struct {
 	Sets, Points int
-	Distances    []lp.Distance
+	Distances    []metric.Distance
 	Seed         uint64
 }
 
@@ -49,7 +49,7 @@ func (s Planes) Run(ctx *task.Context) error {
 	var cells []PointRow
 	var pairs []PairsRow
 	for plane := 1; plane <= s.Sets; plane++ {
-		set := points.Cube(s.Points, 2, s.Seed, plane)
+		set := synthetic.Cube(s.Points, 2, s.Seed, plane)
 		for i := range set.Rows {
 			cells = append(cells, PointRow{plane, i + 1, set.At(i, 0), set.At(i, 1)})
 		}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"whichnorm/internal/copies"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/intake"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/copies"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/intake"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/timeblocks"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/timeblocks"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/numeric/matrix"
 )
 
 // blockByTime returns blocks of time in place of the groups, where the user named the time

@@ -2,10 +2,10 @@
 package corpus
 
 import (
-	"whichnorm/internal/corpus"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/tokens"
+	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -6,12 +6,12 @@ package dimension
 import (
 	"slices"
 
-	"whichnorm/internal/dim"
-	"whichnorm/internal/indices"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/dimension"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -32,9 +32,9 @@ func (t Table) standardize(ctx *task.Context) (rows *matrix.Dense, far []int, er
 		return nil, nil, err
 	}
 	if t.Robust {
-		far = dim.FarRows(rows)
+		far = dimension.FarRows(rows)
 	}
-	return dim.Standardize(without(rows, far), t.Scaling), far, nil
+	return dimension.Standardize(without(rows, far), t.Scaling), far, nil
 }
 
 // without returns m less some rows, given in rising order.
@@ -74,7 +74,7 @@ func (s Distinct) Run(ctx *task.Context) error {
 // Spec computes fracd, twonn, mle, corrint and dme.
 type Spec struct {
 	Rows  task.Input[*matrix.Dense] // From Distinct.
-	Lists task.Input[*knn.Lists]    // Their dim.Depth nearest, by Euclidean distance.
+	Lists task.Input[*knn.Lists]    // Their dimension.Depth nearest, by Euclidean distance.
 	// Robust counts near copies once, as the papers' definitions do only with equal rows.
 	Robust bool
 }
@@ -90,12 +90,12 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	distances, err := lists.Distances(knn.Problem{Rows: rows}, min(dim.Depth, rows.Rows-1))
+	distances, err := lists.Distances(knn.Problem{Rows: rows}, min(dimension.Depth, rows.Rows-1))
 	if err != nil {
 		return err
 	}
 	if s.Robust {
-		if copies := dim.NearCopies(lists, distances); len(copies) > 0 {
+		if copies := dimension.NearCopies(lists, distances); len(copies) > 0 {
 			ctx.Notef("%d rows are near copies of others; the last five estimators count each set of them once", len(copies))
 			rows = without(rows, copies)
 			if lists, distances, err = search(ctx, rows); err != nil {
@@ -108,20 +108,20 @@ func (s Spec) Run(ctx *task.Context) error {
 		varying = 0
 	}
 	return insertEstimates(ctx, varying, []estimator{
-		{"fracd", func() (float64, error) { return dim.FracD(ctx, rows) }},
-		{"twonn", func() (float64, error) { return dim.TwoNN(distances) }},
-		{"mle", func() (float64, error) { return dim.MLE(distances) }},
-		{"corrint", func() (float64, error) { return dim.CorrInt(ctx, rows, lists, distances) }},
-		{"dme", func() (float64, error) { return dim.DME(distances) }},
+		{"fracd", func() (float64, error) { return dimension.FracD(ctx, rows) }},
+		{"twonn", func() (float64, error) { return dimension.TwoNN(distances) }},
+		{"mle", func() (float64, error) { return dimension.MLE(distances) }},
+		{"corrint", func() (float64, error) { return dimension.CorrInt(ctx, rows, lists, distances) }},
+		{"dme", func() (float64, error) { return dimension.DME(distances) }},
 	})
 }
 
 func search(ctx *task.Context, rows *matrix.Dense) (*knn.Lists, *matrix.Dense, error) {
 	problem := knn.Problem{Rows: rows}
-	lists, err := knn.Search(ctx, problem, []lp.Distance{lp.Norm(2)}, dim.Depth, knn.Options{Progress: ctx.ProgressShare})
+	lists, err := knn.Search(ctx, problem, []metric.Distance{metric.Norm(2)}, dimension.Depth, knn.Options{Progress: ctx.ProgressShare})
 	if err != nil {
 		return nil, nil, err
 	}
-	distances, err := lists[0].Distances(problem, dim.Depth)
+	distances, err := lists[0].Distances(problem, dimension.Depth)
 	return lists[0], distances, err
 }

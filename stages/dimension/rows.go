@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strconv"
 
-	"whichnorm/internal/dim"
+	"whichnorm/internal/analysis/dimension"
 	"whichnorm/pipeline/task"
 )
 
@@ -17,12 +17,12 @@ type estimator struct {
 // varying is the number of columns that vary.
 func insertEstimates(ctx *task.Context, varying int, estimators []estimator) error {
 	for _, e := range estimators {
-		value, err := 0.0, error(dim.Undefined("no column varies"))
+		value, err := 0.0, error(dimension.Undefined("no column varies"))
 		if varying > 0 {
 			value, err = e.estimate()
 		}
 		row := estimateRow{Estimator: e.name, Value: new(tenDigits(value))}
-		if reason, undefined := errors.AsType[dim.Undefined](err); undefined {
+		if reason, undefined := errors.AsType[dimension.Undefined](err); undefined {
 			row.Value, row.Note = nil, new(string(reason))
 		} else if err != nil {
 			return err

@@ -1,10 +1,10 @@
 package dimension
 
 import (
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/dim"
-	"whichnorm/internal/eigen"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/dimension"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/eigen"
 	"whichnorm/pipeline/task"
 )
 
@@ -50,7 +50,7 @@ func (s Spectrum) Run(ctx *task.Context) error {
 		if err != nil {
 			return err
 		}
-		if dim.LooksLikeComponents(features, names.Columns) {
+		if dimension.LooksLikeComponents(features, names.Columns) {
 			ctx.Notef("the columns look like principal components; scaling them makes noise as strong as the first, so use --scaling none")
 		}
 	}
@@ -62,17 +62,17 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	shape := shapeRow{Rows: standard.Rows, Varying: d}
 	if d > 0 {
 		eigenvalues := eigenvalueRows(squares, standard.Rows)
-		shape.NextStick = dim.StickShare(len(eigenvalues)+1, d)
+		shape.NextStick = dimension.StickShare(len(eigenvalues)+1, d)
 		task.Insert(ctx, eigenvalues...)
 		task.Insert(ctx, copiesRows(squares, d)...)
 	}
 	task.Insert(ctx, shape)
 	task.Insert(ctx, estimateRow{Estimator: "attributes", Value: new(float64(features.Cols))})
 	return insertEstimates(ctx, d, []estimator{
-		{"pca-k", func() (float64, error) { return float64(dim.Kaiser(squares, d)), nil }},
-		{"pca-bs", func() (float64, error) { return float64(dim.BrokenStick(squares, d)), nil }},
-		{"pca-cn", func() (float64, error) { return float64(dim.ConditionNumber(squares)), nil }},
-		{"sepd", func() (float64, error) { return dim.SepD(ctx, components) }},
+		{"pca-k", func() (float64, error) { return float64(dimension.Kaiser(squares, d)), nil }},
+		{"pca-bs", func() (float64, error) { return float64(dimension.BrokenStick(squares, d)), nil }},
+		{"pca-cn", func() (float64, error) { return float64(dimension.ConditionNumber(squares)), nil }},
+		{"sepd", func() (float64, error) { return dimension.SepD(ctx, components) }},
 	})
 }
 
@@ -89,7 +89,7 @@ func eigenvalueRows(squares []float64, n int) (rows []eigenvalueRow) {
 func copiesRows(squares []float64, d int) (rows []copiesRow) {
 	for _, copies := range copyCounts {
 		columns := (copies + 1) * d
-		rows = append(rows, copiesRow{copies, dim.Kaiser(squares, columns), dim.BrokenStick(squares, columns)})
+		rows = append(rows, copiesRow{copies, dimension.Kaiser(squares, columns), dimension.BrokenStick(squares, columns)})
 	}
 	return rows
 }

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/intake"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/table"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

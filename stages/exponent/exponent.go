@@ -5,16 +5,16 @@ package exponent
 import (
 	"errors"
 
-	"whichnorm/internal/dim"
-	"whichnorm/internal/exponent"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/parallel"
+	"whichnorm/internal/analysis/dimension"
+	"whichnorm/internal/analysis/dimension/exponent"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
 )
 
 // Orders is the number of neighbours that the stage reads.
-const Orders = dim.DMEOrders
+const Orders = dimension.DMEOrders
 
 // The histograms run from 0 to 25, which holds nearly all of the tenth order's law.
 const bins, binWidth = 50, 0.5
@@ -103,8 +103,8 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	q, err := dim.DME(distances)
-	if undefined, ok := errors.AsType[dim.Undefined](err); ok {
+	q, err := dimension.DME(distances)
+	if undefined, ok := errors.AsType[dimension.Undefined](err); ok {
 		task.Insert(ctx, Row{N: points.Rows, D: points.Cols, Note: new(string(undefined))})
 		return nil
 	} else if err != nil {

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"whichnorm/fetch"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

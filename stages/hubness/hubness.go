@@ -2,10 +2,10 @@
 package hubness
 
 import (
-	"whichnorm/internal/concentration/hubness"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/analysis/concentration/hubness"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline/task"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/sharedtest"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/sys/sharedtest"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )

@@ -3,8 +3,8 @@ package load
 import (
 	"strings"
 
-	"whichnorm/internal/copies"
-	"whichnorm/internal/intake"
+	"whichnorm/internal/data/copies"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline/task"
 )
 

@@ -3,7 +3,7 @@ package load
 import (
 	"strings"
 
-	"whichnorm/internal/intake"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline/task"
 )
 

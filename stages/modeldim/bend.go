@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/parallel"
-	"whichnorm/internal/random"
-	"whichnorm/internal/reduce/simulate"
+	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
 )
 

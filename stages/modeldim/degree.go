@@ -3,10 +3,10 @@ package modeldim
 import (
 	"math"
 
-	"whichnorm/internal/parallel"
-	"whichnorm/internal/random"
-	"whichnorm/internal/reduce/degree"
-	"whichnorm/internal/reduce/simulate"
+	"whichnorm/internal/analysis/reduce/degree"
+	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"whichnorm/internal/reduce/simulate"
+	"whichnorm/internal/analysis/synthetic/simulate"
 	"whichnorm/pipeline/task/tasktest"
 )
 

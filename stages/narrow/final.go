@@ -1,12 +1,12 @@
 package narrow
 
 import (
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/reduce/before"
-	"whichnorm/internal/scale"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/prereduce"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 
@@ -55,11 +55,11 @@ func (s Final) Run(ctx *task.Context) error {
 	if err := options.UnmarshalText([]byte(setting.Reduction)); err != nil {
 		return err
 	}
-	if !before.PlacesNewRows(options.Method) {
+	if !prereduce.PlacesNewRows(options.Method) {
 		return nil
 	}
 	scaler := scale.Fit(setting.Scaling, x)
-	reduced, err := before.Fit(ctx, options, scaler.Apply(x), labels)
+	reduced, err := prereduce.Fit(ctx, options, scaler.Apply(x), labels)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,11 @@ package narrow
 import (
 	"strconv"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/folds"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/reduce/before"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/prereduce"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/split"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 
@@ -40,9 +40,9 @@ func (s Folds) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	label := before.Joint(labels)
-	foldOf := folds.Deal(x, label, groups, s.Seed)
-	picked, err := before.InFolds(ctx, s.Options, x, label, foldOf)
+	label := prereduce.Joint(labels)
+	foldOf := split.Deal(x, label, groups, s.Seed)
+	picked, err := prereduce.InFolds(ctx, s.Options, x, label, foldOf)
 	if err != nil {
 		return err
 	}

@@ -2,9 +2,9 @@
 package narrow
 
 import (
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/reduce/before"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/prereduce"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 
@@ -26,7 +26,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	reduced, err := before.Fit(ctx, s.Options, x, nil)
+	reduced, err := prereduce.Fit(ctx, s.Options, x, nil)
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,10 @@ package neighbors
 import (
 	"strconv"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -33,7 +33,7 @@ func (in Inputs) load(ctx *task.Context) (knn.Problem, error) {
 // Spec is the search for one distance. Those of one table and depth run as one.
 type Spec struct {
 	Inputs
-	Distance lp.Distance
+	Distance metric.Distance
 	Depth    int
 	// Interim says that only other tasks read the lists, so an unchanged rerun needs none.
 	Interim bool
@@ -55,9 +55,9 @@ func (s Spec) RunFused(batch []task.Member) error {
 	if err != nil {
 		return err
 	}
-	distances := make([]lp.Distance, len(batch))
+	distances := make([]metric.Distance, len(batch))
 	for i, member := range batch {
-		if distances[i] = member.Spec.(Spec).Distance; distances[i] == lp.Cosine {
+		if distances[i] = member.Spec.(Spec).Distance; distances[i] == metric.Cosine {
 			noteZeroRows(member.Context, problem.Rows, "rows")
 			noteZeroRows(member.Context, problem.Queries, "new rows")
 		}

@@ -3,8 +3,8 @@ package neighbors
 import (
 	"cmp"
 
-	"whichnorm/internal/knn"
-	"whichnorm/internal/tile"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/tile"
 	"whichnorm/pipeline/task"
 )
 

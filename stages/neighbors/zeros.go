@@ -3,7 +3,7 @@ package neighbors
 import (
 	"slices"
 
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -2,8 +2,8 @@
 package points
 
 import (
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/points"
+	"whichnorm/internal/analysis/synthetic"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 
@@ -21,7 +21,7 @@ func (Cube) Stage() string { return "points" }
 
 // Run draws the points.
 func (c Cube) Run(ctx *task.Context) error {
-	Matrix.Put(ctx, points.Cube(c.N, c.D, c.Seed, 0))
+	Matrix.Put(ctx, synthetic.Cube(c.N, c.D, c.Seed, 0))
 	return nil
 }
 
@@ -36,6 +36,6 @@ func (Sierpinski) Stage() string { return "points" }
 
 // Run draws the points.
 func (s Sierpinski) Run(ctx *task.Context) error {
-	Matrix.Put(ctx, points.Sierpinski(s.N, s.Seed))
+	Matrix.Put(ctx, synthetic.Sierpinski(s.N, s.Seed))
 	return nil
 }

@@ -2,14 +2,14 @@
 package predict
 
 import (
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -63,7 +63,7 @@ func (s Spec) Run(ctx *task.Context) error {
 		scaler = scale.Fit(setting.Scaling, rows)
 	}
 	problem := knn.Problem{Rows: scaler.Apply(rows), Queries: scaler.Apply(newRows)}
-	lists, err := knn.Search(ctx, problem, []lp.Distance{setting.Distance}, setting.K, knn.Options{
+	lists, err := knn.Search(ctx, problem, []metric.Distance{setting.Distance}, setting.K, knn.Options{
 		Progress: ctx.ProgressShare,
 	})
 	if err != nil {

@@ -2,8 +2,8 @@
 package preprocess
 
 import (
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )

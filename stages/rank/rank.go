@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scoresheet"
-	"whichnorm/internal/stats"
-	"whichnorm/internal/table"
+	"whichnorm/internal/eval/stats"
+	"whichnorm/internal/ingest/scoresheet"
+	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/reduce/degree"
-	"whichnorm/internal/reduce/pareto"
-	"whichnorm/internal/reduce/pca"
-	"whichnorm/internal/reduce/subset"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/degree"
+	"whichnorm/internal/analysis/reduce/pareto"
+	"whichnorm/internal/analysis/reduce/pca"
+	"whichnorm/internal/analysis/reduce/subset"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

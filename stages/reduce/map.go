@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strconv"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/reduce/mds"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/mds"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 )
 
 // draw runs MDS.
@@ -41,7 +41,7 @@ func (j *job) draw() (*matrix.Dense, []string, error) {
 
 func (j *job) solve(options mds.Options) (*mds.Map, error) {
 	if !j.Dissimilarities {
-		distance := lp.Norm(2)
+		distance := metric.Norm(2)
 		if j.Distance != nil {
 			distance = *j.Distance
 		} else if hasZeroDiagonal(j.x) {

@@ -1,7 +1,7 @@
 package reduce
 
 import (
-	"whichnorm/internal/lp"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -11,5 +11,5 @@ func (s Spec) Memory(ctx *task.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return s.Options.Memory(x.Rows, x.Cols, !s.Dissimilarities && (s.Distance == nil || *s.Distance == lp.Norm(2))), nil
+	return s.Options.Memory(x.Rows, x.Cols, !s.Dissimilarities && (s.Distance == nil || *s.Distance == metric.Norm(2))), nil
 }

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -34,7 +34,7 @@ type Spec struct {
 	Scaling scale.Method
 	// Distance is that of MDS. If it is nil, l2 is used, and a table that looks like
 	// a dissimilarity matrix is refused.
-	Distance *lp.Distance
+	Distance *metric.Distance
 	// Dissimilarities says that Features is a dissimilarity matrix.
 	Dissimilarities bool
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
 

@@ -2,11 +2,11 @@
 package score
 
 import (
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline/task"
 )
 

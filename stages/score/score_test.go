@@ -4,10 +4,10 @@ import (
 	"reflect"
 	"testing"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )
@@ -17,7 +17,7 @@ import (
 func TestRowsOfBothTieRules(t *testing.T) {
 	m := matrix.FromRows([][]float64{{0}, {0}, {2}, {9}})
 	labels := dataset.Labels{dataset.NewLabel("kind", []string{"no", "yes", "yes", "yes"})}
-	lists, err := knn.Search(t.Context(), knn.Problem{Rows: m}, []lp.Distance{lp.Norm(2)}, 3, knn.Options{})
+	lists, err := knn.Search(t.Context(), knn.Problem{Rows: m}, []metric.Distance{metric.Norm(2)}, 3, knn.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

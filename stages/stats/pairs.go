@@ -1,6 +1,6 @@
 package stats
 
-import "whichnorm/internal/stats"
+import "whichnorm/internal/eval/stats"
 
 // PairRow is Wilcoxon's test of two distances under one scaling, or of two
 // scalings under one distance.

@@ -3,7 +3,7 @@ package stats
 import (
 	"slices"
 
-	"whichnorm/internal/stats"
+	"whichnorm/internal/eval/stats"
 )
 
 // alpha is the level of the Friedman and Nemenyi tests.

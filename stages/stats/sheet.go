@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/score"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -26,7 +26,7 @@ type Heading struct {
 
 type method struct {
 	scaling  string
-	distance lp.Distance
+	distance metric.Distance
 }
 
 // taskScores holds one task's value of an indicator under each method.

@@ -3,8 +3,8 @@
 package stats
 
 import (
-	"whichnorm/internal/lp"
-	"whichnorm/internal/score"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -20,7 +20,7 @@ type Set []Scores
 // Scores is the score stage's output for one scaling and distance.
 type Scores struct {
 	Scaling   string
-	Distance  lp.Distance
+	Distance  metric.Distance
 	Summaries task.Input[score.Summaries]
 }
 

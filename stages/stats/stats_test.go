@@ -5,14 +5,14 @@ import (
 	"reflect"
 	"testing"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/score"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )
 
 // randomSet has one task. Its scores are coarse, so that many tie.
-func randomSet(random *rand.Rand, classes int, ks []int, distances ...lp.Distance) Set {
+func randomSet(random *rand.Rand, classes int, ks []int, distances ...metric.Distance) Set {
 	var set Set
 	for _, scaling := range []string{"none", "zscore"} {
 		for _, distance := range distances {
@@ -37,7 +37,7 @@ func TestOrderDoesNotMatter(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var sets []Set
 	for i := range 20 {
-		sets = append(sets, randomSet(random, 2+i%2, []int{3, 11}, lp.Cosine, lp.Norm(3), lp.Norm(1)))
+		sets = append(sets, randomSet(random, 2+i%2, []int{3, 11}, metric.Cosine, metric.Norm(3), metric.Norm(1)))
 	}
 	want := tasktest.Run(t, Spec{sets}).Rows
 	random.Shuffle(len(sets), reflect.Swapper(sets))
@@ -51,7 +51,7 @@ func TestOrderDoesNotMatter(t *testing.T) {
 
 func TestEachStatisticCoversTheTasksThatHaveItsScores(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	distances := []lp.Distance{lp.Norm(1), lp.Norm(2)}
+	distances := []metric.Distance{metric.Norm(1), metric.Norm(2)}
 	result := tasktest.Run(t, Spec{[]Set{
 		randomSet(random, 2, []int{3, 11}, distances...),
 		randomSet(random, 2, []int{3}, distances...),
@@ -73,7 +73,7 @@ func TestEachStatisticCoversTheTasksThatHaveItsScores(t *testing.T) {
 }
 
 func TestALoneDistanceHasNoFriedmanTest(t *testing.T) {
-	result := tasktest.Run(t, Spec{[]Set{randomSet(rand.New(rand.NewPCG(1, 1)), 2, []int{3}, lp.Cosine)}})
+	result := tasktest.Run(t, Spec{[]Set{randomSet(rand.New(rand.NewPCG(1, 1)), 2, []int{3}, metric.Cosine)}})
 	if row := tasktest.Rows[RankRow](result)[0]; row.MeanRank != 1 || row.PValue != nil || row.CriticalDifference != nil || row.P != nil || !row.TiedWithBest {
 		t.Errorf("got %+v", row)
 	}

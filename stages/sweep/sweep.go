@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/sweep"
+	"whichnorm/internal/analysis/stylometry/sweep"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -23,7 +23,7 @@ type Spec struct {
 	Matrix    task.Input[*matrix.Dense]
 	Labels    task.Input[dataset.Labels]
 	Groups    task.Input[dataset.Groups] // Optional.
-	Distances []lp.Distance
+	Distances []metric.Distance
 	Counts    []int     // Rising. One beyond the table means all its columns, and so does none.
 	Shares    []float64 // Above 0 and up to 1, which takes one draw.
 	Draws     int
@@ -104,7 +104,7 @@ func (s Spec) drawsOf(share float64) int {
 }
 
 func (s Spec) summarize(label int, counts []int, scores [][]sweep.Scores) (rows []Row) {
-	baseline, to := slices.Index(s.Distances, lp.Norm(1)), 0
+	baseline, to := slices.Index(s.Distances, metric.Norm(1)), 0
 	for _, share := range s.Shares {
 		from := to
 		to += s.drawsOf(share)

@@ -5,7 +5,7 @@ package tokenize
 import (
 	"fmt"
 
-	"whichnorm/internal/tokens"
+	"whichnorm/internal/ingest/tokens"
 	"whichnorm/pipeline/task"
 )
 

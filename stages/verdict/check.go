@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/score/vote"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/score/vote"
 	"whichnorm/pipeline/task"
 )
 

@@ -3,8 +3,8 @@ package verdict
 import (
 	"slices"
 
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/score"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/score"
 	"whichnorm/pipeline/task"
 )
 

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"sync"
 
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/scale"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -46,7 +46,7 @@ type Spec struct {
 type Search struct {
 	Scaling   scale.Method
 	Reduction string
-	Distance  lp.Distance
+	Distance  metric.Distance
 	Lists     task.Input[*knn.Lists]
 	Results   task.Input[score.Results]
 }

@@ -5,15 +5,15 @@ import (
 	"math"
 	"testing"
 
-	"whichnorm/internal/bootstrap"
-	"whichnorm/internal/dataset"
-	"whichnorm/internal/knn"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/matrix"
-	"whichnorm/internal/random"
-	"whichnorm/internal/scale"
-	"whichnorm/internal/score"
-	"whichnorm/internal/score/vote"
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 	"whichnorm/pipeline/task/tasktest"
 )
@@ -34,7 +34,7 @@ func TestEachLabelGetsItsOwnVerdict(t *testing.T) {
 	spec := Spec{Labels: task.Literal(labels), Units: task.Literal(bootstrap.Order(m, labels, nil)), Measure: score.Accuracy, Ties: knn.Shared}
 	for _, scaling := range []scale.Method{scale.None, scale.ZScore} {
 		p := knn.Problem{Rows: scale.Fit(scaling, m).Apply(m)}
-		lists, err := knn.Search(t.Context(), p, []lp.Distance{lp.Norm(2)}, 11, knn.Options{})
+		lists, err := knn.Search(t.Context(), p, []metric.Distance{metric.Norm(2)}, 11, knn.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -42,7 +42,7 @@ func TestEachLabelGetsItsOwnVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		spec.Tried = append(spec.Tried, Search{scaling, "", lp.Norm(2), task.Literal(lists[0]), task.Literal(results)})
+		spec.Tried = append(spec.Tried, Search{scaling, "", metric.Norm(2), task.Literal(lists[0]), task.Literal(results)})
 		spec.DefaultMatrix, spec.DefaultLists = task.Literal(p.Rows), task.Literal(lists[0])
 	}
 	done := tasktest.Run(t, spec)

@@ -1,4 +1,4 @@
-// Command concentration generates the kernels of internal/concentration. Each
+// Command concentration generates the kernels of internal/analysis/concentration. Each
 // matches its Go twin bit for bit, so none fuses a multiplication with an addition.
 package main
 
@@ -8,7 +8,7 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// The shapes of internal/concentration: a run is the pairs of 16 lanes and 4 rows.
+// The shapes of internal/analysis/concentration: a run is the pairs of 16 lanes and 4 rows.
 const (
 	lanes   = 16
 	runRows = 4

@@ -135,7 +135,7 @@ func termsKernel(isa vector.ISA, term string) {
 	f.End()
 }
 
-// powerTable holds the fields of internal/concentration's powerTable, in order.
+// powerTable holds the fields of internal/analysis/concentration's powerTable, in order.
 type powerTable struct {
 	high, low, top, floor, mantissa, one, centre operand.Op
 	series                                       [7]operand.Op

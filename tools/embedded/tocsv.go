@@ -11,7 +11,7 @@ import (
 	"log"
 	"os"
 
-	"whichnorm/internal/table"
+	"whichnorm/internal/ingest/table"
 )
 
 func main() {

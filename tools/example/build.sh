@@ -35,5 +35,5 @@ done
 	whichnorm attribute made-up --unknown disputed.txt --words 100,300
 ) >/dev/null
 
-"${GO:-go}" run ./internal/store/example "$scratch/results.db" "$scratch/example"
+"${GO:-go}" run ./internal/cache/store/example "$scratch/results.db" "$scratch/example"
 mv "$scratch/example" "$output"

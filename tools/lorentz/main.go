@@ -1,4 +1,4 @@
-// Command lorentz generates the kernels of internal/lorentz.
+// Command lorentz generates the kernels of internal/analysis/classify/lorentz.
 package main
 
 import (

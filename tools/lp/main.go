@@ -1,4 +1,4 @@
-// Command lp generates the float64 kernels of internal/lp. Each matches its Go
+// Command lp generates the float64 kernels of internal/search/metric. Each matches its Go
 // twin bit for bit.
 package main
 

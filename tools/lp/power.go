@@ -8,15 +8,15 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// The lengths of the two series in internal/lp's power.
+// The lengths of the two series in internal/search/metric's power.
 const logTerms, expTerms = 10, 14
 
-// power emits internal/lp's power function, step for step.
+// power emits internal/search/metric's power function, step for step.
 type power struct {
 	*vector.Function
 	lifted, exponent, s, t, u reg.VecPhysical
 
-	// The constants, in the order of internal/lp's powerConstants.
+	// The constants, in the order of internal/search/metric's powerConstants.
 	abs, p, lift, centre, mantissa, rootHalf, twoTo52, bias, one, least, most, rounder operand.Op
 	log, exp                                                                           []operand.Op
 }

@@ -1,4 +1,4 @@
-// Command mds generates the SMACOF kernel of internal/reduce/mds. It matches its
+// Command mds generates the SMACOF kernel of internal/analysis/reduce/mds. It matches its
 // Go twin, pullGo, bit for bit.
 package main
 

@@ -1,4 +1,4 @@
-// Command skinny generates the kernel of internal/linalg/skinny. It matches its Go
+// Command skinny generates the kernel of internal/numeric/linalg/skinny. It matches its Go
 // twin, addTileGo, bit for bit.
 package main
 

@@ -1,4 +1,4 @@
-// Command svm generates the kernels of internal/svm. Each matches its Go twin bit
+// Command svm generates the kernels of internal/analysis/classify/svm. Each matches its Go twin bit
 // for bit, and so none fuses a product with a sum.
 package main
 

@@ -8,7 +8,7 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// The parts of internal/sweep's pairing, in order. Each has a row for every turn.
+// The parts of internal/analysis/stylometry/sweep's pairing, in order. Each has a row for every turn.
 const (
 	floors = iota
 	classesForA

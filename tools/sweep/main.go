@@ -1,5 +1,5 @@
 // Command sweep generates the kernels of the feature bootstrap. Their
-// specifications are the twins in internal/sweep.
+// specifications are the twins in internal/analysis/stylometry/sweep.
 package main
 
 import (

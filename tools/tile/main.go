@@ -1,4 +1,4 @@
-// Command tile generates the float32 and int16 kernels of internal/tile.
+// Command tile generates the float32 and int16 kernels of internal/search/tile.
 package main
 
 import (
@@ -7,7 +7,7 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// The shape of a tile, as in internal/tile.
+// The shape of a tile, as in internal/search/tile.
 const (
 	side        = 16
 	columnBytes = 4 * side

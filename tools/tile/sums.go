@@ -100,7 +100,7 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
 
 // sparseKernel takes each marked pair of a lane and one of sixteen blocks, and
 // finds the lane's values with that block. It keeps those with any within the
-// lane's limit, as internal/tile's Strip, and returns their number.
+// lane's limit, as internal/search/tile's Strip, and returns their number.
 func sparseKernel(isa vector.ISA, k kernel) {
 	const stripBytes = columnBytes + 8
 	f := vector.Begin(isa, "sparse"+k.name, "func(strips *int32, marks *uint64, lanes, blocks *float32, columns int, limits *int32, constants *float32) int")

@@ -26,7 +26,7 @@ const (
 	power12 // g^12 g^f
 )
 
-// The order of the vectors in internal/tile's constants.
+// The order of the vectors in internal/search/tile's constants.
 const (
 	absAt = iota * columnBytes
 	blurAt

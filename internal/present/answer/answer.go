@@ -7,7 +7,7 @@ import (
 	"context"
 	"fmt"
 
-	"whichnorm/internal/query"
+	"whichnorm/internal/present/query"
 	"whichnorm/sql/answers"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"whichnorm/internal/attribution"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/eval/verdict"
 )
 
 // Attribute says which setting tells authors apart, and who wrote the unknown texts.

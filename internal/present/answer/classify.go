@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/classify"
-	"whichnorm/internal/intake"
-	"whichnorm/internal/render"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/analysis/classify"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/present/render"
 )
 
 // Classify says how the Lorentzian classifier, LDCMF, fares against the standard methods.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/render"
-	"whichnorm/internal/score"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/present/render"
+	"whichnorm/internal/search/metric"
 )
 
 // Compare says which setting suits a table, and whether it beats the plain default.
@@ -54,7 +54,7 @@ type Holdout struct {
 // Move compares the best l_p norm after a reduction with that on all columns.
 type Move struct {
 	Reduction                     string
-	DistanceBefore, DistanceAfter lp.Distance
+	DistanceBefore, DistanceAfter metric.Distance
 	ScoreBefore, ScoreAfter       float64
 	Gain                          float64 // Of the new norm over the old, both after the reduction.
 }

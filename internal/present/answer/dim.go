@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/render"
+	"whichnorm/internal/present/render"
 )
 
 // Dimension says in how many directions a table's rows vary.

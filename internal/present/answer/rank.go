@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/render"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/present/render"
 )
 
 // Rank holds two methods or more, the best first.

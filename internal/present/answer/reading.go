@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"whichnorm/internal/copies"
-	"whichnorm/internal/intake"
+	"whichnorm/internal/data/copies"
+	"whichnorm/internal/ingest/intake"
 )
 
 // Reading says what was read from a command's table, without the reader's notes.

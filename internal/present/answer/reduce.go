@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"whichnorm/internal/reduce"
+	"whichnorm/internal/analysis/reduce"
 )
 
 // Reduce says how much of a table fewer columns keep. A measure that the method lacks is nil.

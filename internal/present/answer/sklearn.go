@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/intake"
-	"whichnorm/internal/lp"
-	"whichnorm/internal/reduce"
-	"whichnorm/internal/scale"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/search/metric"
 )
 
 // ScikitLearn returns Python whose last line sets up the best setting's model.
@@ -63,11 +63,11 @@ func (c Compare) ScikitLearn() string {
 }
 
 // scikitMetric returns the arguments that order neighbours as a distance does.
-func scikitMetric(d lp.Distance, features int) string {
+func scikitMetric(d metric.Distance, features int) string {
 	switch {
-	case d == lp.Cosine:
+	case d == metric.Cosine:
 		return `metric="cosine"`
-	case d == lp.MinMax:
+	case d == metric.MinMax:
 		return `metric="braycurtis"` // Where that is b, the minmax distance is 2b/(1+b).
 	case math.IsInf(d.P, 1):
 		return `metric="chebyshev"`

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/lp"
-	"whichnorm/internal/scale"
-	"whichnorm/internal/verdict"
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/search/metric"
 )
 
 func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
@@ -22,7 +22,7 @@ func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
 		{"linf", 9, `metric="chebyshev"`},
 		{"cosine", 9, `metric="cosine"`},
 	} {
-		distance, _ := lp.Parse(tt.distance)
+		distance, _ := metric.Parse(tt.distance)
 		got := Compare{Standings: []Standing{{Setting: verdict.Setting{Scaling: scale.None, Distance: distance, K: 3}}}, Reading: &Reading{D: tt.features}}.ScikitLearn()
 		if want := "import KNeighborsClassifier\nmodel = KNeighborsClassifier(n_neighbors=3, " + tt.want + ")\n"; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want it to end with %s", tt.distance, got, want)

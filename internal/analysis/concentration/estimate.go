@@ -1,0 +1,124 @@
+package concentration
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/parallel"
+)
+
+// A pass is what the threads of one estimate share.
+type pass struct {
+	rows       *matrix.Dense
+	framed     *matrix.Dense
+	norms      []*norm
+	dimensions []int
+}
+
+// estimate returns a summary for each distance and dimension, or nil for a
+// distance that the kernels cannot estimate on these rows.
+func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distance, dimensions []int, o Options) ([][]summary, error) {
+	estimates := make([][]summary, len(distances))
+	framed, logScale := frame(rows, dimensions[0])
+	if framed == nil {
+		return estimates, nil
+	}
+	p := &pass{rows: rows, framed: framed, dimensions: dimensions}
+	// A small power makes much of a gap that is too small for the kernels.
+	tiny := sync.OnceValue(func() bool { return hasGapBelow(rows, math.Ldexp(1, leastGapLog-logScale)) })
+	summaries := make([]summary, len(distances)*len(dimensions))
+	for i, distance := range distances {
+		if n := newNorm(distance); n != nil && (n.degree >= 1 || !tiny()) {
+			estimates[i] = summaries[len(p.norms)*len(dimensions):][:len(dimensions)]
+			p.norms = append(p.norms, n)
+		}
+	}
+	if len(p.norms) == 0 {
+		return estimates, nil
+	}
+
+	blocks := (rows.Rows + lanes - 1) / lanes
+	parts := make([][]moments, blocks)
+	var workers []*worker
+	var starting sync.Mutex
+	var done atomic.Int64
+	parallel.Workers(blocks, func() func(int) {
+		w := newWorker(p, *o.path)
+		starting.Lock()
+		defer starting.Unlock()
+		workers = append(workers, w)
+		return func(i int) {
+			block := blocks - 1 - i // The longest first, so that the threads end together.
+			parts[block] = w.visitBlock(ctx, block*lanes)
+			if o.Progress != nil {
+				o.Progress(done.Add(int64(block+1)), int64(blocks*(blocks+1)/2))
+			}
+		}
+	})
+	for _, part := range parts {
+		for i, m := range part {
+			summaries[i].moments = summaries[i].plus(m)
+		}
+	}
+	for _, w := range workers {
+		for i := range w.tallies {
+			summaries[i].join(w.tallies[i].extremes)
+		}
+	}
+	return estimates, ctx.Err()
+}
+
+// frame scales the rows by 2^logScale, which rounds nothing, and pads them to
+// whole blocks. It returns nil where no one scale suits the first columns and all.
+func frame(rows *matrix.Dense, first int) (framed *matrix.Dense, logScale int) {
+	least, spans := slices.Clone(rows.Row(0)), slices.Clone(rows.Row(0))
+	for i := range rows.Rows {
+		for j, x := range rows.Row(i) {
+			if x < least[j] {
+				least[j] = x
+			} else if x > spans[j] {
+				spans[j] = x
+			}
+		}
+	}
+	for j := range spans {
+		spans[j] -= least[j]
+	}
+	widest := slices.Max(spans)
+	if !(widest > 0x1p-900 && widest < 0x1p900) || slices.Max(spans[:first]) < widest/4 {
+		return nil, 0
+	}
+	_, exponent := math.Frexp(widest)
+	logScale = widestGapLog - exponent
+	scale := math.Ldexp(1, logScale)
+	framed = matrix.New((rows.Rows+lanes-1)/lanes*lanes, rows.Cols)
+	for i := range rows.Rows {
+		out := framed.Row(i)
+		for j, x := range rows.Row(i) {
+			if spans[j] > 0 { // A constant could overflow.
+				out[j] = x * scale
+			}
+		}
+	}
+	return framed, logScale
+}
+
+// hasGapBelow reports whether two cells of a column differ, but by less than bound.
+func hasGapBelow(rows *matrix.Dense, bound float64) bool {
+	var found atomic.Bool
+	parallel.For(rows.Cols, func(j int) {
+		column := rows.Column(j)
+		slices.Sort(column)
+		for i, x := range column[1:] {
+			if x > column[i] && x-column[i] < bound {
+				found.Store(true)
+			}
+		}
+	})
+	return found.Load()
+}

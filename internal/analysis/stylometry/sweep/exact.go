@@ -1,0 +1,46 @@
+package sweep
+
+import (
+	"slices"
+
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/knn"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/cpu"
+)
+
+// A judge finds the nearest class in float64. Each goroutine needs its own.
+type judge struct {
+	sample  matrix.Dense
+	measure *metric.Measure
+	truth   dataset.Label
+	keys    []metric.Key
+	votes   []knn.Vote
+}
+
+// newJudge returns a judge among rows of the given classes.
+func newJudge(distance metric.Distance, truth dataset.Label) *judge {
+	return &judge{
+		measure: metric.NewMeasure(distance, cpu.Best), truth: truth,
+		keys: make([]metric.Key, len(truth.ClassOf)), votes: make([]knn.Vote, len(truth.Classes)),
+	}
+}
+
+// winners returns the classes that win a query's one vote, which the voters that
+// tie for nearest share. The query and the rows are prepared for the distance.
+func (j *judge) winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
+	keys := j.keys[:len(voters)]
+	j.measure.Keys(keys, query, rows, voters)
+	_, edge := j.measure.TieRange(slices.Min(keys))
+	for class := range j.votes {
+		j.votes[class] = knn.Vote{Class: int32(class)}
+	}
+	for i, key := range keys {
+		if key <= edge {
+			j.votes[j.truth.ClassOf[voters[i]]].Weight++
+		}
+	}
+	return vote.Winners(nil, j.votes)
+}

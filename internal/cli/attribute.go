@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/present/answer"
+	"whichnorm/internal/search/metric"
+	"whichnorm/pipeline"
+	"whichnorm/study"
+)
+
+func init() {
+	register(newAttributeCommand)
+	registerFigure("attribute", "a dendrogram of the texts (for over 300, the settings' accuracy)", "attribute-distances", "attribute-settings")
+}
+
+type attributeFlags struct {
+	study.AttributeOptions
+	norms                  study.Grid
+	features               string
+	unknown                []string
+	frequencies, distances string // The files to write.
+}
+
+func newAttributeCommand(a *app) *cobra.Command {
+	var f attributeFlags
+	command := &cobra.Command{
+		Use:   "attribute DIR",
+		Short: "Score stylometric distances on a folder of texts, and attribute unknown ones",
+		Long: `Gives each text the author of its nearest other text, under many distances and
+numbers of features, and says which setting does best and how sure that is. With
+--unknown it ranks the candidate authors of other texts under that setting.
+
+DIR holds UTF-8 files named Author_Title.txt or first_last_-_title.txt, or one
+folder for each author. It may also be a table of frequencies, such as stylo's
+table_with_frequencies.txt.
+
+The distances are delta (Burrows's), wurzburg (cosine Delta), eder, argamon,
+simple, cosine and minmax; --p adds l_p norms of the z-scores. By default all
+seven are tried, with p = 0.2 and 0.5.`,
+		Example: `  whichnorm attribute novels
+  whichnorm attribute novels --unknown disputed.txt
+  whichnorm attribute novels --features chars:3 --words 500,2000 --slice 5000
+  whichnorm attribute table_with_frequencies.txt --distance delta --unknown Anon_Letter`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := f.complete(); err != nil {
+				return err
+			}
+			f.LikeLengths = !command.Flags().Changed("slice")
+			return a.attribute(command.Context(), args[0], f)
+		},
+	}
+	addListFlag(command, &f.Counts, "words", parseFeatureCount, "how many of the commonest features to use (default 100,200,300,500,1000)")
+	addListFlag(command, &f.Methods, "distance", attribution.ParseMethod, "distances by name, such as delta,wurzburg")
+	addGridFlags(command, &f.norms, "p")
+	flags := command.Flags()
+	flags.StringVar(&f.features, "features", "words", "`WHAT` to count: words, words:N for runs of N words, or chars:N")
+	flags.Float64Var(&f.Corpus.Culling, "culling", 0, "keep only features that occur in this `PERCENT` of the known texts")
+	flags.IntVar(&f.Corpus.Slice, "slice", 0, "cut texts into slices of `N` words, or 0 for none (default: as long as the shortest unknown text, if lengths differ)")
+	flags.StringArrayVar(&f.unknown, "unknown", nil, "a `FILE` or folder to attribute, or a text of the table by name; may be repeated")
+	flags.StringVar(&f.frequencies, "write-frequencies", "", "write the known texts' frequencies to `FILE`, as stylo does, or as .csv")
+	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
+	completeWith(command, "distance", attribution.Names()...)
+	completeWith(command, "features", "words", "words:2", "chars:3", "chars:4")
+	return replayable(command)
+}
+
+func parseFeatureCount(text string) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > limits.Columns/2 {
+		return 0, fmt.Errorf("%s is no number of features; use a whole number from 1 to %d", text, limits.Columns/2)
+	}
+	return n, nil
+}
+
+// complete checks the flags, and fills in the defaults.
+func (f *attributeFlags) complete() (err error) {
+	if f.Corpus.Features, err = corpus.ParseFeatures(f.features); err != nil {
+		return usageErrorf("--features: %w", err)
+	}
+	switch {
+	case !(f.Corpus.Culling >= 0 && f.Corpus.Culling <= 100):
+		return usageErrorf("--culling %v: use a percentage from 0 to 100", f.Corpus.Culling)
+	case f.Corpus.Slice < 0 || f.Corpus.Slice > 0 && f.Corpus.Slice < f.Corpus.Features.N:
+		return usageErrorf("--slice %d: use a number of words from %d, such as 5000", f.Corpus.Slice, f.Corpus.Features.N)
+	case f.frequencies != "" && f.distances != "" && sameFile(f.frequencies, f.distances):
+		return usageErrorf("both tables would go to %s; give them different names", f.frequencies)
+	}
+	norms := f.norms.Distances()
+	if f.Methods == nil && norms == nil {
+		f.Methods, norms = attribution.Named(), []metric.Distance{metric.Norm(0.2), metric.Norm(0.5)}
+	}
+	for _, norm := range norms {
+		f.Methods = append(f.Methods, attribution.OfNorm(norm))
+	}
+	if f.Counts == nil {
+		f.Counts = []int{100, 200, 300, 500, 1000}
+	}
+	f.Distances = f.distances != ""
+	return nil
+}
+
+func (a *app) attribute(ctx context.Context, source string, f attributeFlags) error {
+	shelves, err := a.readLibrary(source, f.unknown)
+	if err != nil {
+		return err
+	}
+	if shelves.Table != nil && f.Corpus.Slice > 0 {
+		return usageErrorf("--slice needs the texts themselves, and %s is a table of frequencies; name their folder instead", source)
+	}
+	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), a.checkTextTable("--write-frequencies", f.frequencies, shelves), a.checkTextTable("--write-distances", f.distances, shelves)); err != nil {
+		return err
+	}
+	b := a.newBuilder()
+	tasks := b.Attribute(shelves.Library, f.AttributeOptions)
+	name := "attribute " + filepath.Clean(source)
+	err = a.execute(ctx, name, b.Graph, func(result *pipeline.Result) error {
+		return writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
+	})
+	if err != nil {
+		return err
+	}
+	found, err := readAnswer(ctx, a, name, answer.ReadAttribute)
+	if err != nil {
+		return err
+	}
+	if len(found.Claims) > 0 {
+		return a.printClaims(found)
+	}
+	return a.printSettings(ctx, name, found)
+}

@@ -1,0 +1,33 @@
+// Package dataset holds a table that is ready for analysis, whether it came
+// from the catalog, a user's file or a folder of texts.
+package dataset
+
+import "whichnorm/internal/numeric/matrix"
+
+// Dataset is a matrix of features with what is known about its rows and columns.
+type Dataset struct {
+	Features *matrix.Dense
+	Names    Names
+	Labels   Labels
+}
+
+// Names names the features and, where the source does, the rows.
+type Names struct {
+	Columns []string
+	Rows    []string
+}
+
+// Labels holds a data set's label columns. Each is one classification task.
+type Labels []Label
+
+// Label assigns a class to every row.
+type Label struct {
+	Name     string
+	Classes  []string // Sorted, so that their order does not follow the rows'.
+	ClassOf  []int32  // For each row, an index into Classes.
+	Positive int32    // The class whose rate is the sensitivity, where there are two.
+}
+
+// Groups numbers each row's group from 0. Rows of one group never vote for each
+// other. It is empty where the rows have no groups.
+type Groups []int32

@@ -1,0 +1,82 @@
+package scale
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"whichnorm/internal/numeric/gridsum"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/parallel"
+)
+
+// fold reduces each column of m. Chunks of rows start from copies of start and
+// are merged in any order, so merge must be exact.
+func fold[T any](m *matrix.Dense, start []T, addRow func(totals []T, row []float64), merge func(total *T, part T)) []T {
+	totals := slices.Clone(start)
+	var merging sync.Mutex
+	parallel.Ranges(m.Rows, chunkRows(m), func(from, to int) {
+		parts := slices.Clone(start)
+		for i := from; i < to; i++ {
+			addRow(parts, m.Row(i))
+		}
+		merging.Lock()
+		defer merging.Unlock()
+		for j, part := range parts {
+			merge(&totals[j], part)
+		}
+	})
+	return totals
+}
+
+type span struct{ low, high float64 }
+
+func spans(m *matrix.Dense) []span {
+	return fold(m, slices.Repeat([]span{{math.Inf(1), math.Inf(-1)}}, m.Cols),
+		func(spans []span, row []float64) {
+			for j, x := range row[:len(spans)] {
+				if x < spans[j].low {
+					spans[j].low = x
+				}
+				if x > spans[j].high {
+					spans[j].high = x
+				}
+			}
+		},
+		func(total *span, part span) { *total = span{min(total.low, part.low), max(total.high, part.high)} })
+}
+
+// standardize turns a min-max scaler into a z-score one, in two passes over m.
+// magnitudes holds each column's largest absolute value times its Unit.
+func standardize(scaler Scaler, magnitudes []float64, m *matrix.Dense) {
+	n := float64(m.Rows)
+	start := make([]gridsum.Sum, m.Cols)
+	for j := range start {
+		start[j] = gridsum.New(m.Rows, magnitudes[j])
+	}
+	sums := fold(m, start, func(sums []gridsum.Sum, row []float64) {
+		for j := range sums {
+			sums[j].Add(float64(row[j] * scaler[j].Unit))
+		}
+	}, (*gridsum.Sum).Merge)
+	for j, sum := range sums {
+		scaler[j].Origin = sum.Total() / n
+		// Rounding can put the mean just outside the column's range.
+		farthest := scaler[j].Spread + magnitudes[j]*0x1p-51
+		start[j] = gridsum.New(m.Rows, farthest*farthest)
+	}
+	squares := fold(m, start, func(sums []gridsum.Sum, row []float64) {
+		for j := range sums {
+			deviation := float64(row[j]*scaler[j].Unit) - scaler[j].Origin
+			sums[j].Add(float64(deviation * deviation))
+		}
+	}, (*gridsum.Sum).Merge)
+	for j, square := range squares {
+		if scaler[j].Unit == 0 {
+			continue
+		}
+		// The squares are about the rounded mean. On a large offset its error shows.
+		excess := math.FMA(-n, scaler[j].Origin, sums[j].Coarse) + sums[j].Fine
+		scaler[j].Spread = math.Sqrt((square.Total() - excess*excess/n) / (n - 1))
+	}
+}

@@ -1,0 +1,97 @@
+// Package scale puts a table's columns on a common scale. No result depends on
+// the order of rows or columns, to the last bit. Callers reject NaN and infinite input.
+package scale
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/parallel"
+)
+
+// Method is a scaling. Its text is its name in flags and results.
+type Method string
+
+// The scalings. A constant column becomes 0 under ZScore and MinMax.
+const (
+	None   Method = "none"
+	ZScore Method = "zscore" // (x - mean) / sd, with the n-1 standard deviation.
+	MinMax Method = "minmax" // (x - min) / (max - min).
+)
+
+// Parse reads a scaling's name, in any letter case.
+func Parse(name string) (Method, error) {
+	switch method := Method(strings.ToLower(strings.TrimSpace(name))); method {
+	case None, ZScore, MinMax:
+		return method, nil
+	}
+	return "", fmt.Errorf("%q is not a scaling; use none, zscore or minmax", name)
+}
+
+// UnmarshalText reads what Parse reads.
+func (m *Method) UnmarshalText(text []byte) (err error) {
+	*m, err = Parse(string(text))
+	return err
+}
+
+// A Scaler scales rows as the rows that it was fitted to. It is empty for None.
+type Scaler []Column
+
+// Column maps x to (x*Unit - Origin) / Spread. Unit is a power of two that
+// brings the column near 1, so that no sum or square overflows or underflows;
+// it changes no rounding. It is 0 for a constant column.
+type Column struct{ Unit, Origin, Spread float64 }
+
+// Fit measures the columns of m.
+func Fit(method Method, m *matrix.Dense) Scaler {
+	if method == None {
+		return nil
+	}
+	scaler, magnitudes := make(Scaler, m.Cols), make([]float64, m.Cols)
+	for j, span := range spans(m) {
+		if !(span.low < span.high) {
+			scaler[j] = Column{Spread: 1}
+			continue
+		}
+		magnitude := max(-span.low, span.high)
+		_, exponent := math.Frexp(magnitude)
+		unit := math.Ldexp(1, -min(max(exponent, -1000), 1000))
+		scaler[j] = Column{Unit: unit, Origin: span.low * unit, Spread: span.high*unit - span.low*unit}
+		magnitudes[j] = magnitude * unit
+	}
+	switch method {
+	case MinMax:
+	case ZScore:
+		standardize(scaler, magnitudes, m)
+	default:
+		panic("scale: unknown method " + method)
+	}
+	return scaler
+}
+
+// Apply returns the scaled rows: m itself for None, and otherwise a new matrix.
+func (s Scaler) Apply(m *matrix.Dense) *matrix.Dense {
+	if len(s) == 0 {
+		return m
+	}
+	if len(s) != m.Cols {
+		panic("scale: the rows differ in length from those fitted")
+	}
+	scaled := matrix.New(m.Rows, m.Cols)
+	parallel.Ranges(m.Rows, chunkRows(m), func(from, to int) {
+		for i := from; i < to; i++ {
+			row, out := m.Row(i)[:len(s)], scaled.Row(i)[:len(s)]
+			for j, c := range s {
+				// Adding 0 turns -0 into 0, so that equal matrices have equal bytes.
+				out[j] = (float64(row[j]*c.Unit)-c.Origin)/c.Spread + 0
+			}
+		}
+	})
+	return scaled
+}
+
+// chunkRows is the number of rows in one thread's share of a pass: enough to
+// outweigh starting the thread and merging its totals.
+func chunkRows(m *matrix.Dense) int { return max(256, (1<<17)/(m.Cols+1)) }

@@ -1,0 +1,138 @@
+// Package holdout splits labelled rows into training and test rows, again and
+// again, and compares methods across those splits.
+package holdout
+
+import (
+	"math"
+
+	"whichnorm/internal/data/scale"
+	"whichnorm/internal/numeric/matrix"
+)
+
+// Rows is a matrix with each row's class and unit. A unit is a group of rows, or
+// one row where there are no groups. No split divides a unit.
+type Rows struct {
+	*matrix.Dense
+	ClassOf []int32
+	Classes int // The number of classes, of which some may have no row here.
+	Units   []int32
+}
+
+// Select returns a copy of the given rows, in the given order.
+func (r Rows) Select(rows []int) Rows {
+	return Rows{matrix.SelectRows(r.Dense, rows), pick(r.ClassOf, rows), r.Classes, pick(r.Units, rows)}
+}
+
+// SelectColumns returns a copy of the given columns, in the given order.
+func (r Rows) SelectColumns(columns ...int) Rows {
+	r.Dense = matrix.SelectColumns(r.Dense, columns)
+	return r
+}
+
+func pick[T any](values []T, indices []int) []T {
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+// ClassMeans returns each class's mean row, which is 0 if it has none, and its size.
+func (r Rows) ClassMeans() (means *matrix.Dense, sizes []int) {
+	means, sizes = matrix.New(r.Classes, r.Cols), make([]int, r.Classes)
+	for i, class := range r.ClassOf {
+		sizes[class]++
+		sums := means.Row(int(class))
+		for j, x := range r.Row(i) {
+			sums[j] += x
+		}
+	}
+	for class, size := range sizes {
+		for j := range r.Cols {
+			means.Row(class)[j] /= float64(max(size, 1))
+		}
+	}
+	return means, sizes
+}
+
+// varyingColumns returns the columns that hold two different numbers.
+func varyingColumns(m *matrix.Dense) []int {
+	var varying []int
+	var first [1]float64
+	for j := range m.Cols {
+		if variesWithin(m, j, first[:], func(int) int32 { return 0 }) {
+			varying = append(varying, j)
+		}
+	}
+	return varying
+}
+
+// ColumnsFixedByClass returns the columns that hold one number within each class.
+func (r Rows) ColumnsFixedByClass() []int {
+	var fixed []int
+	first := make([]float64, r.Classes)
+	for j := range r.Cols {
+		if !variesWithin(r.Dense, j, first, func(row int) int32 { return r.ClassOf[row] }) {
+			fixed = append(fixed, j)
+		}
+	}
+	return fixed
+}
+
+// variesWithin reports whether any part of a column holds two different numbers.
+// first is scratch space, with a cell for each part.
+func variesWithin(m *matrix.Dense, column int, first []float64, partOf func(row int) int32) bool {
+	for part := range first {
+		first[part] = math.NaN()
+	}
+	for i := range m.Rows {
+		if x, seen := m.At(i, column), &first[partOf(i)]; math.IsNaN(*seen) {
+			*seen = x
+		} else if x != *seen && !math.IsNaN(x) {
+			return true
+		}
+	}
+	return false
+}
+
+// A Split is training and test rows, ready for a classifier.
+type Split struct {
+	Train, Test Rows
+	// Columns holds each column's place in the rows that were split. It leaves out
+	// those that are constant in training, and may be empty.
+	Columns []int
+}
+
+// farthest bounds a test row's z-score, so that no distance overflows.
+const farthest = 1e12
+
+// NewSplit fills missing (NaN) cells with the training mean, and z-scores by the
+// training rows. Nothing of a test row affects any other row.
+func NewSplit(rows Rows, train, test []int) Split {
+	s := Split{Train: rows.Select(train), Test: rows.Select(test)}
+	if s.Columns = varyingColumns(s.Train.Dense); len(s.Columns) < rows.Cols {
+		s.Train, s.Test = s.Train.SelectColumns(s.Columns...), s.Test.SelectColumns(s.Columns...)
+	}
+	means, known := make([]float64, len(s.Columns)), make([]float64, len(s.Columns))
+	for i := range s.Train.Rows {
+		for j, x := range s.Train.Row(i) {
+			if !math.IsNaN(x) {
+				known[j]++
+				means[j] += x/known[j] - means[j]/known[j] // A sum could overflow.
+			}
+		}
+	}
+	for _, m := range []*matrix.Dense{s.Train.Dense, s.Test.Dense} {
+		for at, x := range m.Data {
+			if math.IsNaN(x) {
+				m.Data[at] = means[at%m.Cols]
+			}
+		}
+	}
+	scaler := scale.Fit(scale.ZScore, s.Train.Dense)
+	s.Train.Dense, s.Test.Dense = scaler.Apply(s.Train.Dense), scaler.Apply(s.Test.Dense)
+	for at, z := range s.Test.Data {
+		s.Test.Data[at] = min(max(z, -farthest), farthest)
+	}
+	return s
+}

@@ -1,0 +1,128 @@
+package intake
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whichnorm/internal/ingest/table"
+)
+
+// applyChoices gives the columns that the user named their roles.
+func (r *reading) applyChoices() error {
+	chosenBy := make(map[int]string)
+	r.asked = make(map[int]bool)
+	for _, choice := range []struct {
+		flag    string
+		columns []string
+		role    Role
+	}{
+		{"--label", []string{r.Options.Label}, Label},
+		{"--group", []string{r.Group}, Group},
+		{"--time", []string{r.timeColumn()}, Time},
+		{"--drop", r.Drop, Dropped},
+		{"--keep", r.Keep, Used},
+		{"--categorical", r.Categorical, Used},
+	} {
+		for _, name := range choice.columns {
+			if name == "" {
+				continue
+			}
+			j, err := FindColumn(r.Table, name)
+			if err != nil {
+				return fmt.Errorf("%s: %w", choice.flag, err)
+			}
+			use := &r.uses[j]
+			if (use.Role == Group || use.Role == Time) && choice.role == Dropped {
+				continue // It is no feature anyway.
+			}
+			if use.Role == Label && choice.flag == "--categorical" {
+				use.Coded, use.Verbatim = true, true
+				continue
+			}
+			if use.Role != "" && use.Role != choice.role {
+				return fmt.Errorf("%s and %s both name %s; give it to one of them", chosenBy[j], choice.flag, use.place())
+			}
+			use.Role, chosenBy[j], r.asked[j] = choice.role, choice.flag, choice.role == Used
+			if choice.flag == "--categorical" {
+				use.Coded, use.Verbatim = true, true
+			}
+		}
+	}
+	// What the later steps read as text comes from one pass over the file.
+	wanted := withRole(r.uses, Label, Group)
+	for j, use := range r.uses {
+		if use.Coded || (use.Role == "" || use.Role == Used) && r.Columns[j].Kind != table.Numeric ||
+			use.Role == "" && r.HasHeader && (hintOf(use.Name) == plainID || labelTier(use.Name) >= 0) {
+			wanted = append(wanted, j)
+		}
+	}
+	r.fetchTexts(wanted...)
+	return nil
+}
+
+// FindColumn returns the index of the column with a name, in any letter case and
+// spacing where only one fits, or else with a number from 1.
+func FindColumn(t *table.Table, name string) (int, error) {
+	for _, form := range []func(string) string{strings.TrimSpace, nameKey} {
+		var found []string
+		match, wanted := -1, form(name)
+		for j, column := range t.Columns {
+			if form(column.Name) == wanted {
+				match, found = j, append(found, strconv.Itoa(t.SourceColumn(j)))
+			}
+		}
+		if len(found) == 1 {
+			return match, nil
+		}
+		if len(found) > 1 {
+			return 0, fmt.Errorf("columns %s are all named %q; give the number of the one you mean", list(found), name)
+		}
+	}
+	first, last := t.SourceColumn(0), t.SourceColumn(len(t.Columns)-1)
+	if number, err := strconv.Atoi(strings.TrimSpace(name)); err == nil {
+		for j := range t.Columns {
+			if t.SourceColumn(j) == number {
+				return j, nil
+			}
+		}
+		return 0, fmt.Errorf("there is no column %d with data; the columns have the numbers %d to %d", number, first, last)
+	}
+	if !t.HasHeader {
+		return 0, fmt.Errorf("there is no column %q, as no header was found; give a number from %d to %d, or use --header yes", name, first, last)
+	}
+	return 0, fmt.Errorf("there is no column %q; choose from %s", name, list(likestFirst(t, name)))
+}
+
+// nameKey is equal for names that differ only in letter case, spacing or Unicode form.
+func nameKey(name string) string { return fold(strings.Join(strings.Fields(tidy(name)), " ")) }
+
+// likestFirst returns the columns' names. Where a message cannot list them all, those
+// that share the most letters with the given name come first.
+func likestFirst(t *table.Table, name string) []string {
+	names := make([]string, len(t.Columns))
+	for j, column := range t.Columns {
+		names[j] = Shown(column.Name)
+	}
+	if len(names) <= longestList {
+		return names
+	}
+	unlike := make(map[string]int, len(names))
+	for _, other := range names {
+		surplus := make(map[rune]int)
+		for _, letter := range nameKey(name) {
+			surplus[letter]++
+		}
+		for _, letter := range nameKey(other) {
+			surplus[letter]--
+		}
+		count := 0
+		for _, n := range surplus {
+			count += max(n, -n)
+		}
+		unlike[other] = count
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return unlike[a] - unlike[b] })
+	return names
+}

@@ -1,0 +1,156 @@
+package table
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/x448/float16"
+
+	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/parallel"
+)
+
+const npyMagic = "\x93NUMPY"
+
+var errNPYHeader = errors.New("the .npy header is cut short or damaged; save the array again with numpy.save")
+
+// An npyArray is what a .npy header says, and the bytes that follow it.
+type npyArray struct {
+	dtype         string // Byte order, kind and size, such as "<f8".
+	rows, columns int
+	fortranOrder  bool
+	cells         []byte
+}
+
+// readNPY reads NumPy's format. A vector becomes one column.
+func readNPY(data []byte, fileSize int) (*Table, error) {
+	a, err := parseNPY(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := limits.CheckSparse(a.rows, a.columns, fileSize); err != nil {
+		return nil, err
+	}
+	decode := npyDecoder(a.dtype[1:])
+	if decode == nil {
+		return nil, fmt.Errorf("the array has the type %.40q; save real numbers, as array.astype(float) gives", a.dtype)
+	}
+	size, n := int(a.dtype[2]-'0'), a.rows*a.columns
+	if n*size != len(a.cells) {
+		return nil, fmt.Errorf("the header claims %d rows of %d columns in %d bytes, but %d follow; save the one array again with numpy.save",
+			a.rows, a.columns, n*size, len(a.cells))
+	}
+	if start := unsafe.Pointer(unsafe.SliceData(a.cells)); a.dtype == "<f8" && !a.fortranOrder && n > 0 && uintptr(start)%8 == 0 {
+		numbers := &matrix.Dense{Rows: a.rows, Cols: a.columns, Data: unsafe.Slice((*float64)(start), n)}
+		if allFinite(numbers.Data) { // Otherwise cells are rewritten, which the caller's bytes must not be.
+			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers, Bare: true}, nil
+		}
+	}
+	t, err := numericTable(nil, a.decode(size, decode))
+	if err == nil {
+		t.Bare = true
+	}
+	return t, err
+}
+
+func (a npyArray) decode(size int, decode func([]byte) float64) *matrix.Dense {
+	rowStep, columnStep := a.columns*size, size
+	if a.fortranOrder {
+		rowStep, columnStep = size, a.rows*size
+	}
+	numbers := matrix.New(a.rows, a.columns)
+	parallel.Ranges(a.rows, 1+cellsPerChunk/max(1, a.columns), func(from, to int) {
+		swapped := make([]byte, size)
+		for i := from; i < to; i++ {
+			row := numbers.Row(i)
+			for j := range row {
+				cell := a.cells[i*rowStep+j*columnStep:]
+				if a.dtype[0] == '>' {
+					copy(swapped, cell)
+					slices.Reverse(swapped)
+					cell = swapped
+				}
+				row[j] = decode(cell)
+			}
+		}
+	})
+	return numbers
+}
+
+// parseNPY reads the header: a version, a length, and a Python dictionary such as
+// {'descr': '<f8', 'fortran_order': False, 'shape': (3, 2), }.
+func parseNPY(data []byte) (npyArray, error) {
+	if len(data) < 12 {
+		return npyArray{}, errNPYHeader
+	}
+	start, length := 10, int(binary.LittleEndian.Uint16(data[8:]))
+	if data[6] > 1 {
+		start, length = 12, int(binary.LittleEndian.Uint32(data[8:]))
+	}
+	if start+length > len(data) {
+		return npyArray{}, errNPYHeader
+	}
+	header := strings.ReplaceAll(strings.ReplaceAll(string(data[start:start+length]), " ", ""), `"`, "'")
+	between := func(before, after string) string {
+		_, rest, _ := strings.Cut(header, before)
+		value, _, _ := strings.Cut(rest, after)
+		return value
+	}
+	a := npyArray{dtype: between("'descr':'", "'"), fortranOrder: strings.Contains(header, "'fortran_order':True"), cells: data[start+length:]}
+	if strings.Contains(header, "'descr':[") {
+		return a, errors.New("the array has named fields; save a plain array of numbers, or CSV")
+	}
+	if a.dtype == "" || !strings.Contains(header, "'shape':(") {
+		return a, errNPYHeader
+	}
+	var shape []int
+	for size := range strings.FieldsFuncSeq(between("'shape':(", ")"), func(r rune) bool { return r == ',' }) {
+		n, err := strconv.Atoi(strings.TrimSuffix(size, "L")) // Python 2 marks long integers.
+		if err != nil {
+			return a, errNPYHeader
+		}
+		shape = append(shape, n)
+	}
+	if len(shape) != 1 && len(shape) != 2 {
+		return a, fmt.Errorf("the array has %d dimensions; save rows and columns, as array.reshape(len(array), -1) gives", len(shape))
+	}
+	a.rows, a.columns = shape[0], append(shape, 1)[1]
+	return a, nil
+}
+
+// npyDecoder returns what reads one little-endian cell of a type, or nil.
+func npyDecoder(kind string) func([]byte) float64 {
+	order := binary.LittleEndian
+	switch kind {
+	case "f8":
+		return func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) }
+	case "f4":
+		return func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
+	case "f2":
+		return func(b []byte) float64 { return float64(float16.Frombits(order.Uint16(b)).Float32()) }
+	case "i8":
+		return func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
+	case "i4":
+		return func(b []byte) float64 { return float64(int32(order.Uint32(b))) }
+	case "i2":
+		return func(b []byte) float64 { return float64(int16(order.Uint16(b))) }
+	case "i1":
+		return func(b []byte) float64 { return float64(int8(b[0])) }
+	case "u8":
+		return func(b []byte) float64 { return float64(order.Uint64(b)) }
+	case "u4":
+		return func(b []byte) float64 { return float64(order.Uint32(b)) }
+	case "u2":
+		return func(b []byte) float64 { return float64(order.Uint16(b)) }
+	case "u1", "b1":
+		return func(b []byte) float64 { return float64(b[0]) }
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package table
+
+import (
+	"math"
+	"strconv"
+	"sync/atomic"
+
+	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/parallel"
+)
+
+// A typedColumn comes from a binary format that declares its type. It has numbers
+// or texts; one with both is numeric, and spells truth values or long integers.
+type typedColumn struct {
+	numbers []float64
+	texts   []string
+}
+
+// typedTable makes a table from columns that each have the given number of rows.
+func typedTable(names []string, columns []typedColumn, rows int, options Options) (*Table, error) {
+	if err := limits.CheckShape(rows, len(columns)); err != nil {
+		return nil, err
+	}
+	numbers := matrix.New(rows, len(columns))
+	parallel.Ranges(rows, 256, func(from, to int) {
+		for j, column := range columns {
+			for i := from; i < to; i++ {
+				if column.numbers == nil {
+					numbers.Data[i*len(columns)+j] = math.NaN()
+				} else {
+					numbers.Data[i*len(columns)+j] = column.numbers[i]
+				}
+			}
+		}
+	})
+	t, err := numericTable(names, numbers)
+	if err != nil {
+		return nil, err
+	}
+	spelt := make([][]string, len(columns))
+	for j, column := range columns {
+		if spelt[j] = column.texts; column.numbers != nil {
+			continue
+		}
+		var tally tally
+		for i, text := range column.texts {
+			if text == "" {
+				tally.missing++
+			} else {
+				tally.addWord(i, text)
+			}
+		}
+		tally.describe(&t.Columns[j], rows)
+	}
+	t.texts = func(wanted []int) [][]string {
+		texts := make([][]string, len(wanted))
+		for k, j := range wanted {
+			if texts[k] = spelt[j]; texts[k] == nil {
+				texts[k] = formatColumn(numbers, j)
+			}
+		}
+		return texts
+	}
+	if t.markMissing(options.Missing); !options.AsWritten {
+		t.markTimes(nil)
+	}
+	return t, nil
+}
+
+// numericTable takes over a matrix. An infinite cell counts as a stray word, as
+// it does in a text file.
+func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
+	if len(numbers.Data) == 0 {
+		return nil, errNoRows
+	}
+	if allFinite(numbers.Data) {
+		return &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}, nil
+	}
+	tallies := make([]tally, numbers.Cols)
+	for at, value := range numbers.Data {
+		if value-value == 0 {
+			continue
+		}
+		if tally := &tallies[at%numbers.Cols]; math.IsNaN(value) {
+			tally.missing++
+		} else {
+			tally.addWord(at/numbers.Cols, FormatNumber(value))
+		}
+		numbers.Data[at] = math.NaN() // One NaN for all, since digests see their bits.
+	}
+	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
+	for j, tally := range tallies {
+		if tally.describe(&t.Columns[j], numbers.Rows); tally.words > 0 {
+			t.Columns[j].Kind = MostlyNumeric
+		}
+	}
+	return t, nil
+}
+
+func allFinite(values []float64) bool {
+	var found atomic.Bool
+	parallel.Ranges(len(values), 1<<17, func(from, to int) {
+		var a, b, c, d float64 // x*0 is 0, unless x is infinite or NaN.
+		rest := values[from:to]
+		for ; len(rest) >= 4; rest = rest[4:] {
+			a, b, c, d = a+rest[0]*0, b+rest[1]*0, c+rest[2]*0, d+rest[3]*0
+		}
+		for _, value := range rest {
+			a += value * 0
+		}
+		if a+b+c+d != 0 {
+			found.Store(true)
+		}
+	})
+	return !found.Load()
+}
+
+func truthTexts(numbers []float64) []string {
+	return spell(numbers, func(value float64) string { return strconv.FormatBool(value != 0) })
+}
+
+// spell formats numbers, and leaves the missing ones empty.
+func spell(numbers []float64, format func(float64) string) []string {
+	texts := make([]string, len(numbers))
+	for i, value := range numbers {
+		if !math.IsNaN(value) {
+			texts[i] = format(value)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,98 @@
+// Package matrix holds the table of numbers that stages pass to each other.
+package matrix
+
+import (
+	"errors"
+	"slices"
+
+	"whichnorm/internal/sys/packed"
+)
+
+// Dense is a row-major matrix. Unlike gonum's it may have no rows or columns.
+// Stages share one matrix in memory, so nobody changes a matrix they were given.
+type Dense struct {
+	Rows, Cols int
+	Data       []float64
+}
+
+// New returns a matrix of zeros.
+func New(rows, cols int) *Dense {
+	return &Dense{Rows: rows, Cols: cols, Data: packed.Make[float64](rows * cols)}
+}
+
+// FromRows copies rows of equal length into a matrix.
+func FromRows(rows [][]float64) *Dense {
+	if len(rows) == 0 {
+		return New(0, 0)
+	}
+	m := New(len(rows), len(rows[0]))
+	for i, row := range rows {
+		if len(row) != m.Cols {
+			panic("matrix: rows differ in length")
+		}
+		copy(m.Row(i), row)
+	}
+	return m
+}
+
+// Row returns row i, sharing the matrix's memory.
+func (m *Dense) Row(i int) []float64 {
+	return m.Data[i*m.Cols : (i+1)*m.Cols : (i+1)*m.Cols]
+}
+
+// At returns the cell in row i and column j.
+func (m *Dense) At(i, j int) float64 { return m.Data[i*m.Cols+j] }
+
+// Column returns a copy of column j.
+func (m *Dense) Column(j int) []float64 {
+	column := make([]float64, m.Rows)
+	for i := range column {
+		column[i] = m.At(i, j)
+	}
+	return column
+}
+
+// SelectRows returns a copy of the given rows, in the given order.
+func SelectRows[I int | int32](m *Dense, rows []I) *Dense {
+	selected := New(len(rows), m.Cols)
+	for i, row := range rows {
+		copy(selected.Row(i), m.Row(int(row)))
+	}
+	return selected
+}
+
+// SelectColumns returns a copy of the given columns, in the given order.
+func SelectColumns(m *Dense, columns []int) *Dense {
+	selected := New(m.Rows, len(columns))
+	selected.SetToColumns(m, columns)
+	return selected
+}
+
+// SetToColumns is SelectColumns into m, whose memory it reuses.
+func (m *Dense) SetToColumns(source *Dense, columns []int) {
+	m.Rows, m.Cols = source.Rows, len(columns)
+	m.Data = slices.Grow(m.Data[:0], m.Rows*m.Cols)[:m.Rows*m.Cols]
+	for i := range m.Rows {
+		from, to := source.Row(i), m.Row(i)[:len(columns)]
+		for j, column := range columns {
+			to[j] = from[column]
+		}
+	}
+}
+
+// MarshalBinary gives equal bytes for equal matrices.
+func (m *Dense) MarshalBinary() ([]byte, error) {
+	data := packed.Append(packed.Make[byte](32 + 8*len(m.Data))[:0], []int64{int64(m.Rows), int64(m.Cols)})
+	return packed.Append(data, m.Data), nil
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (m *Dense) UnmarshalBinary(data []byte) error {
+	r := packed.Reader{Data: data}
+	shape, cells := packed.Read[int64](&r), packed.Read[float64](&r)
+	if r.Err != nil || len(shape) != 2 || shape[0]*shape[1] != int64(len(cells)) {
+		return errors.New("matrix: the stored shape and cells disagree")
+	}
+	*m = Dense{Rows: int(shape[0]), Cols: int(shape[1]), Data: cells}
+	return nil
+}

@@ -1,0 +1,157 @@
+package knn
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/tile"
+	"whichnorm/internal/sys/cpu"
+)
+
+// crowdedBallots visits the ballots at the crowded edges of some queries. It
+// finds all rows within each edge again, and keeps only the counts of their classes.
+func (l *Lists) crowdedBallots(ctx context.Context, p Problem, queries []int32, ks []int, labels dataset.Labels, visit func(Ballot)) error {
+	prepared, err := p.prepare(l.Distance)
+	if err != nil {
+		return err
+	}
+	s := newIndex(prepared, cpu.Best).newSieve(l.Distance)
+	census := &census{lists: l, ks: ks, labels: labels, visit: visit}
+	g := s.newGauge()
+	var ranges []rangeQuery
+	for slot, query := range s.queries.rows {
+		if _, crowded := slices.BinarySearch(queries, query); crowded {
+			ranges = append(ranges, rangeQuery{slot, slices.Max(census.bounds(nil, &g, slot))})
+		}
+	}
+	return s.scanRanges(ctx, ranges, func() rangeVisitor {
+		return &counter{census: census, gauge: s.newGauge(), box: newBallotBox(labels)}
+	})
+}
+
+// A census is what the counters of one call share.
+type census struct {
+	lists  *Lists
+	ks     []int
+	labels dataset.Labels
+	mutex  sync.Mutex
+	visit  func(Ballot)
+}
+
+// notCrowded is the bound of an edge that needs no counting.
+const notCrowded metric.Key = -1
+
+// bounds appends, for each k, the greatest key within the edge of the query in a slot.
+func (c *census) bounds(dst []metric.Key, g *gauge, slot int) []metric.Key {
+	query := int(g.queries.rows[slot])
+	for _, k := range c.ks {
+		bound := notCrowded
+		if e, votes := c.lists.edgeAt(query, k); e.crowded() {
+			_, bound = g.measure.TieRange(g.keyOf(slot, c.lists.head(query, k)[votes-1]))
+		}
+		dst = append(dst, bound)
+	}
+	return dst
+}
+
+// A counter counts the classes within the crowded edges of a batch of queries.
+type counter struct {
+	*census
+	gauge
+	box   *ballotBox
+	batch []rangeQuery
+	lanes [tile.Side]struct {
+		bounds []metric.Key
+		// counts[k][label][class]. Edges with the same bound use the first one's counts.
+		counts [][][]int32
+	}
+}
+
+func (c *counter) begin(queries []rangeQuery) {
+	c.batch = queries
+	for i, q := range queries {
+		lane := &c.lanes[i]
+		lane.bounds = c.bounds(lane.bounds[:0], &c.gauge, q.slot)
+		for k := range c.ks {
+			if len(lane.counts) == k {
+				lane.counts = append(lane.counts, make([][]int32, len(c.labels)))
+			}
+			for li, label := range c.labels {
+				lane.counts[k][li] = append(lane.counts[k][li][:0], make([]int32, len(label.Classes))...)
+			}
+		}
+		if query := c.queries.rows[q.slot]; !c.grouped && c.ownCopies(query) != nil {
+			c.take(i, []neighbor{{c.keyOf(q.slot, query), query}})
+		}
+	}
+}
+
+func (c *counter) take(i int, found []neighbor) metric.Key {
+	lane := &c.lanes[i]
+	for k, bound := range lane.bounds {
+		if bound == notCrowded || slices.Index(lane.bounds, bound) < k {
+			continue
+		}
+		for li, label := range c.labels {
+			counts := lane.counts[k][li]
+			for _, n := range found {
+				switch {
+				case n.key > bound:
+				case c.numberOf == nil:
+					counts[label.ClassOf[n.row]]++
+				default:
+					for _, row := range c.copies(n.row) {
+						counts[label.ClassOf[row]]++
+					}
+				}
+			}
+		}
+	}
+	return c.batch[i].bound
+}
+
+func (c *counter) end() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for i, q := range c.batch {
+		lane, first := &c.lanes[i], c.queries.rows[q.slot]
+		queries, ownKey := c.ownCopies(first), noBound
+		if queries == nil {
+			queries = []int32{first}
+		} else if !c.grouped {
+			ownKey = c.keyOf(q.slot, first)
+		}
+		for k, bound := range lane.bounds {
+			for _, query := range queries {
+				if bound != notCrowded {
+					c.cast(int(query), k, lane.counts[slices.Index(lane.bounds, bound)], ownKey <= bound)
+				}
+			}
+		}
+	}
+}
+
+// cast visits a query's ballots for one k. counts has the rows nearer than the
+// edge too, and the query itself if countsSelf is set.
+func (c *counter) cast(query, k int, counts [][]int32, countsSelf bool) {
+	e, votes := c.lists.edgeAt(query, c.ks[k])
+	for li, label := range c.labels {
+		sharers := 0
+		for class, count := range counts[li] {
+			if countsSelf && int32(class) == label.ClassOf[query] {
+				count--
+			}
+			if sharers += int(count); count > 0 {
+				c.box.add(int32(class), false, count)
+			}
+		}
+		for _, row := range c.lists.head(query, e.nearer()) {
+			c.box.add(label.ClassOf[row], true, 1)
+			c.box.add(label.ClassOf[row], false, -1)
+		}
+		c.visit(Ballot{query, k, li, c.box.count(votes-e.nearer(), sharers-e.nearer()), true})
+	}
+}

@@ -1,0 +1,103 @@
+package knn
+
+import (
+	"context"
+	"sync/atomic"
+
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/parallel"
+)
+
+// Distances returns, for each query of the problem that l answers, the distances
+// to the k rows that Nearest gives. Cells with no row are 0.
+func (l *Lists) Distances(p Problem, k int) (*matrix.Dense, error) {
+	prepared, err := p.prepare(l.Distance)
+	if err != nil {
+		return nil, err
+	}
+	distances := matrix.New(l.Queries(), k)
+	parallel.Ranges(l.Queries(), 256, func(from, to int) {
+		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
+		for query := from; query < to; query++ {
+			rows := l.head(query, k)
+			measure.Keys(keys[:len(rows)], prepared.queries().Row(query), prepared.Rows, rows)
+			for i := range rows {
+				distances.Row(query)[i] = measure.Distance(keys[i])
+			}
+		}
+	})
+	return distances, nil
+}
+
+// CountPairs returns, for each radius, the number of unordered pairs of rows whose
+// Euclidean distance is less than it.
+func CountPairs(ctx context.Context, rows *matrix.Dense, radii []float64) ([]int64, error) {
+	p, err := Problem{Rows: rows}.prepare(metric.Norm(2))
+	if err != nil || rows.Rows == 0 {
+		return make([]int64, len(radii)), err
+	}
+	s := newIndex(p, cpu.Best).newSieve(metric.Norm(2))
+	bounds, totals, widest := make([]metric.Key, len(radii)), make([]atomic.Int64, len(radii)), metric.Key(0)
+	for i, radius := range radii {
+		bounds[i] = metric.Key(radius * radius)
+		widest = max(widest, bounds[i])
+	}
+	var ranges []rangeQuery
+	for slot, row := range s.queries.rows {
+		if row >= 0 {
+			ranges = append(ranges, rangeQuery{slot, widest})
+		}
+	}
+	err = s.scanRanges(ctx, ranges, func() rangeVisitor {
+		return &pairCounter{index: s.index, bounds: bounds, totals: totals, counts: make([]int64, len(radii))}
+	})
+	counts := make([]int64, len(radii))
+	for i := range counts {
+		counts[i] = totals[i].Load() / 2
+	}
+	return counts, err
+}
+
+// A pairCounter counts ordered pairs with keys below each bound.
+type pairCounter struct {
+	*index
+	bounds []metric.Key
+	totals []atomic.Int64
+	counts []int64
+	batch  []rangeQuery
+}
+
+func (c *pairCounter) weight(row int32) int64 { return int64(max(1, len(c.copies(row)))) }
+
+func (c *pairCounter) add(key metric.Key, pairs int64) {
+	for i, bound := range c.bounds {
+		if key < bound {
+			c.counts[i] += pairs
+		}
+	}
+}
+
+func (c *pairCounter) begin(queries []rangeQuery) {
+	c.batch = queries
+	for _, q := range queries {
+		copies := c.weight(c.queries.rows[q.slot])
+		c.add(0, copies*(copies-1))
+	}
+}
+
+func (c *pairCounter) take(i int, found []neighbor) metric.Key {
+	copies := c.weight(c.queries.rows[c.batch[i].slot])
+	for _, n := range found {
+		c.add(n.key, copies*c.weight(n.row))
+	}
+	return c.batch[i].bound
+}
+
+func (c *pairCounter) end() {
+	for i, count := range c.counts {
+		c.totals[i].Add(count)
+	}
+	clear(c.counts)
+}

@@ -1,0 +1,29 @@
+package knn
+
+import (
+	"cmp"
+	"fmt"
+
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/parallel"
+)
+
+// checkFinite names the first cell that is NaN or infinite. No bound holds for such a
+// cell, so a search would never prove its lists.
+func checkFinite(m *matrix.Dense, rowName string) error {
+	if m == nil {
+		return nil
+	}
+	const piece = 1 << 17
+	errs := make([]error, len(m.Data)/piece+1)
+	parallel.Ranges(len(m.Data), piece, func(from, to int) {
+		for i, cell := range m.Data[from:to] {
+			if cell-cell != 0 {
+				errs[from/piece] = fmt.Errorf("%s %d, column %d holds %v, so no distance to it exists; fill the cell or leave the column out",
+					rowName, (from+i)/m.Cols+1, (from+i)%m.Cols+1, cell)
+				return
+			}
+		}
+	})
+	return cmp.Or(errs...)
+}

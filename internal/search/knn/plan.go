@@ -1,0 +1,200 @@
+package knn
+
+import (
+	"math"
+	"slices"
+
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/tile"
+	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/parallel"
+)
+
+// Strategy is a way to fill the shortlists.
+type Strategy string
+
+const (
+	// tree walks a k-d tree for each block of queries. It wins in few dimensions.
+	tree Strategy = "tree"
+	// dense visits each tile once for both its blocks, with several norms fused.
+	dense Strategy = "dense"
+	// product is dense on the int16 grid, for the Euclidean and cosine distances.
+	product Strategy = "product"
+)
+
+// A member is one distance of a search.
+type member struct {
+	*sieve
+	answer *answer
+	shape  tile.Shape
+	// The estimated cycles for one block of queries, by tree and dense.
+	treeCycles, denseCycles float64
+}
+
+// Rough costs in cycles, beside those of the columns.
+const (
+	tileOverhead  = 50
+	stripOverhead = 8
+	fusedShare    = 0.7 // What a norm costs in a fused kernel, against its own.
+)
+
+// plan tries each distance on a few blocks, and from that chooses its strategy
+// and the width of its shortlists. A poor choice costs time, never correctness.
+func plan(x *index, members []*member, o Options) (passes []*pass) {
+	parallel.For(len(members), func(i int) { members[i].tryTree() })
+	for _, set := range fuse(members) {
+		for _, m := range set {
+			if len(set) > 1 {
+				m.denseCycles *= fusedShare
+			}
+		}
+	}
+	var denseMembers []*member
+	for _, m := range members {
+		byTree := o.strategy == tree || o.strategy == "" && m.treeCycles < m.denseCycles
+		switch {
+		case !byTree:
+			denseMembers = append(denseMembers, m)
+		case m.tryProduct(m.treeCycles, o):
+			passes = append(passes, newPass(product, m.denseCycles, m))
+		default:
+			passes = append(passes, newPass(tree, m.treeCycles, m))
+		}
+	}
+	for _, set := range fuse(denseMembers) {
+		strategy, cycles := dense, 0.0
+		if len(set) == 1 && set[0].tryProduct(set[0].denseCycles, o) {
+			strategy = product
+		}
+		for _, m := range set {
+			cycles += m.denseCycles
+		}
+		passes = append(passes, newPass(strategy, cycles, set...))
+	}
+	for _, m := range members {
+		if o.width > 0 {
+			m.shape.Width = wholeWidth(max(o.width, m.shape.Rank+1))
+		}
+	}
+	return passes
+}
+
+func fuse(members []*member) (sets [][]*member) {
+	for _, indices := range tile.Fuse(filtersOf(members)) {
+		set := make([]*member, len(indices))
+		for i, index := range indices {
+			set[i] = members[index]
+		}
+		sets = append(sets, set)
+	}
+	return sets
+}
+
+func filtersOf(members []*member) []*tile.Filter {
+	filters := make([]*tile.Filter, len(members))
+	for i, m := range members {
+		filters[i] = m.filter
+	}
+	return filters
+}
+
+func wholeWidth(entries int) int {
+	return (entries + tile.WidthStep - 1) / tile.WidthStep * tile.WidthStep
+}
+
+// sharedTiles returns the part of the known blocks that a dense scan visits for one block of queries.
+func (x *index) sharedTiles() float64 {
+	if x.leavesOneOut() {
+		return 0.5
+	}
+	return 1
+}
+
+func (m *member) tryTree() {
+	var scanners [maxTrials]*treeScanner
+	trials, _ := m.try(func(trial, block int, b band) {
+		scanners[trial] = m.newTreeScanner()
+		scanners[trial].scan(m.sieve, block, b)
+	})
+	var tiles, columns float64
+	for _, t := range scanners[:trials] {
+		m.treeCycles += t.cycles / float64(trials)
+		tiles += float64(t.tilesSummed) / float64(trials)
+		columns += float64(t.columnsSummed) / float64(trials)
+	}
+	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
+	// A tile that the tree skips is likely to be abandoned at the first or second chance.
+	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, 1.5*tile.ChunkColumns)) + tileOverhead*blocks)
+}
+
+// tryProduct moves a Euclidean member to the grid if that takes fewer cycles than
+// it would otherwise, and the grid is fine enough to tell its neighbours apart.
+func (m *member) tryProduct(otherwise float64, o Options) bool {
+	cycles := m.sharedTiles() * float64(m.known.blocks) * (tile.ProductCost*float64(m.columns()) + tileOverhead)
+	// Rounding the rows costs about as much as this many tiles for each block.
+	const roundingTiles = 24
+	pays := o.strategy == "" && m.path != cpu.Portable && cycles*(1+roundingTiles/float64(m.known.blocks)) < otherwise
+	if m.filter.P != 2 || !pays && o.strategy != product {
+		return false
+	}
+	rounded := &member{sieve: m.onGrid(), answer: m.answer, denseCycles: cycles}
+	_, unproven := rounded.try(func(_, block int, b band) {
+		m.newDenseScanner(nil, b, band{}).scan(b.Blocks, Blocks{0, m.known.blocks})
+	})
+	if o.strategy != product && cycles+unproven*4*m.treeCycles > otherwise {
+		return false
+	}
+	*m = *rounded
+	return true
+}
+
+const maxTrials = 8
+
+// try fills wide shortlists for a few blocks by scan, and narrows the member's
+// shape to what they needed. It returns the number of blocks and the share of
+// their queries that even the wide lists left unproven.
+func (m *member) try(scan func(trial, block int, b band)) (trials int, unproven float64) {
+	depth := m.answer.lists.Depth
+	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: math.MaxFloat32}
+	// Rows up to 1% farther than the last place cover the error of a filter that
+	// sums the key's own terms. For others the trial shows how far to look.
+	leastSlack := float32(math.Pow(1.01, m.degree()))
+	if m.ownPower && m.grid == nil {
+		m.shape.Slack = leastSlack
+	}
+	if m.distance == metric.Cosine {
+		m.shape.Rank++ // A row of zeros looks nearer than it is.
+	}
+	trials = min(max(m.queries.blocks/128, 1), maxTrials)
+	needs, failures := make([]int, trials*tile.Side), make([]int, trials*tile.Side)
+	slacks := make([]float32, trials*tile.Side)
+	parallel.For(trials, func(trial int) {
+		block := (2*trial + 1) * (m.queries.blocks - 1) / (2 * trials)
+		var b band
+		b.reset(m.queries, Blocks{block, block + 1}, []*member{m})
+		scan(trial, block, b)
+		s := newSettler(m.sieve, m.answer.lists)
+		for lane, row := range blockOf(m.queries.rows, block) {
+			if row < 0 {
+				break
+			}
+			i, slot, entries := trial*tile.Side+lane, block*tile.Side+lane, b.lists[0].List(lane)
+			_, bound, proven := s.rank(slot, entries, b.lists[0].Limits[lane])
+			if needs[i] = len(s.candidates); !proven {
+				failures[i] = 1
+			}
+			if slack := m.reach(bound, slot).Float() / entries[m.shape.Rank-1].Value().Float(); slack > 0 {
+				slacks[i] = slack
+			}
+		}
+	})
+	for _, failed := range failures {
+		unproven += float64(failed) / float64(len(failures))
+	}
+	// A second scan costs far more than a wider list, so allow for queries unlike the sample.
+	slices.Sort(needs)
+	need := max(needs[len(needs)-1-trials/2], depth)
+	m.shape.Width = min(m.shape.Width, wholeWidth(need+(need-depth)/2+3))
+	m.shape.Slack = min(m.shape.Slack, max(leastSlack, 3*slices.Max(slacks)-2))
+	return trials, unproven
+}

@@ -1,0 +1,155 @@
+package knn
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/tile"
+	"whichnorm/internal/sys/parallel"
+)
+
+// A rangeQuery asks for all known rows whose key from the query in a slot is at most bound.
+type rangeQuery struct {
+	slot  int
+	bound metric.Key
+}
+
+// A rangeVisitor takes the rows found for up to tile.Side queries at a time.
+type rangeVisitor interface {
+	begin(queries []rangeQuery)
+	// take receives some of the rows of query i, and returns its bound from now on.
+	take(i int, found []neighbor) metric.Key
+	end()
+}
+
+// scanRanges answers range queries on all cores, each with a visitor of its own.
+// A row stands for its copies, and the query's own group is left out.
+func (s *sieve) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor func() rangeVisitor) error {
+	if len(queries) == 0 {
+		return ctx.Err()
+	}
+	if s.grid != nil {
+		s = s.newSieve(s.distance)
+	}
+	slices.SortFunc(queries, func(a, b rangeQuery) int { return a.slot - b.slot })
+	// A power that leaves float32's range tells nothing, but the largest gap still does.
+	var usual, extreme []rangeQuery
+	for _, q := range queries {
+		if sum := s.sum(q.bound, q.slot); sum > 0x1p-100 && sum < 0x1p120 {
+			usual = append(usual, q)
+		} else {
+			extreme = append(extreme, q)
+		}
+	}
+	scan := func(s *sieve, queries []rangeQuery) {
+		parallel.Workers(blocksFor(len(queries)), func() func(int) {
+			r := s.newRangeScanner(newVisitor())
+			return func(i int) {
+				if ctx.Err() == nil {
+					r.scan(queries[i*tile.Side : min(len(queries), (i+1)*tile.Side)])
+				}
+			}
+		})
+	}
+	scan(s, usual)
+	scan(s.sieveWith(s.distance, math.Inf(1)), extreme)
+	return ctx.Err()
+}
+
+type rangeScanner struct {
+	gauge
+	walker  *walker
+	visitor rangeVisitor
+	queries []rangeQuery
+	lanes   []float32
+	limits  tile.Limits
+	groups  [tile.Side]int32
+	pending [tile.Side][]tile.Entry
+	found   []neighbor
+}
+
+func (s *sieve) newRangeScanner(visitor rangeVisitor) *rangeScanner {
+	r := &rangeScanner{gauge: s.newGauge(), visitor: visitor, lanes: make([]float32, tile.Side*s.columns())}
+	r.walker = s.newWalker(func(offers []tile.Offer) {
+		for _, offer := range offers {
+			if r.pending[offer.List] = append(r.pending[offer.List], offer.Entry); len(r.pending[offer.List]) == 32 {
+				r.flush(offer.List)
+			}
+		}
+	})
+	return r
+}
+
+func (r *rangeScanner) scan(queries []rangeQuery) {
+	r.queries = queries
+	from := r.sieve.queries
+	for lane := range tile.Side {
+		q := queries[min(lane, len(queries)-1)]
+		cells := from.block(q.slot / tile.Side)[q.slot%tile.Side:]
+		for j := 0; j < len(r.lanes); j += tile.Side {
+			r.lanes[j+lane] = cells[j]
+		}
+		r.groups[lane], r.limits[lane] = from.groups[q.slot], tile.Closed
+		if lane < len(queries) {
+			r.limits[lane] = r.reach(q.bound, q.slot)
+		}
+	}
+	r.visitor.begin(queries)
+	r.walker.walk(r.sieve, queryBlock{r.lanes, &r.limits, &r.groups, 0}, queries[0].slot)
+	for lane := range queries {
+		r.flush(lane)
+	}
+	r.visitor.end()
+}
+
+// flush measures a lane's pending rows and hands on those within its bound.
+func (r *rangeScanner) flush(lane int) {
+	q := &r.queries[lane]
+	r.found = slices.DeleteFunc(r.appendMeasured(r.found[:0], q.slot, r.pending[lane]), func(n neighbor) bool { return n.key > q.bound })
+	r.pending[lane] = r.pending[lane][:0]
+	if bound := r.visitor.take(lane, r.found); bound < q.bound {
+		q.bound, r.limits[lane] = bound, r.reach(bound, q.slot)
+	}
+}
+
+// A rescanner answers the queries whose shortlists proved nothing, from all rows in range.
+type rescanner struct {
+	*settler
+	batch []rangeQuery
+	best  [tile.Side][]neighbor
+	// worst is the last row that each query still keeps.
+	worst [tile.Side]neighbor
+}
+
+func (r *rescanner) begin(queries []rangeQuery) {
+	r.batch = queries
+	for i, q := range queries {
+		r.best[i], r.worst[i] = r.best[i][:0], neighbor{q.bound, math.MaxInt32}
+	}
+}
+
+func (r *rescanner) take(i int, found []neighbor) metric.Key {
+	for _, n := range found {
+		if n.before(r.worst[i]) {
+			r.best[i] = append(r.best[i], n)
+		}
+	}
+	keep := r.lists.Depth + spareEdge + 1
+	if len(r.best[i]) < 2*keep {
+		return r.batch[i].bound
+	}
+	sortNeighbors(r.best[i])
+	r.best[i], r.worst[i] = r.best[i][:keep], r.best[i][keep-1]
+	_, bound := r.measure.TieRange(r.best[i][r.lists.Depth-1].key)
+	return bound
+}
+
+func (r *rescanner) end() {
+	for i, q := range r.batch {
+		sortNeighbors(r.best[i])
+		ranked, _ := r.expand(q.slot, r.best[i])
+		r.answer(q.slot, ranked)
+	}
+}

@@ -1,0 +1,140 @@
+// Package knn finds exact nearest neighbours under any distance of package lp.
+//
+// A search shortlists candidates in float32 and settles their order in float64.
+// It then proves, from the kernels' error bounds, that no row outside a shortlist
+// could matter, and scans again for the queries where that fails. The answer is
+// therefore that of float64 brute force, whatever the strategy or processor.
+package knn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/cpu"
+)
+
+// Problem says whose neighbours are sought among which rows.
+type Problem struct {
+	Rows *matrix.Dense
+	// Queries holds new rows. If it is nil, each of Rows is a query and is left
+	// out of its own list.
+	Queries *matrix.Dense
+	// Groups, unless empty, also leaves out the other rows of the query's group.
+	// It does not apply to new rows.
+	Groups dataset.Groups
+}
+
+func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
+
+// Memory returns about how many bytes one distance's search takes: its shortlists,
+// its lists and their stored form, and a share of the float32 copy of the rows.
+func (p Problem) Memory(depth int) int64 {
+	return int64(p.queries().Rows)*int64(20*depth+64) + 2*int64(len(p.Rows.Data))
+}
+
+// Options changes how a search runs, never its answer. The zero value is ready.
+type Options struct {
+	// Progress is told, from any goroutine, what share of the work is done.
+	Progress func(share float64)
+	// RunShards, if set, takes over the shards of a long search. It must pass the
+	// result of each shard's Run to merge, one at a time and in any order.
+	RunShards func(shards []Shard, merge func(shard int, part *Part) error) error
+	// ShardCycles is about how many processor cycles a shard takes.
+	ShardCycles float64
+
+	// Tests force each choice.
+	path     *cpu.Path
+	strategy Strategy
+	width    int
+}
+
+// Search returns each query's nearest rows, to the given depth, under each distance.
+func Search(ctx context.Context, p Problem, distances []metric.Distance, depth int, o Options) ([]*Lists, error) {
+	if queries := p.queries().Rows; depth < 1 || depth > MaxDepth || queries*(depth+spareEdge+1) > math.MaxUint32 {
+		return nil, fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
+			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
+	}
+	if err := cmp.Or(checkFinite(p.Rows, "row"), checkFinite(p.Queries, "new row")); err != nil {
+		return nil, err
+	}
+	path := *cmp.Or(o.path, &cpu.Best)
+	lists := make([]*Lists, len(distances))
+	var passes []*pass
+	// The cosine distance searches other rows than the rest do.
+	for _, cosine := range []bool{false, true} {
+		var members []*member
+		var x *index
+		for i, d := range distances {
+			if (d == metric.Cosine) != cosine {
+				continue
+			}
+			prepared, err := p.prepare(d)
+			if err != nil {
+				return nil, err
+			}
+			lists[i] = newLists(d, depth, p.queries().Rows)
+			if p.Rows.Rows == 0 || p.queries().Rows == 0 {
+				lists[i].clear()
+				continue
+			}
+			if x == nil {
+				x = newIndex(prepared, path)
+			}
+			members = append(members, &member{sieve: x.newSieve(d), answer: &answer{lists: lists[i]}})
+		}
+		if x != nil {
+			passes = append(passes, plan(x, members, o)...)
+		}
+	}
+	work := &meter{ctx: ctx, report: o.Progress}
+	for _, pass := range passes {
+		work.total += pass.cycles
+	}
+	for _, pass := range passes {
+		if err := pass.run(work, o); err != nil {
+			return nil, err
+		}
+	}
+	return lists, nil
+}
+
+// prepare checks a problem, and returns it with the rows that d measures.
+func (p Problem) prepare(d metric.Distance) (prepared Problem, err error) {
+	switch {
+	case p.Rows.Cols == 0:
+		return p, fmt.Errorf("the table has no columns to measure distances on")
+	case p.queries().Cols != p.Rows.Cols:
+		return p, fmt.Errorf("the new rows have %d columns and the known rows %d", p.Queries.Cols, p.Rows.Cols)
+	case len(p.Groups) != 0 && len(p.Groups) != p.Rows.Rows:
+		panic("knn: Groups and Rows differ in length")
+	}
+	if p.Queries != nil {
+		if prepared.Queries, err = d.PrepareNew(p.Queries); err != nil {
+			return p, err
+		}
+	} else if len(p.Groups) != 0 {
+		prepared.Groups = p.Groups
+	}
+	prepared.Rows, err = d.Prepare(p.Rows)
+	return prepared, err
+}
+
+// meter adds up the work done, in estimated cycles, and carries the cancellation.
+type meter struct {
+	ctx    context.Context
+	report func(share float64)
+	total  float64
+	done   atomic.Int64
+}
+
+func (m *meter) add(cycles float64) {
+	if m.report != nil {
+		m.report(min(1, float64(m.done.Add(int64(cycles)))/m.total))
+	}
+}

@@ -1,0 +1,137 @@
+package knn
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/tile"
+)
+
+// A sieve is the filter that shortlists for a distance, with what it takes to
+// turn a bound on keys into a limit on the filter's values.
+type sieve struct {
+	*index
+	distance metric.Distance
+	filter   *tile.Filter
+	kernel   func() *tile.Kernel
+	grid     *tile.Grid // If set, values come from products on it, not from the filter.
+	// ownPower is set where the filter sums the very terms of the key. The key
+	// times unit, if that is finite and not 0, is then the sum in the frame.
+	ownPower bool
+	unit     float64
+	exact    bool // Values are keys in the frame, with no error.
+}
+
+func (x *index) newSieve(d metric.Distance) *sieve {
+	p := d.P
+	switch {
+	case d == metric.Cosine:
+		p = 2
+	case d == metric.MinMax:
+		p = 1
+	case p != 2 && x.countsGaps(d): // At p = 2 a product is quicker still.
+		p = 1
+	case p > tile.MaxP:
+		p = math.Inf(1) // No gap exceeds the distance.
+	}
+	return x.sieveWith(d, p)
+}
+
+// countsGaps reports whether every gap is 0 or 1, so that the key is the same for every finite p.
+func (x *index) countsGaps(d metric.Distance) bool {
+	return d.Family == metric.FamilyLp && !math.IsInf(d.P, 1) && x.span() == 1
+}
+
+func (x *index) sieveWith(d metric.Distance, p float64) *sieve {
+	s := &sieve{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
+	s.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(x.path, s.filter) })
+	sameKey := d == metric.Norm(p) || p == 1 && x.countsGaps(d)
+	s.ownPower = sameKey || d == metric.Cosine && p == 2
+	s.unit = math.Exp2(s.degree() * x.frame.logScale)
+	s.exact = sameKey && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
+	return s
+}
+
+// degree returns the power of the distance that values are proportional to.
+func (s *sieve) degree() float64 {
+	if math.IsInf(s.filter.P, 1) {
+		return 1
+	}
+	return s.filter.P
+}
+
+// onGrid returns a Euclidean sieve that takes its values from products.
+func (s *sieve) onGrid() *sieve {
+	rounded := *s
+	rounded.grid, rounded.exact = s.index.grid(), false
+	return &rounded
+}
+
+// keyError covers the rounding of float64 keys and of the conversions below.
+const keyError = 1e-9
+
+// sum bounds what the filter estimates, for the rows whose key from the query in
+// a slot is at most bound.
+func (s *sieve) sum(bound metric.Key, slot int) float64 {
+	logKey := func(degree float64) float64 {
+		return math.Exp2((bound.Log2()/degree + s.frame.logScale) * s.degree())
+	}
+	var sum float64
+	switch {
+	case s.distance == metric.MinMax:
+		// With L the l1 distance, the key is at least L / (L + Σ query).
+		if bound >= 1-1e-5 {
+			return math.Inf(1)
+		}
+		for _, v := range s.queries.data.Row(int(s.queries.rows[slot])) {
+			sum += v
+		}
+		sum *= float64(bound/(1-bound)) * s.frame.scale
+	case s.distance == metric.Cosine:
+		bound += metric.ParallelKey
+		if sum = float64(bound) * s.unit; !s.ownPower || !(s.unit < math.MaxFloat64) {
+			sum = logKey(2)
+		}
+	case s.ownPower && bound.Plain() && s.unit > 0x1p-1000 && s.unit < 0x1p1000:
+		sum = float64(bound) * s.unit
+	case math.IsInf(s.distance.P, 1):
+		sum = logKey(1)
+	default:
+		sum = logKey(s.distance.P)
+	}
+	return sum * (1 + keyError)
+}
+
+// reach returns the greatest value that a row can have whose key from the query
+// in a slot is at most bound.
+func (s *sieve) reach(bound metric.Key, slot int) tile.Value {
+	sum, length := s.sum(bound, slot), float64(s.queries.lengths[slot])
+	if s.grid != nil {
+		return s.grid.Reach(sum, length)
+	}
+	return s.filter.Reach(sum, length)
+}
+
+// exactKey returns the key that a value of an exact sieve stands for.
+func (s *sieve) exactKey(v tile.Value) metric.Key { return metric.Key(float64(v.Float()) / s.unit) }
+
+// decides reports whether a shortlist's values alone prove the order of its first
+// rows, down to depth, and that none of them ties.
+func (s *sieve) decides(slot int, entries []tile.Entry, limit tile.Value, depth int) bool {
+	// Values with a clamped cell are too small. Below this size no cell is clamped.
+	const largest = tile.MaxCell / 1024
+	next, length := min(entries[depth].Value(), limit), s.queries.lengths[slot]
+	if s.distance != metric.Norm(s.filter.P) || s.grid != nil || s.numberOf != nil || !(entries[depth-1].Value().Float() < largest && length < largest) {
+		return false
+	}
+	ratio := s.filter.Separation(entries[0].Value(), float64(length))
+	for _, entry := range slices.Backward(entries[:depth]) {
+		if !(entry.Value().Float()*ratio < next.Float()) {
+			return false
+		}
+		next = entry.Value()
+	}
+	return true
+}

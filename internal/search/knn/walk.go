@@ -1,0 +1,176 @@
+package knn
+
+import (
+	"math/bits"
+	"slices"
+
+	"whichnorm/internal/search/tile"
+)
+
+// A queryBlock is up to tile.Side queries that walk the tree together.
+type queryBlock struct {
+	lanes     []float32
+	limits    *tile.Limits
+	groups    *[tile.Side]int32
+	firstList int // The number of the first lane's list in offers.
+}
+
+// A walker takes a block of queries through the tree of the known rows, nearer
+// branches first, and skips each box for the queries that it is too far from.
+type walker struct {
+	*index
+	queryBlock
+	values [1]tile.Values
+	strips [tile.Side * tile.Side]tile.Strip
+	hits   tile.Hits
+	offers []tile.Offer
+	levels []*level
+
+	take    func([]tile.Offer) // It may lower the limits.
+	takes   int
+	summing *tile.Values
+	wanted  func() bool
+	kernel  *tile.Kernel
+	home    int // A block of known rows to start at, or -1.
+
+	// Estimated cycles for a column of a tile and for a whole strip, and the most
+	// lanes for which strips beat a tile.
+	columnCycles, stripCycles float64
+	fewLanes                  int
+
+	cycles                     float64
+	tilesSummed, columnsSummed int
+}
+
+// level holds the values of the node being visited at one depth, and which are in range.
+type level struct {
+	values [1]tile.Values
+	near   tile.Hits
+}
+
+func (x *index) newWalker(take func([]tile.Offer)) *walker {
+	w := &walker{index: x, take: take}
+	w.wanted = func() bool { return tile.LaneHits(x.path, w.summing, w.limits, nil) }
+	return w
+}
+
+// walk offers the known rows within the limits. slot is that of one of the queries.
+func (w *walker) walk(s *sieve, queries queryBlock, slot int) {
+	w.queryBlock, w.kernel, w.home = queries, s.kernel(), -1
+	if w.leavesOneOut() {
+		w.home = slot / tile.Side
+	}
+	columns := float64(w.columns())
+	w.columnCycles = s.filter.Cost()
+	w.stripCycles = columns*(1+w.columnCycles/tile.Side) + stripOverhead
+	if w.columns() <= tile.ChunkColumns {
+		w.fewLanes = int((columns*w.columnCycles + tileOverhead) / w.stripCycles)
+	}
+	w.descend(w.root(), 0)
+}
+
+func (w *walker) descend(n *node, depth int) {
+	if depth == len(w.levels) {
+		w.levels = append(w.levels, new(level))
+	}
+	l := w.levels[depth]
+	w.summing = &l.values[0]
+	summed := w.kernel.SumBoxes(l.values[:], w.lanes, n.boxes, w.wanted)
+	w.cycles += float64(summed)*(w.columnCycles+tile.Side) + 2*tileOverhead
+	if summed < w.columns() {
+		return
+	}
+	left := uint32(1)<<(len(n.starts)-1) - 1
+	for left != 0 && tile.LaneHits(w.path, &l.values[0], w.limits, &l.near) {
+		left &= l.near.Rows()
+		child, busy := w.choose(n, l, left)
+		// A visit that makes offers may lower the limits, and then the rest are tested again.
+		for before := w.takes; w.takes == before; child = bits.TrailingZeros32(busy) {
+			if busy == 0 {
+				w.visitStrips(n, l, left)
+				return
+			}
+			if left, busy = left&^(1<<child), busy&^(1<<child); n.children != nil {
+				w.descend(n.children[child], depth+1)
+			} else {
+				w.visitTile(n.starts[child])
+			}
+		}
+	}
+}
+
+// choose returns the children that too many queries need for strips, and the one
+// of them to start with: that at home, or else that which most queries need.
+func (w *walker) choose(n *node, l *level, left uint32) (first int, busy uint32) {
+	few, best := 0, 0
+	if n.children == nil {
+		few = w.fewLanes
+	}
+	for rest := left; rest != 0; rest &= rest - 1 {
+		child := bits.TrailingZeros32(rest) % tile.Side
+		lanes := bits.OnesCount16(l.near.Lanes(child))
+		busy |= uint32(few-lanes) >> 31 << child
+		best = max(best, lanes<<40|int(tile.Infinite-l.values[0][child*tile.Side])<<4|child)
+	}
+	if n.starts[0] <= w.home && w.home < n.starts[len(n.starts)-1] {
+		after, _ := slices.BinarySearch(n.starts, w.home+1)
+		if home := after - 1; left>>home&1 == 1 {
+			return home, busy | 1<<home
+		}
+	}
+	return best % tile.Side, busy
+}
+
+func (w *walker) offer(offers []tile.Offer) {
+	w.offers = offers[:0]
+	w.takes++
+	w.take(offers)
+}
+
+func (w *walker) visitTile(block int) {
+	w.summing = &w.values[0]
+	summed := w.kernel.Sum(w.values[:], w.lanes, w.known.block(block), w.wanted)
+	w.tilesSummed++
+	w.columnsSummed += summed
+	w.cycles += float64(summed)*w.columnCycles + 2*tileOverhead
+	if summed == w.columns() && tile.LaneHits(w.path, &w.values[0], w.limits, &w.hits) {
+		w.offer(w.known.appendOffers(w.offers, block, &w.values[0], &w.hits, byLane, w.firstList, w.groups))
+	}
+}
+
+// visitStrips visits the blocks that are left in a bottom node, for the queries that need them.
+func (w *walker) visitStrips(n *node, l *level, left uint32) {
+	if left == 0 {
+		return
+	}
+	for done := l.near.Rows() &^ left; done != 0; done &= done - 1 {
+		l.near.ClearRow(bits.TrailingZeros32(done))
+	}
+	for _, word := range l.near {
+		w.cycles += w.stripCycles * float64(bits.OnesCount64(word))
+	}
+	blocks := w.known.cells[n.starts[0]*len(w.lanes) : n.starts[len(n.starts)-1]*len(w.lanes)]
+	if strips := w.kernel.SumStrips(&w.strips, &l.near, w.lanes, blocks, w.limits); len(strips) > 0 {
+		w.offer(w.known.appendStripOffers(w.offers, n.starts[0], strips, w.firstList, w.groups))
+	}
+}
+
+// A treeScanner fills the shortlists of one block of queries at a time.
+type treeScanner struct {
+	*walker
+	lists *tile.Shortlists
+}
+
+func (x *index) newTreeScanner() *treeScanner {
+	t := new(treeScanner)
+	t.walker = x.newWalker(func(offers []tile.Offer) { t.lists.Insert(x.path, offers) })
+	return t
+}
+
+func (t *treeScanner) scan(s *sieve, block int, b band) {
+	t.lists = &b.lists[0]
+	t.walk(s, queryBlock{
+		lanes: t.queries.block(block), limits: blockOf(t.lists.Limits, block-b.From),
+		groups: blockOf(t.queries.groups, block), firstList: (block - b.From) * tile.Side,
+	}, block*tile.Side)
+}

@@ -1,0 +1,108 @@
+// Package metric defines the distances and computes them in float64. A Measure is
+// the specification that every search must agree with.
+package metric
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// The range of finite exponents.
+const (
+	MinP = 0.01
+	MaxP = 1000
+)
+
+// Family tells the l_p distances from the others.
+type Family uint8
+
+// The families of distances.
+const (
+	FamilyLp Family = iota
+	FamilyCosine
+	FamilyMinMax
+)
+
+// Distance is a way to measure how far apart two rows are. It is comparable,
+// and its text form is canonical: l0.5, l2, linf, cosine or minmax.
+type Distance struct {
+	Family Family
+	P      float64 // The exponent of FamilyLp, and 0 otherwise.
+}
+
+var (
+	// Cosine is 1 - cos. A row of zeros is at distance 1 from every row.
+	Cosine = Distance{Family: FamilyCosine}
+	// MinMax is 1 - Σ min / Σ max, for rows without negative values.
+	MinMax = Distance{Family: FamilyMinMax}
+)
+
+// Norm returns the l_p distance. p is in [MinP, MaxP] or +Inf.
+func Norm(p float64) Distance { return Distance{P: p} }
+
+// PaperNorms returns the eight norms of the norms paper.
+func PaperNorms() []Distance {
+	return []Distance{Norm(0.01), Norm(0.1), Norm(0.5), Norm(1), Norm(2), Norm(4), Norm(10), Norm(math.Inf(1))}
+}
+
+// ParseP reads an exponent such as 0.5 or inf.
+func ParseP(text string) (Distance, error) {
+	p, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || !(p >= MinP && p <= MaxP || math.IsInf(p, 1)) {
+		return Distance{}, fmt.Errorf("p = %s gives no distance; use a number from %v to %v, or inf", text, MinP, MaxP)
+	}
+	return Norm(p), nil
+}
+
+// Parse reads a distance's name, in any letter case.
+func Parse(name string) (Distance, error) {
+	switch lower := strings.ToLower(strings.TrimSpace(name)); lower {
+	case "cosine":
+		return Cosine, nil
+	case "minmax":
+		return MinMax, nil
+	case "manhattan":
+		return Norm(1), nil
+	case "euclidean":
+		return Norm(2), nil
+	case "chebyshev":
+		return Norm(math.Inf(1)), nil
+	default:
+		if exponent, ok := strings.CutPrefix(lower, "l"); ok {
+			return ParseP(exponent)
+		}
+		return Distance{}, fmt.Errorf("%q is not a distance; use cosine, minmax, or l and an exponent, such as l0.5, l2 or linf", name)
+	}
+}
+
+// String returns the canonical name.
+func (d Distance) String() string {
+	switch {
+	case d.Family == FamilyCosine:
+		return "cosine"
+	case d.Family == FamilyMinMax:
+		return "minmax"
+	case math.IsInf(d.P, 1):
+		return "linf"
+	}
+	return "l" + strconv.FormatFloat(d.P, 'f', -1, 64)
+}
+
+// Exponent returns p for a result row: nil outside the l_p family.
+func (d Distance) Exponent() *float64 {
+	if d.Family != FamilyLp {
+		return nil
+	}
+	return &d.P
+}
+
+// MarshalText returns the canonical name.
+func (d Distance) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads what Parse reads.
+func (d *Distance) UnmarshalText(text []byte) (err error) {
+	*d, err = Parse(string(text))
+	return err
+}

@@ -1,0 +1,170 @@
+package metric
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"whichnorm/internal/numeric/gridsum"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/parallel"
+)
+
+// TieTolerance is the relative difference within which two distances are equal. It is
+// 1e-9 and a little, because decimal data lie on round limits: 1e9 and 1e9+1 differ by
+// exactly 1e-9, and the order in which columns are added would decide whether they tie.
+const TieTolerance = 1e-9 * (1 + math.Pi/10000)
+
+// ParallelKey is the largest cosine key that rounding alone gives to two rows of
+// one direction. No relative tolerance could make such keys tie with 0.
+const ParallelKey = 1e-28
+
+// Prepare returns the rows that a Measure of d takes: scaled to length 1 for the
+// cosine distance, and m itself otherwise.
+func (d Distance) Prepare(m *matrix.Dense) (*matrix.Dense, error) {
+	if d == MinMax && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
+		return nil, errors.New("the minmax distance needs data without negative values; use it with the scaling none or minmax, or choose another distance")
+	}
+	if d != Cosine {
+		return m, nil
+	}
+	units, noSquares := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
+	parallel.Ranges(m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
+		for i := from; i < to; i++ {
+			toUnit(units.Row(i), m.Row(i), noSquares)
+		}
+	})
+	return units, nil
+}
+
+// toUnit divides by the largest value first. The squares then stay in range, and
+// exactly proportional rows become equal. The length must not depend on the order of
+// columns, since the distance between nearly parallel rows magnifies its last bit.
+func toUnit(unit, row []float64, squares gridsum.Sum) {
+	largest := 0.0
+	for _, v := range row {
+		if v = math.Abs(v); v > largest {
+			largest = v
+		}
+	}
+	if largest == 0 {
+		return
+	}
+	for j, v := range row {
+		unit[j] = v / largest
+		squares.Add(float64(unit[j] * unit[j]))
+	}
+	shrink := 1 / math.Sqrt(squares.Total())
+	for j := range unit {
+		unit[j] *= shrink
+	}
+}
+
+// A Measure computes the keys of one distance between prepared rows. Every path
+// gives the same bits. It holds scratch space, so each goroutine needs its own.
+type Measure struct {
+	constants powerConstants
+	partial   [32][strands]float64
+	distance  Distance
+	term      term
+	kernel    strandKernel
+	// Degree is the power of the distance that a key is proportional to.
+	Degree          float64
+	nearer, farther float64
+}
+
+// NewMeasure returns a measure of d that runs on the given path.
+func NewMeasure(d Distance, path cpu.Path) *Measure {
+	m := &Measure{distance: d, term: termOf(d.P), Degree: d.P}
+	if d == Cosine {
+		m.term = termTwo
+	} else if d == MinMax {
+		m.term = termOne
+	}
+	if d.Family != FamilyLp || m.term == termMax {
+		m.Degree = 1
+	}
+	m.kernel = strandKernels[path][m.term]
+	m.constants.set(d.P)
+	m.nearer, m.farther = power(1-TieTolerance, m.Degree), power(1+TieTolerance, m.Degree)
+	return m
+}
+
+// TieRange returns the least and greatest key whose distance ties with k's.
+func (m *Measure) TieRange(k Key) (least, greatest Key) {
+	return k.Times(m.nearer), k.Times(m.farther)
+}
+
+// Distance returns the distance that a key stands for. At small p the root can
+// overflow to +Inf.
+func (m *Measure) Distance(k Key) float64 {
+	switch {
+	case m.distance == Cosine:
+		return float64(k) / 2
+	case !k.Plain():
+		return math.Exp2(k.Log2() / m.Degree)
+	}
+	return math.Pow(float64(k), 1/m.Degree)
+}
+
+// tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
+var tailMasks = [2 * strands]int64{-1, -1, -1, -1, -1, -1, -1, -1}
+
+// Keys sets keys[i] to the key between the query and row rows[i] of data.
+func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []int32) {
+	if len(query) != data.Cols || len(keys) != len(rows) {
+		panic("metric: the arguments of Keys differ in length")
+	}
+	for len(rows) > 0 {
+		batch := rows[:min(len(rows), len(m.partial))]
+		m.fillStrands(query, data, batch)
+		for i, row := range batch {
+			sum := join(m.term, &m.partial[i])
+			if m.distance.Family == FamilyLp && sum >= foldLow && sum <= foldHigh {
+				keys[i] = Key(sum)
+			} else {
+				keys[i] = m.unusualKey(sum, query, data.Row(int(row)))
+			}
+		}
+		keys, rows = keys[len(batch):], rows[len(batch):]
+	}
+}
+
+func (m *Measure) fillStrands(query []float64, data *matrix.Dense, rows []int32) {
+	if m.kernel == nil || data.Cols == 0 {
+		for i, row := range rows {
+			m.partial[i] = strandsGo(m.term, m.distance.P, query, data.Row(int(row)))
+		}
+		return
+	}
+	for _, row := range rows { // The assembly checks no bounds.
+		if uint(row) >= uint(data.Rows) {
+			panic("metric: no such row")
+		}
+	}
+	m.kernel(&m.partial[0][0], &query[0], &data.Data[0], &rows[0], len(rows), data.Cols, &tailMasks[strands-data.Cols%strands], &m.constants[0][0])
+}
+
+// unusualKey turns a sum into a key where the two differ.
+func (m *Measure) unusualKey(sum float64, a, b []float64) Key {
+	nonZero := func(v float64) bool { return v != 0 }
+	switch {
+	case m.distance == Cosine:
+		// A row of zeros is at 0 or 1 from the prepared rows, so no other sum needs the test.
+		if (sum == 0 || math.Abs(sum-1) < 1e-6) && !(slices.ContainsFunc(a, nonZero) && slices.ContainsFunc(b, nonZero)) {
+			return 2
+		}
+		if sum <= ParallelKey {
+			return 0
+		}
+		return Key(sum)
+	case m.distance == MinMax:
+		if sum == 0 {
+			return 0
+		}
+		// A maximum is half of the two values and their gap.
+		return Key(min(max(sum/(total(a)/2+total(b)/2+sum/2), foldLow), 1))
+	}
+	return keyOfLog(logSum(m.distance.P, a, b))
+}

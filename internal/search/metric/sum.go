@@ -1,0 +1,122 @@
+package metric
+
+import "math"
+
+// strands is the number of partial sums of a pair. Strand s takes the columns s,
+// s+8, s+16 and so on, and the strands are added in order. This fixes the
+// rounding, and leaves room for vector registers.
+const strands = 8
+
+// term is how a gap is raised to the power p.
+type term int
+
+const (
+	termRoot term = iota
+	termOne
+	termTwo
+	termFour
+	termTen
+	termMax
+	termWhole
+	termPower
+	termCount
+)
+
+func termOf(p float64) term {
+	switch {
+	case p == 0.5:
+		return termRoot
+	case p == 1:
+		return termOne
+	case p == 2:
+		return termTwo
+	case p == 4:
+		return termFour
+	case p == 10:
+		return termTen
+	case math.IsInf(p, 1):
+		return termMax
+	case p == math.Trunc(p) && p <= 32:
+		return termWhole
+	}
+	return termPower
+}
+
+// strandsGo is the portable twin of the strand kernels, for one pair.
+func strandsGo(t term, p float64, a, b []float64) (sums [strands]float64) {
+	b = b[:len(a)]
+	for j, x := range a {
+		gap, sum := math.Abs(x-b[j]), &sums[j%strands]
+		switch t {
+		case termRoot:
+			*sum += math.Sqrt(gap)
+		case termOne:
+			*sum += gap
+		case termTwo:
+			*sum += float64(gap * gap) // The conversion forbids a fused multiply-add.
+		case termMax:
+			*sum = max(*sum, gap)
+		case termPower:
+			*sum += power(gap, p)
+		default:
+			*sum += wholePower(gap, int(p))
+		}
+	}
+	return sums
+}
+
+// join adds up a pair's strands, or takes the largest.
+func join(t term, s *[strands]float64) float64 {
+	if t == termMax {
+		// Non-negative floats order as their bits do, and integers need no care for NaN.
+		b := math.Float64bits
+		return math.Float64frombits(max(b(s[0]), b(s[1]), b(s[2]), b(s[3]), b(s[4]), b(s[5]), b(s[6]), b(s[7])))
+	}
+	return s[0] + s[1] + s[2] + s[3] + s[4] + s[5] + s[6] + s[7]
+}
+
+// logSum returns log2 Σ|a-b|^p, or log2 max|a-b| for infinite p, on numbers of
+// any size: each gap is divided by the largest. Equal rows give -Inf.
+func logSum(p float64, a, b []float64) float64 {
+	shrink, largest := 1.0, largestGap(a, b, 1)
+	if math.IsInf(largest, 1) {
+		shrink, largest = 0.5, largestGap(a, b, 0.5)
+	}
+	logLargest := math.Log2(largest) - math.Log2(shrink)
+	if largest == 0 || math.IsInf(p, 1) {
+		return logLargest
+	}
+	negligible := largest * math.Exp2(-80/p)
+	sum := 0.0
+	for j, x := range a {
+		switch gap := math.Abs(float64(x*shrink) - float64(b[j]*shrink)); {
+		case gap == 0 || gap < negligible:
+		case p < 1: // The ratio of the gaps could underflow, and still count.
+			sum += math.Exp2(p * (math.Log2(gap) - math.Log2(largest)))
+		default:
+			sum += power(gap/largest, p)
+		}
+	}
+	return float64(p*logLargest) + math.Log2(sum)
+}
+
+func largestGap(a, b []float64, shrink float64) (largest float64) {
+	for j, x := range a {
+		if gap := math.Abs(float64(x*shrink) - float64(b[j]*shrink)); gap > largest {
+			largest = gap
+		}
+	}
+	return largest
+}
+
+// total adds up a row in four strands, which a processor can work on together.
+func total(row []float64) float64 {
+	var a, b, c, d float64
+	for ; len(row) >= 4; row = row[4:] {
+		a, b, c, d = a+row[0], b+row[1], c+row[2], d+row[3]
+	}
+	for _, v := range row {
+		a += v
+	}
+	return a + b + c + d
+}

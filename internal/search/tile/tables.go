@@ -1,0 +1,120 @@
+package tile
+
+import (
+	"math"
+
+	"whichnorm/internal/sys/cpu"
+)
+
+// cubic approximates m^p on [1, 2) by lead (((m + c2) m + c1) m + c0).
+type cubic struct {
+	lead       float64
+	c0, c1, c2 float32
+	excess     float64 // The greatest ratio to m^p, rounding included.
+}
+
+// fitCubic interpolates at Chebyshev's nodes, by divided differences.
+func fitCubic(p float64) cubic {
+	var x, d [4]float64
+	for i := range x {
+		x[i] = 1.5 + math.Cos(float64(2*i+1)*math.Pi/8)/2
+		d[i] = math.Pow(x[i], p)
+	}
+	for order := 1; order < 4; order++ {
+		for i := 3; i >= order; i-- {
+			d[i] = (d[i] - d[i-1]) / (x[i] - x[i-order])
+		}
+	}
+	if math.Abs(d[3]) < 1e-6 { // Near p = 1 and 2 there is no cubic term to divide by.
+		d[3] = 1e-6
+	}
+	c := cubic{
+		lead: d[3],
+		c2:   float32(d[2]/d[3] - x[0] - x[1] - x[2]),
+		c1:   float32((d[1]-d[2]*(x[0]+x[1]))/d[3] + x[0]*x[1] + x[0]*x[2] + x[1]*x[2]),
+		c0:   float32((d[0]-d[1]*x[0]+d[2]*x[0]*x[1])/d[3] - x[0]*x[1]*x[2]),
+	}
+	// The error has four roots, so between 128 points it cannot grow by a tenth.
+	var worst, rounding float64
+	for m := 1.0; m <= 2; m += 1.0 / 128 {
+		c0, c1, c2, scale := float64(c.c0), float64(c.c1), float64(c.c2), c.lead/math.Pow(m, p)
+		worst = max(worst, math.Abs((((m+c2)*m+c1)*m+c0)*scale-1))
+		rounding = max(rounding, (((m+math.Abs(c2))*m+math.Abs(c1))*m+math.Abs(c0))*math.Abs(scale))
+	}
+	c.excess = 1 + 1.1*worst + 4*roundoff*rounding
+	return c
+}
+
+type vector = [Side]float32
+
+// constants is what the kernels read, in the order that their generator expects.
+type constants struct {
+	abs, blur, floor, ceiling, mantissa, one vector
+	powers                                   [2]powerTables
+}
+
+// powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
+type powerTables struct{ high, low, c0, c1, c2 vector }
+
+func splat(x float32) (v vector) {
+	for i := range v {
+		v[i] = x
+	}
+	return v
+}
+
+// narrowWindow is the first of the 64 biased exponents that AVX2's tables cover.
+// The other paths cover them all, but send the lowest sixteen to 0.
+const narrowWindow = 80
+
+func newConstants(path cpu.Path, filters []*Filter) *constants {
+	c := &constants{
+		abs: splat(math.Float32frombits(1<<31 - 1)), blur: splat(blur), floor: splat(0x1p-120),
+		ceiling:  splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
+		mantissa: splat(math.Float32frombits(1<<23 - 1)), one: splat(1),
+	}
+	entries, window := 16, 0
+	if path == cpu.AVX2 {
+		entries, window, c.floor = 8, narrowWindow, splat(leastGap)
+	}
+	tables := c.powers[:]
+	for _, f := range filters {
+		if f.term < power {
+			continue
+		}
+		t, p := &tables[0], f.tabledPower()
+		t.c0, t.c1, t.c2 = splat(f.cubic.c0), splat(f.cubic.c1), splat(f.cubic.c2)
+		for i := range entries {
+			t.low[i] = float32(f.cubic.lead * math.Exp2(p*float64(i-entries/2)))
+		}
+		// The entry of the floor stays 0. Entries that are too small lose only speed.
+		for e := window + entries; e < window+entries*entries; e += entries {
+			if high := math.Exp2(p * float64(e+entries/2-127)); high >= 0x1p-90 {
+				t.high[e/entries%entries] = float32(min(high, 0x1p90))
+			}
+		}
+		tables = tables[1:]
+	}
+	return c
+}
+
+// lookupShift drops all but eight bits of a gap's mantissa.
+const lookupShift = 15
+
+// powerLookup is the portable path's table of g^p, by the top bits of g.
+type powerLookup [1 << (31 - lookupShift)]float32
+
+func newPowerLookup(p float64) *powerLookup {
+	var mantissas [1 << (23 - lookupShift)]float64
+	for i := range mantissas {
+		mantissas[i] = math.Pow(1+float64(i)/float64(len(mantissas)), p)
+	}
+	lookup := new(powerLookup)
+	for e := 16; e < 255; e++ {
+		scale := math.Exp2(p * float64(e-127))
+		for i, m := range mantissas {
+			lookup[e*len(mantissas)+i] = float32(min(scale*m, math.MaxFloat32))
+		}
+	}
+	return lookup
+}
