@@ -5,38 +5,23 @@ import (
 	"strconv"
 
 	"whichnorm/internal/analysis/stylometry/attribution"
-	texts "whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/attribute"
 	"whichnorm/stages/bootstrap"
-	"whichnorm/stages/corpus"
+	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/stages/score"
 	"whichnorm/stages/tokenize"
 )
 
-// Library is a user's texts: the rows of a ready table, files, or both.
-type Library struct {
-	Name   string
-	Titles []texts.Title // Of the rows of Table, and then of Files.
-	Table  *matrix.Dense
-	Words  []string
-	Files  []TextFile
-}
-
-// TextFile is a text's bytes. No two of a library have one path.
-type TextFile struct {
-	Path  string
-	Bytes []byte
-}
-
 // AttributeOptions says what to try on a library.
 type AttributeOptions struct {
-	Corpus      texts.Options // Less Most, which follows from Counts.
-	LikeLengths bool          // The texts' lengths set Corpus.Slice.
+	Corpus      corpus.Options // Less Most, which follows from Counts.
+	LikeLengths bool           // The texts' lengths set Corpus.Slice.
 	Methods     []attribution.Method
 	Counts      []int
 	Distances   bool // Make the table of distances however many texts there are.
@@ -47,9 +32,9 @@ type Attribution struct{ Corpus, Distances *pipeline.Node }
 
 // Attribute adds the tasks that score every method on every count of features,
 // choose the best, and apply it to the unknown texts.
-func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
+func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribution {
 	labels := pipeline.Labels{Dataset: library.Name}
-	spec := corpus.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus, LikeLengths: o.LikeLengths}
+	spec := corpusstage.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus, LikeLengths: o.LikeLengths}
 	spec.Most = max(slices.Max(o.Counts), attribution.Usual.Features)
 	if library.Table != nil {
 		spec.Table, spec.Words = task.Literal(library.Table), task.Literal(library.Words)
@@ -59,8 +44,8 @@ func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
 		spec.Texts = append(spec.Texts, tokenize.Text.Of(node))
 	}
 	a := Attribution{Corpus: b.Graph.Add(spec, labels)}
-	set := &Set{Name: library.Name, Features: corpus.Frequencies.Of(a.Corpus), Labels: corpus.Labels.Of(a.Corpus), Groups: corpus.Groups.Of(a.Corpus)}
-	whole := corpus.Corpus.Of(a.Corpus)
+	set := &Set{Name: library.Name, Features: corpusstage.Frequencies.Of(a.Corpus), Labels: corpusstage.Labels.Of(a.Corpus), Groups: corpusstage.Groups.Of(a.Corpus)}
+	whole := corpusstage.Corpus.Of(a.Corpus)
 
 	// One order serves every count, so that all settings meet the same resamples.
 	choose := attribute.Choose{Corpus: whole, Groups: set.Groups, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}
@@ -87,7 +72,7 @@ func (b *Builder) Attribute(library Library, o AttributeOptions) Attribution {
 	choose.UsualMatrix, choose.UsualLists = usual.Matrix, b.Search(usual, attribution.Usual.Distance, 1)
 
 	chosen := attribute.Chosen.Of(b.Graph.Add(choose, labels))
-	if slices.ContainsFunc(library.Titles, func(title texts.Title) bool { return title.Author == "" }) {
+	if slices.ContainsFunc(library.Titles, func(title corpus.Title) bool { return title.Author == "" }) {
 		b.Graph.Add(attribute.Unknown{Corpus: whole, Setting: chosen, Seed: b.Seed}, labels)
 	}
 	if o.Distances || len(library.Titles) <= attribute.MaxStoredTexts {

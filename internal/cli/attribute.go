@@ -13,6 +13,7 @@ import (
 	"whichnorm/internal/analysis/stylometry/attribution"
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
@@ -112,18 +113,19 @@ func (f *attributeFlags) complete() (err error) {
 }
 
 func (a *app) attribute(ctx context.Context, source string, f attributeFlags) error {
-	shelves, err := a.readLibrary(source, f.unknown)
+	library, err := texts.Read(source, f.unknown)
 	if err != nil {
 		return err
 	}
-	if shelves.Table != nil && f.Corpus.Slice > 0 {
+	a.note(library.Notes...)
+	if library.Table != nil && f.Corpus.Slice > 0 {
 		return usageErrorf("--slice needs the texts themselves, and %s is a table of frequencies; name their folder instead", source)
 	}
-	if err := errors.Join(shelves.checkSpelling(f.Corpus.Features), a.checkTextTable("--write-frequencies", f.frequencies, shelves), a.checkTextTable("--write-distances", f.distances, shelves)); err != nil {
+	if err := errors.Join(library.CheckSpelling(f.Corpus.Features), a.checkTextTable("--write-frequencies", f.frequencies, library), a.checkTextTable("--write-distances", f.distances, library)); err != nil {
 		return err
 	}
 	b := a.newBuilder()
-	tasks := b.Attribute(shelves.Library, f.AttributeOptions)
+	tasks := b.Attribute(library, f.AttributeOptions)
 	name := "attribute " + filepath.Clean(source)
 	err = a.execute(ctx, name, b.Graph, func(result *pipeline.Result) error {
 		return writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))

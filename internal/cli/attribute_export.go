@@ -4,14 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/present/render"
 	"whichnorm/pipeline"
 	"whichnorm/stages/attribute"
@@ -20,12 +17,11 @@ import (
 )
 
 // checkTextTable also refuses a table that the next run would take for a text.
-func (a *app) checkTextTable(flag, path string, l *library) error {
-	if err := a.checkTable(flag, path, l.read...); err != nil {
+func (a *app) checkTextTable(flag, path string, l *texts.Library) error {
+	if err := a.checkTable(flag, path, l.Paths...); err != nil {
 		return err
 	}
-	target, err := os.Stat(filepath.Dir(path))
-	if err == nil && isTextName(path) && slices.ContainsFunc(l.folders, func(folder fs.FileInfo) bool { return os.SameFile(folder, target) }) {
+	if l.WouldRead(path) {
 		return usageErrorf("%s %s would be read as a text next time; write it outside the folder of texts, or as .csv", flag, path)
 	}
 	return nil
@@ -40,7 +36,7 @@ func writeTextTables(result *pipeline.Result, tasks study.Attribution, frequenci
 	c, err := corpusstage.Corpus.Of(tasks.Corpus).From(result)
 	if err == nil && frequencies != "" {
 		wordByText := func(word, row int) float64 { return c.Known.Rows.At(row, word) }
-		err = namedTable{c.Words[:min(words, len(c.Words))], sliceNames(c.Known), wordByText}.write(frequencies)
+		err = namedTable{c.Words[:min(words, len(c.Words))], texts.SliceNames(c.Known), wordByText}.write(frequencies)
 	}
 	if err != nil || distances == "" {
 		return err
@@ -49,21 +45,8 @@ func writeTextTables(result *pipeline.Result, tasks study.Attribution, frequenci
 	if err != nil {
 		return err
 	}
-	names := textNames(slices.Concat(c.Known.Titles, c.Unknown.Titles))
+	names := texts.Names(slices.Concat(c.Known.Titles, c.Unknown.Titles))
 	return namedTable{names, names, table.At}.write(distances)
-}
-
-// sliceNames numbers the slices of a text that has several, as stylo does.
-func sliceNames(shelf corpus.Shelf) (names []string) {
-	for text, title := range shelf.Titles {
-		rows := shelf.RowsOf(text)
-		for i := range rows {
-			if names = append(names, title.Name); len(rows) > 1 {
-				names[len(names)-1] += "_" + strconv.Itoa(i+1)
-			}
-		}
-	}
-	return names
 }
 
 type namedTable struct {

@@ -42,7 +42,7 @@ func TestHeldOutNovelsFindTheirAuthorsAndAbsentOnesAreFlagged(t *testing.T) {
 	const outside, doubted = "no candidate is near enough", "its author may be absent"
 	var present, absent string
 	for _, path := range novels(t) {
-		name, out := textName(filepath.Base(path)), attribute(path)
+		name, out := strings.TrimSuffix(filepath.Base(path), ".txt"), attribute(path)
 		if author, _, _ := strings.Cut(name, "_"); !strings.Contains(out, name+": nearest to "+author+",") {
 			t.Errorf("%s is outside, or goes to another:\n%s", name, out)
 		}
@@ -79,7 +79,7 @@ func TestNovelsGiveTheFrequenciesOfThePublishedTable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := published.Features.Row(slices.Index(published.Names.Rows, textName(filepath.Base(path))))
+		want := published.Features.Row(slices.Index(published.Names.Rows, strings.TrimSuffix(filepath.Base(path), ".txt")))
 		var worst float64
 		var word string
 		for j, got := range c.Unknown.Rows.Row(0) {

@@ -50,6 +50,12 @@ func (a *app) notef(format string, args ...any) {
 	}
 }
 
+func (a *app) note(lines ...string) {
+	for _, line := range lines {
+		a.notef("%s", line)
+	}
+}
+
 func (a *app) reportError(err error) {
 	if a.logsJSON() && a.started {
 		a.log.WithLevel(zerolog.FatalLevel).Msg(err.Error())

@@ -1,4 +1,4 @@
-package cli
+package texts
 
 import (
 	"errors"
@@ -13,11 +13,9 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/ingest/table"
-	"whichnorm/study"
 )
 
-// addTable fills the library from a table of frequencies.
-func (l *library) addTable(path string, note func(format string, args ...any)) error {
+func (l *Library) addTable(path string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -29,13 +27,13 @@ func (l *library) addTable(path string, note func(format string, args ...any)) e
 	if err != nil {
 		return fmt.Errorf("%s: %w; name a folder of texts, or a table such as stylo's table_with_frequencies.txt, whose texts are named Author_Title", path, err)
 	}
-	l.read, l.Table = append(l.read, path), t.Numbers
+	l.Paths, l.Table = append(l.Paths, path), t.Numbers
 	for _, column := range t.Columns {
 		l.Words = append(l.Words, norm.NFC.String(column.Name))
 	}
 	names, sliced := withoutSliceNumbers(t.RowNames)
 	if len(sliced) > 0 {
-		note("texts numbered _1, _2 and so on are taken for slices, which never vote for each other; if they are not, rename them: %s", corpus.Some(sliced))
+		l.Notes = append(l.Notes, "texts numbered _1, _2 and so on are taken for slices, which never vote for each other; if they are not, rename them: "+corpus.Some(sliced))
 	}
 	for _, name := range names {
 		l.Titles = append(l.Titles, l.named(norm.NFC.String(name)))
@@ -57,7 +55,20 @@ func checkFrequencies(t *table.Table) error {
 	return nil
 }
 
-// withoutSliceNumbers undoes sliceNames: a run of Author_Title_1, Author_Title_2
+// SliceNames numbers the slices of a text that has several, as stylo does.
+func SliceNames(shelf corpus.Shelf) (names []string) {
+	for text, title := range shelf.Titles {
+		rows := shelf.RowsOf(text)
+		for i := range rows {
+			if names = append(names, title.Name); len(rows) > 1 {
+				names[len(names)-1] += "_" + strconv.Itoa(i+1)
+			}
+		}
+	}
+	return names
+}
+
+// withoutSliceNumbers undoes SliceNames: a run of Author_Title_1, Author_Title_2
 // and so on gets the one name Author_Title, which is also listed in sliced.
 func withoutSliceNumbers(rows []string) (names, sliced []string) {
 	names = slices.Clone(rows)
@@ -78,7 +89,7 @@ func withoutSliceNumbers(rows []string) (names, sliced []string) {
 }
 
 // holdOut makes the table's text of that name unknown, and reports whether there is one.
-func (l *library) holdOut(name string) (found bool) {
+func (l *Library) holdOut(name string) (found bool) {
 	for i := 0; l.Table != nil && i < l.Table.Rows; i++ {
 		if l.Titles[i].Name == name {
 			l.Titles[i].Author, found = "", true
@@ -88,7 +99,7 @@ func (l *library) holdOut(name string) (found bool) {
 }
 
 // checkAgainstTable refuses an unknown file that cannot be counted as the table was.
-func (l *library) checkAgainstTable(file study.TextFile) error {
+func (l *Library) checkAgainstTable(file File) error {
 	if t, err := table.Read(file.Bytes, table.Options{}); err == nil && t.ClassInRowNames {
 		return fmt.Errorf("--unknown %s is a table, and not a text; put all texts in one table, and name the unknown ones", file.Path)
 	}
@@ -102,9 +113,9 @@ func (l *library) checkAgainstTable(file study.TextFile) error {
 	return nil
 }
 
-// checkSpelling refuses to count files by another program's character n-grams,
+// CheckSpelling refuses to count files by another program's character n-grams,
 // whose spaces are lost when its table is read.
-func (l *library) checkSpelling(features corpus.Features) error {
+func (l *Library) CheckSpelling(features corpus.Features) error {
 	hasBlank := func(word string) bool { return strings.Contains(word, corpus.Blank) }
 	if l.Table != nil && len(l.Files) > 0 && features.Characters && !slices.ContainsFunc(l.Words, hasBlank) {
 		return fmt.Errorf("%s does not spell %s as whichnorm does, so %s cannot be counted alike; add that text to the table, or name the folder of texts", l.Name, features, l.Files[0].Path)

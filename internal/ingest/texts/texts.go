@@ -1,4 +1,5 @@
-package cli
+// Package texts reads a folder of texts, or a table of their frequencies, and tells who wrote each.
+package texts
 
 import (
 	"cmp"
@@ -15,26 +16,38 @@ import (
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/ingest/tokens"
-	"whichnorm/study"
+	"whichnorm/internal/numeric/matrix"
 )
 
-// A library is the texts that attribute was pointed at.
-type library struct {
-	study.Library
-	read    []string          // Every file that was read.
+// Library is a user's texts: the rows of a ready table, files, or both.
+type Library struct {
+	Name   string
+	Titles []corpus.Title // Of the rows of Table, and then of Files.
+	Table  *matrix.Dense
+	Words  []string
+	Files  []File
+	Paths  []string // Of every file that was read.
+	Notes  []string
+
 	folders []fs.FileInfo     // Every folder that was searched.
 	names   map[string]bool   // Those given to known files.
 	skipped []string          // The files that are no texts.
 	spelt   map[string]string // Each author's first spelling, by its lower case.
 }
 
-// readLibrary reads a folder or a table of known texts, and the unknown ones.
-func (a *app) readLibrary(source string, unknown []string) (*library, error) {
+// File is a text's bytes. No two of a library have one path.
+type File struct {
+	Path  string
+	Bytes []byte
+}
+
+// Read reads a folder or a table of known texts, and the unknown ones.
+func Read(source string, unknown []string) (*Library, error) {
 	absolute, err := filepath.Abs(source)
 	if err != nil {
 		return nil, err
 	}
-	l := &library{Library: study.Library{Name: filepath.Base(absolute)}, spelt: make(map[string]string), names: make(map[string]bool)}
+	l := &Library{Name: filepath.Base(absolute), spelt: make(map[string]string), names: make(map[string]bool)}
 	info, err := os.Stat(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; name a folder of texts, or a table of frequencies", source, errors.Unwrap(err))
@@ -43,7 +56,7 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 	if info.IsDir() {
 		knownPaths, err = l.findTexts(source)
 	} else {
-		err = l.addTable(source, a.notef)
+		err = l.addTable(source)
 	}
 	for _, path := range unknown {
 		if err == nil {
@@ -61,13 +74,13 @@ func (a *app) readLibrary(source string, unknown []string) (*library, error) {
 	for _, path := range knownPaths {
 		// The same file by another path, or a copy of it, is held out by its words.
 		if slices.Contains(unknownPaths, path) {
-			a.notef("%s is one of the unknown texts, so it is held out of the known ones", path)
+			l.Notes = append(l.Notes, path+" is one of the unknown texts, so it is held out of the known ones")
 		} else if err := l.addFile(path, l.titleOf(source, path)); err != nil {
 			return nil, err
 		}
 	}
 	if len(l.skipped) > 0 {
-		a.notef("left out, as no .txt file of an author: %s", corpus.Some(slices.Compact(slices.Sorted(slices.Values(l.skipped)))))
+		l.Notes = append(l.Notes, "left out, as no .txt file of an author: "+corpus.Some(slices.Compact(slices.Sorted(slices.Values(l.skipped)))))
 	}
 	return l, nil
 }
@@ -80,8 +93,14 @@ func isTextName(path string) bool {
 	return isText && !slices.Contains(notTexts, stem)
 }
 
+// WouldRead reports whether a file saved at path would be one of the texts next time.
+func (l *Library) WouldRead(path string) bool {
+	target, err := os.Stat(filepath.Dir(path))
+	return err == nil && isTextName(path) && slices.ContainsFunc(l.folders, func(folder fs.FileInfo) bool { return os.SameFile(folder, target) })
+}
+
 // findTexts returns the .txt files under a folder, and refuses one without any.
-func (l *library) findTexts(dir string) ([]string, error) {
+func (l *Library) findTexts(dir string) ([]string, error) {
 	paths, err := l.walk(dir, nil)
 	if err == nil && len(paths) == 0 {
 		err = fmt.Errorf("%s holds no .txt file; save each text as plain text, in a file named Author_Title.txt", dir)
@@ -90,7 +109,7 @@ func (l *library) findTexts(dir string) ([]string, error) {
 }
 
 // walk follows links, except those that lead back to a folder above.
-func (l *library) walk(path string, above []fs.FileInfo) (paths []string, err error) {
+func (l *Library) walk(path string, above []fs.FileInfo) (paths []string, err error) {
 	info, err := os.Stat(path)
 	if err != nil || !info.IsDir() {
 		if !isTextName(path) || err == nil && !info.Mode().IsRegular() {
@@ -115,14 +134,14 @@ func (l *library) walk(path string, above []fs.FileInfo) (paths []string, err er
 }
 
 // findUnknown adds the files that one --unknown names, or marks a text of the table.
-func (l *library) findUnknown(paths []string, name string) ([]string, error) {
+func (l *Library) findUnknown(paths []string, name string) ([]string, error) {
 	found := []string{filepath.Clean(name)}
 	info, err := os.Stat(name)
 	switch {
 	case err != nil && l.holdOut(norm.NFC.String(name)):
 		return paths, nil
 	case err != nil && l.Table != nil:
-		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(slices.Compact(textNames(l.Titles))))
+		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(slices.Compact(Names(l.Titles))))
 	case err != nil:
 		return nil, fmt.Errorf("--unknown %s: %w; name a text, or a folder of texts", name, errors.Unwrap(err))
 	case info.IsDir():
@@ -133,7 +152,7 @@ func (l *library) findUnknown(paths []string, name string) ([]string, error) {
 
 // addUnknown takes a text from the table where it has one of that name, since that
 // row was counted as the known ones were.
-func (l *library) addUnknown(path string) error {
+func (l *Library) addUnknown(path string) error {
 	name := textName(filepath.Base(path))
 	if l.holdOut(name) {
 		return nil
@@ -151,7 +170,7 @@ func textName(file string) string {
 	return norm.NFC.String(strings.TrimSuffix(file, filepath.Ext(file)))
 }
 
-func textNames(titles []corpus.Title) []string {
+func Names(titles []corpus.Title) []string {
 	names := make([]string, len(titles))
 	for i, title := range titles {
 		names[i] = title.Name
@@ -161,7 +180,7 @@ func textNames(titles []corpus.Title) []string {
 
 // titleOf takes the author from the text's top folder under dir or else from its
 // name. The text's name starts with its author either way, as stylo needs.
-func (l *library) titleOf(dir, path string) corpus.Title {
+func (l *Library) titleOf(dir, path string) corpus.Title {
 	relative, _ := filepath.Rel(dir, path) // The path was made from dir.
 	folder, name, inFolder := strings.Cut(textName(filepath.ToSlash(relative)), "/")
 	var title corpus.Title
@@ -180,7 +199,7 @@ func (l *library) titleOf(dir, path string) corpus.Title {
 }
 
 // named takes the author from first_last_-_title, First Last - Title or Author_Title.
-func (l *library) named(name string) corpus.Title {
+func (l *Library) named(name string) corpus.Title {
 	author, _, found := strings.Cut(name, "_-_")
 	if !found {
 		author, _, _ = strings.Cut(table.ClassesOfNames([]string{name})[0], " - ")
@@ -189,13 +208,13 @@ func (l *library) named(name string) corpus.Title {
 }
 
 // author makes one author of names that differ only in letter case.
-func (l *library) author(name string) string {
+func (l *Library) author(name string) string {
 	lower := strings.ToLower(name)
 	l.spelt[lower] = cmp.Or(l.spelt[lower], name)
 	return l.spelt[lower]
 }
 
-func (l *library) addFile(path string, title corpus.Title) error {
+func (l *Library) addFile(path string, title corpus.Title) error {
 	info, err := os.Stat(path)
 	if err != nil {
 		return err
@@ -204,6 +223,6 @@ func (l *library) addFile(path string, title corpus.Title) error {
 		return fmt.Errorf("%s is past the limit of %d MiB for one text; use a part of it", path, tokens.MaxBytes>>20)
 	}
 	data, err := os.ReadFile(path)
-	l.read, l.Titles, l.Files = append(l.read, path), append(l.Titles, title), append(l.Files, study.TextFile{Path: path, Bytes: data})
+	l.Paths, l.Titles, l.Files = append(l.Paths, path), append(l.Titles, title), append(l.Files, File{Path: path, Bytes: data})
 	return err
 }
