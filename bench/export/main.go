@@ -32,7 +32,7 @@ func export(name, mirror string) error {
 	if err != nil {
 		return err
 	}
-	features := scale.Fit(scale.ZScore, set.Features).Apply(set.Features)
+	features := scale.Fit(context.Background(), scale.ZScore, set.Features).Apply(context.Background(), set.Features)
 	cells := []float64{float64(features.Rows)}
 	for i, class := range set.Labels[0].ClassOf {
 		cells = append(append(cells, features.Row(i)...), float64(class))

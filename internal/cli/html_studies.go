@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func papersPage(runs []storedRun, all bool) (*page.Page, error) {
 		document.Title, document.Question = "The "+runs[0].study+" study", "Do the paper's claims hold?"
 	}
 	sections, errs := make([]page.Section, len(paperParts)), make([]error, len(paperParts)+1)
-	parallel.For(len(errs), func(i int) {
+	parallel.For(context.Background(), len(errs), func(i int) {
 		if i == 0 { // It is the slowest query, and the only one here on the runs' own connection.
 			document.Ledger, errs[i] = runs[0].ledger(all)
 		} else {
@@ -145,7 +146,7 @@ func (r storedRun) studyExhibits(wanted func(reports.Report) bool) ([]page.Exhib
 	}
 	slices.SortStableFunc(results, func(a, b reportResult) int { return place(a) - place(b) })
 	exhibits := make([]page.Exhibit, len(results))
-	parallel.For(len(results), func(i int) { exhibits[i] = r.exhibit(results[i], slices.Contains(leading, results[i].Name)) })
+	parallel.For(context.Background(), len(results), func(i int) { exhibits[i] = r.exhibit(results[i], slices.Contains(leading, results[i].Name)) })
 	return exhibits, r.ctx.Err()
 }
 

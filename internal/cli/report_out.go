@@ -27,7 +27,7 @@ func (a *app) saveReports(ctx context.Context, chosen []reports.Report, params q
 		return errors.New(a.db + ": no report has rows, so nothing was written; run a study first, or check --param")
 	}
 	errs, drawn := make([]error, len(results)), make([]bool, len(results))
-	parallel.For(len(results), func(i int) {
+	parallel.For(ctx, len(results), func(i int) {
 		stem := filepath.Join(folder, results[i].Name)
 		if errs[i] = saveTable(results[i].table, stem); errs[i] == nil {
 			drawn[i], errs[i] = a.saveFigure(ctx, results[i], stem)

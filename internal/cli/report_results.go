@@ -25,7 +25,7 @@ func (a *app) runReports(ctx context.Context, chosen []reports.Report, params qu
 	results, errs := make([]reportResult, len(chosen)), make([]error, len(chosen))
 	var closers []func() error
 	var guard sync.Mutex
-	parallel.Workers(len(chosen), func() func(int) {
+	parallel.Workers(ctx, len(chosen), func() func(int) {
 		db, err := a.openResults()
 		if err != nil {
 			return func(i int) { errs[i] = err }

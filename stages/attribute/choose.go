@@ -98,7 +98,7 @@ func (s Choose) Run(ctx *task.Context) error {
 		settings, asked = append(settings, setting), append(asked, trial.Features)
 		contest.Candidates = append(contest.Candidates, candidate(ctx, results, trial.Lists))
 	}
-	v, err := contest.Judge(ctx, bootstrap.Draw(units, s.Seed))
+	v, err := contest.Judge(ctx, bootstrap.Draw(ctx, units, s.Seed))
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,6 @@ func (t Transform) Run(ctx *task.Context) error {
 	for i := range all.Rows {
 		copy(leading.Row(i), all.Row(i))
 	}
-	Matrix.Put(ctx, t.Transform.Fit(leading)(leading))
+	Matrix.Put(ctx, t.Transform.Fit(ctx, leading)(leading))
 	return nil
 }

@@ -46,7 +46,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	estimates, err := bootstrap.Draw(units, s.Seed).Estimates(ctx, score.Accuracy, labels, results, lists.Voters)
+	estimates, err := bootstrap.Draw(ctx, units, s.Seed).Estimates(ctx, score.Accuracy, labels, results, lists.Voters)
 	if err != nil {
 		return err
 	}

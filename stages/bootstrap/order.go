@@ -30,6 +30,6 @@ func (o Order) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	Units.Put(ctx, bootstrap.Order(features, labels, groups))
+	Units.Put(ctx, bootstrap.Order(ctx, features, labels, groups))
 	return nil
 }

@@ -48,7 +48,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if len(labels) > 1 {
 		ctx.Notef("only the first of its %d labels is classified", len(labels))
 	}
-	pool, err := holdout.NewPool(features, labels[0], groups, s.Subset, s.Seed)
+	pool, err := holdout.NewPool(ctx, features, labels[0], groups, s.Subset, s.Seed)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (s Spec) RunFused(batch []task.Member) error {
 		return in.Err
 	}
 	if order != nil {
-		rows = concentration.Sample(rows, order.Of, s.Sample, s.Seed)
+		rows = concentration.Sample(ctx, rows, order.Of, s.Sample, s.Seed)
 	}
 	dimensions := s.Dimensions
 	if len(dimensions) == 0 {

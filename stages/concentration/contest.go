@@ -39,7 +39,7 @@ func (c Contest) Run(ctx *task.Context) error {
 		rows[i] = ContestRow{D: d, Points: c.Points, Draws: c.Draws}
 	}
 	var counting sync.Mutex
-	parallel.For(c.Draws, func(draw int) {
+	parallel.For(ctx, c.Draws, func(draw int) {
 		if ctx.Err() != nil {
 			return
 		}

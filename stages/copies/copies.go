@@ -44,7 +44,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	groups, summary := copies.Resolve(features, widths, groups, s.Policy)
+	groups, summary := copies.Resolve(ctx, features, widths, groups, s.Policy)
 	if summary.Grouped && slices.Max(groups) == 0 {
 		return errors.New("equal rows join the whole table into one group, so no row could have a neighbour; use --duplicates keep")
 	}

@@ -45,7 +45,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	known, unknown, err := corpus.Sift(texts, ctx.Notef)
+	known, unknown, err := corpus.Sift(ctx, texts, ctx.Notef)
 	if err != nil {
 		return err
 	}

@@ -32,9 +32,9 @@ func (t Table) standardize(ctx *task.Context) (rows *matrix.Dense, far []int, er
 		return nil, nil, err
 	}
 	if t.Robust {
-		far = dimension.FarRows(rows)
+		far = dimension.FarRows(ctx, rows)
 	}
-	return dimension.Standardize(without(rows, far), t.Scaling), far, nil
+	return dimension.Standardize(ctx, without(rows, far), t.Scaling), far, nil
 }
 
 // without returns m less some rows, given in rising order.
@@ -63,7 +63,7 @@ func (s Distinct) Run(ctx *task.Context) error {
 	if rows.Cols == 0 { // All rows are one point, and a search needs a column.
 		rows = matrix.New(1, 1)
 	}
-	if _, firsts := matrix.Distinct(rows, nil); len(firsts) < rows.Rows {
+	if _, firsts := matrix.Distinct(ctx, rows, nil); len(firsts) < rows.Rows {
 		rows = matrix.SelectRows(rows, firsts)
 	}
 	Rows.Put(ctx, rows)
@@ -90,7 +90,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	distances, err := lists.Distances(knn.Problem{Rows: rows}, min(dimension.Depth, rows.Rows-1))
+	distances, err := lists.Distances(ctx, knn.Problem{Rows: rows}, min(dimension.Depth, rows.Rows-1))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (s Spec) Run(ctx *task.Context) error {
 		{"twonn", func() (float64, error) { return dimension.TwoNN(distances) }},
 		{"mle", func() (float64, error) { return dimension.MLE(distances) }},
 		{"corrint", func() (float64, error) { return dimension.CorrInt(ctx, rows, lists, distances) }},
-		{"dme", func() (float64, error) { return dimension.DME(distances) }},
+		{"dme", func() (float64, error) { return dimension.DME(ctx, distances) }},
 	})
 }
 
@@ -122,6 +122,6 @@ func search(ctx *task.Context, rows *matrix.Dense) (*knn.Lists, *matrix.Dense, e
 	if err != nil {
 		return nil, nil, err
 	}
-	distances, err := lists[0].Distances(problem, dimension.Depth)
+	distances, err := lists[0].Distances(ctx, problem, dimension.Depth)
 	return lists[0], distances, err
 }

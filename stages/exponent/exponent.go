@@ -3,6 +3,7 @@
 package exponent
 
 import (
+	"context"
 	"errors"
 
 	"whichnorm/internal/analysis/dimension"
@@ -98,12 +99,12 @@ func (s Spec) Run(ctx *task.Context) error {
 	if lists == nil {
 		distances, err = exponent.TorusDistances(ctx, points, Orders)
 	} else {
-		distances, err = lists.Distances(knn.Problem{Rows: points}, Orders)
+		distances, err = lists.Distances(ctx, knn.Problem{Rows: points}, Orders)
 	}
 	if err != nil {
 		return err
 	}
-	q, err := dimension.DME(distances)
+	q, err := dimension.DME(ctx, distances)
 	if undefined, ok := errors.AsType[dimension.Undefined](err); ok {
 		task.Insert(ctx, Row{N: points.Rows, D: points.Cols, Note: new(string(undefined))})
 		return nil
@@ -112,15 +113,15 @@ func (s Spec) Run(ctx *task.Context) error {
 	}
 	task.Insert(ctx, Row{N: points.Rows, D: points.Cols, Q: &q})
 	powers := exponent.Raise(distances, q)
-	task.Insert(ctx, testLaws(powers)...)
+	task.Insert(ctx, testLaws(ctx, powers)...)
 	task.Insert(ctx, histograms(powers)...)
 	task.Insert(ctx, differences(distances, 0.75*q, q, 1.25*q)...)
 	return nil
 }
 
-func testLaws(powers exponent.Powers) []OrderRow {
+func testLaws(ctx context.Context, powers exponent.Powers) []OrderRow {
 	rows := make([]OrderRow, Orders)
-	parallel.For(Orders, func(i int) {
+	parallel.For(ctx, Orders, func(i int) {
 		rows[i] = OrderRow{J: i + 1, Erlang: powers.FromErlang(i + 1)}
 		if i+1 < Orders {
 			rows[i].Beta = new(powers.FromBeta(i + 1))

@@ -28,7 +28,7 @@ func (Bend) Stage() string { return "mstar" }
 func (b Bend) Run(ctx *task.Context) error {
 	c := b.Cloud
 	draws, errs := make([]simulate.Curves, b.Draws), make([]error, b.Draws)
-	parallel.For(b.Draws, func(draw int) {
+	parallel.For(ctx, b.Draws, func(draw int) {
 		s, err := c.Draw(ctx, random.New(b.Seed, "mstar", c.Model, c.Dimension, draw))
 		if errs[draw] = err; err == nil {
 			draws[draw], errs[draw] = c.Measure(ctx, s)

@@ -24,7 +24,7 @@ const trueDegree = 2
 // Run makes the draws.
 func (d Degree) Run(ctx *task.Context) error {
 	parabola, estimates := simulate.NewParabola(d.Points), make([]degree.Estimate, d.Draws)
-	parallel.For(d.Draws, func(draw int) {
+	parallel.For(ctx, d.Draws, func(draw int) {
 		if ctx.Err() == nil {
 			estimates[draw] = parabola.Draw(random.New(d.Seed, "degree", d.Points, draw))
 		}

@@ -58,8 +58,8 @@ func (s Final) Run(ctx *task.Context) error {
 	if !prereduce.PlacesNewRows(options.Method) {
 		return nil
 	}
-	scaler := scale.Fit(setting.Scaling, x)
-	reduced, err := prereduce.Fit(ctx, options, scaler.Apply(x), labels)
+	scaler := scale.Fit(ctx, setting.Scaling, x)
+	reduced, err := prereduce.Fit(ctx, options, scaler.Apply(ctx, x), labels)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (s Final) Run(ctx *task.Context) error {
 	if newRows == nil {
 		return nil
 	}
-	if newRows, err = model.Apply(ctx, scaler.Apply(newRows)); err != nil {
+	if newRows, err = model.Apply(ctx, scaler.Apply(ctx, newRows)); err != nil {
 		return err
 	}
 	Matrix.Put(ctx, reduced.Rows)

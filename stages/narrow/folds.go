@@ -41,7 +41,7 @@ func (s Folds) Run(ctx *task.Context) error {
 		return in.Err
 	}
 	label := prereduce.Joint(labels)
-	foldOf := split.Deal(x, label, groups, s.Seed)
+	foldOf := split.Deal(ctx, x, label, groups, s.Seed)
 	picked, err := prereduce.InFolds(ctx, s.Options, x, label, foldOf)
 	if err != nil {
 		return err

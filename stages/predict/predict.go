@@ -60,9 +60,9 @@ func (s Spec) Run(ctx *task.Context) error {
 	}
 	var scaler scale.Scaler
 	if setting.Reduction == "" {
-		scaler = scale.Fit(setting.Scaling, rows)
+		scaler = scale.Fit(ctx, setting.Scaling, rows)
 	}
-	problem := knn.Problem{Rows: scaler.Apply(rows), Queries: scaler.Apply(newRows)}
+	problem := knn.Problem{Rows: scaler.Apply(ctx, rows), Queries: scaler.Apply(ctx, newRows)}
 	lists, err := knn.Search(ctx, problem, []metric.Distance{setting.Distance}, setting.K, knn.Options{
 		Progress: ctx.ProgressShare,
 	})

@@ -34,6 +34,6 @@ func (s Spec) Run(ctx *task.Context) error {
 			return err
 		}
 	}
-	Matrix.Put(ctx, scale.Fit(s.Scaling, training).Apply(features))
+	Matrix.Put(ctx, scale.Fit(ctx, s.Scaling, training).Apply(ctx, features))
 	return nil
 }

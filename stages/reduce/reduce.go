@@ -123,7 +123,7 @@ func (j *job) chooseResponse() error {
 	return nil
 }
 
-func (j *job) scaled() *matrix.Dense { return scale.Fit(j.Scaling, j.x).Apply(j.x) }
+func (j *job) scaled() *matrix.Dense { return scale.Fit(j.ctx, j.Scaling, j.x).Apply(j.ctx, j.x) }
 
 // fit runs any method but MDS.
 func (j *job) fit() (*matrix.Dense, []string, error) {

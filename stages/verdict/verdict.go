@@ -95,7 +95,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	resamples := bootstrap.Draw(units, s.Seed)
+	resamples := bootstrap.Draw(ctx, units, s.Seed)
 	for label, truth := range labels {
 		usual := entrant{plain, defaults[label], func() (*knn.Lists, error) { return lists, nil }}
 		found, err := s.judge(ctx, resamples, labels, tried[label], usual)

@@ -31,9 +31,9 @@ func TestEachLabelGetsItsOwnVerdict(t *testing.T) {
 		noise[row], sign[row] = fmt.Sprint(r.IntN(3)), fmt.Sprint(m.At(row, 0) > 0)
 	}
 	labels := dataset.Labels{dataset.NewLabel("noise", noise), dataset.NewLabel("sign", sign)}
-	spec := Spec{Labels: task.Literal(labels), Units: task.Literal(bootstrap.Order(m, labels, nil)), Measure: score.Accuracy, Ties: knn.Shared}
+	spec := Spec{Labels: task.Literal(labels), Units: task.Literal(bootstrap.Order(t.Context(), m, labels, nil)), Measure: score.Accuracy, Ties: knn.Shared}
 	for _, scaling := range []scale.Method{scale.None, scale.ZScore} {
-		p := knn.Problem{Rows: scale.Fit(scaling, m).Apply(m)}
+		p := knn.Problem{Rows: scale.Fit(t.Context(), scaling, m).Apply(t.Context(), m)}
 		lists, err := knn.Search(t.Context(), p, []metric.Distance{metric.Norm(2)}, 11, knn.Options{})
 		if err != nil {
 			t.Fatal(err)

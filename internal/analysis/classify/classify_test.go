@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"context"
 	"math"
 	"reflect"
 	"slices"
@@ -36,7 +37,7 @@ func TestTwoWinesWithEveryThirdRowTraining(t *testing.T) {
 			test = append(test, row)
 		}
 	}
-	split := holdout.NewSplit(rows, train, test)
+	split := holdout.NewSplit(t.Context(), rows, train, test)
 	for _, tunings := range [][]Tuning{{Nested}, {Published}, {Nested, Published}} {
 		trial := must(runTrial(t.Context(), split, tunings, func() {}))
 		want := map[Setting]int{
@@ -81,7 +82,7 @@ func noise(seed uint64, rows, columns, classes int) (*matrix.Dense, []string) {
 }
 
 func run(tb testing.TB, m *matrix.Dense, classes []string, groups dataset.Groups, splits int) Trials {
-	pool := must(holdout.NewPool(m, dataset.NewLabel("class", classes), groups, holdout.Subset{}, 1))
+	pool := must(holdout.NewPool(context.Background(), m, dataset.NewLabel("class", classes), groups, holdout.Subset{}, 1))
 	pool.SortColumns()
 	return must(Run(tb.Context(), pool, splits, []Tuning{Nested}, func(_, _ int64) {}))
 }

@@ -20,12 +20,12 @@ type Trials []Trial
 func Run(ctx context.Context, pool *holdout.Pool, splits int, tunings []Tuning, progress func(done, total int64)) (Trials, error) {
 	trials, errs := make(Trials, splits), make([]error, splits)
 	var done atomic.Int64
-	parallel.For(splits, func(i int) {
+	parallel.For(ctx, splits, func(i int) {
 		if errs[i] = ctx.Err(); errs[i] != nil {
 			return
 		}
 		train, test := pool.Draw(i)
-		split := holdout.NewSplit(pool.Rows, train, test)
+		split := holdout.NewSplit(ctx, pool.Rows, train, test)
 		trials[i], errs[i] = runTrial(ctx, split, tunings, func() { progress(done.Add(1), int64(splits*stepsPerTrial)) })
 		inTable := func(column int) int {
 			if column >= len(split.Columns) {

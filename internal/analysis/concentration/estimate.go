@@ -30,7 +30,7 @@ func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distan
 	}
 	p := &pass{rows: rows, framed: framed, dimensions: dimensions}
 	// A small power makes much of a gap that is too small for the kernels.
-	tiny := sync.OnceValue(func() bool { return hasGapBelow(rows, math.Ldexp(1, leastGapLog-logScale)) })
+	tiny := sync.OnceValue(func() bool { return hasGapBelow(ctx, rows, math.Ldexp(1, leastGapLog-logScale)) })
 	summaries := make([]summary, len(distances)*len(dimensions))
 	for i, distance := range distances {
 		if n := newNorm(distance); n != nil && (n.degree >= 1 || !tiny()) {
@@ -47,7 +47,7 @@ func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distan
 	var workers []*worker
 	var starting sync.Mutex
 	var done atomic.Int64
-	parallel.Workers(blocks, func() func(int) {
+	parallel.Workers(ctx, blocks, func() func(int) {
 		w := newWorker(p, *o.path)
 		starting.Lock()
 		defer starting.Unlock()
@@ -109,9 +109,9 @@ func frame(rows *matrix.Dense, first int) (framed *matrix.Dense, logScale int) {
 }
 
 // hasGapBelow reports whether two cells of a column differ, but by less than bound.
-func hasGapBelow(rows *matrix.Dense, bound float64) bool {
+func hasGapBelow(ctx context.Context, rows *matrix.Dense, bound float64) bool {
 	var found atomic.Bool
-	parallel.For(rows.Cols, func(j int) {
+	parallel.For(ctx, rows.Cols, func(j int) {
 		column := rows.Column(j)
 		slices.Sort(column)
 		for i, x := range column[1:] {

@@ -15,13 +15,13 @@ import (
 // exact measures every pair in float64. It serves the distances and the data that
 // the kernels do not cover.
 func exact(ctx context.Context, rows *matrix.Dense, distance metric.Distance, path cpu.Path) (summary, error) {
-	rows, err := distance.Prepare(rows)
+	rows, err := distance.Prepare(ctx, rows)
 	if err != nil {
 		return summary{}, err
 	}
 	numbers := indices.Below[int32](rows.Rows)
 	parts := make([]summary, rows.Rows) // Of each row's pairs with earlier rows.
-	parallel.Workers(rows.Rows, func() func(int) {
+	parallel.Workers(ctx, rows.Rows, func() func(int) {
 		measure, keys, values := metric.NewMeasure(distance, path), make([]metric.Key, rows.Rows), make([]float64, rows.Rows)
 		return func(row int) {
 			if row == 0 || ctx.Err() != nil {

@@ -2,6 +2,7 @@ package concentration
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"whichnorm/internal/numeric/indices"
@@ -12,8 +13,8 @@ import (
 // Sample returns at most size distinct rows, each as likely as any other. rank
 // numbers the rows by their content; the sample, with the order of its rows and
 // of its columns, then follows from the table's content and the seed alone.
-func Sample(m *matrix.Dense, rank []int32, size int, seed uint64) *matrix.Dense {
-	numberOf, rows := matrix.Distinct(m, nil)
+func Sample(ctx context.Context, m *matrix.Dense, rank []int32, size int, seed uint64) *matrix.Dense {
+	numberOf, rows := matrix.Distinct(ctx, m, nil)
 	for row, number := range numberOf {
 		if rank[row] < rank[rows[number]] {
 			rows[number] = int32(row)

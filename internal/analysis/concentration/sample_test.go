@@ -1,6 +1,7 @@
 package concentration
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -13,17 +14,17 @@ import (
 )
 
 func sampleOf(m *matrix.Dense, size int, seed uint64) *matrix.Dense {
-	return Sample(m, bootstrap.Order(m, nil, nil).Of, size, seed)
+	return Sample(context.Background(), m, bootstrap.Order(context.Background(), m, nil, nil).Of, size, seed)
 }
 
 func TestSampleIgnoresTheOrderOfRowsAndColumns(t *testing.T) {
 	m := fill(400, 5, func(r *rand.Rand, _, _ int) float64 { return float64(r.IntN(3)) })
 	r := rand.New(rand.NewPCG(1, 2))
 	shuffled := matrix.SelectColumns(matrix.SelectRows(m, r.Perm(m.Rows)), r.Perm(m.Cols))
-	_, all := matrix.Distinct(m, nil)
+	_, all := matrix.Distinct(t.Context(), m, nil)
 	for _, size := range []int{50, 400} {
 		sample := sampleOf(m, size, 1)
-		if _, distinct := matrix.Distinct(sample, nil); sample.Rows != min(size, len(all)) || len(distinct) != sample.Rows {
+		if _, distinct := matrix.Distinct(t.Context(), sample, nil); sample.Rows != min(size, len(all)) || len(distinct) != sample.Rows {
 			t.Errorf("a sample of %d has %d rows, %d of them distinct", size, sample.Rows, len(distinct))
 		}
 		if !reflect.DeepEqual(sampleOf(shuffled, size, 1), sample) || reflect.DeepEqual(sampleOf(m, size, 2), sample) {

@@ -43,14 +43,14 @@ func drawTable(t *rapid.T, maxRows, maxCols int) *matrix.Dense {
 }
 
 func distinct(m *matrix.Dense) *matrix.Dense {
-	_, firsts := matrix.Distinct(m, nil)
+	_, firsts := matrix.Distinct(context.Background(), m, nil)
 	return matrix.SelectRows(m, firsts)
 }
 
 func search(rows *matrix.Dense) (*knn.Lists, *matrix.Dense) {
 	problem := knn.Problem{Rows: rows}
 	lists := must(knn.Search(context.Background(), problem, []metric.Distance{metric.Norm(2)}, Depth, knn.Options{}))[0]
-	return lists, must(lists.Distances(problem, Depth))
+	return lists, must(lists.Distances(context.Background(), problem, Depth))
 }
 
 func TestCounts(t *testing.T) {
@@ -142,7 +142,7 @@ func TestNearPairsMatchAllPairs(t *testing.T) {
 }
 
 func TestBoxCountsMatchASetOfCoordinates(t *testing.T) {
-	rows := distinct(Standardize(normal(1, 400, 2), scale.ZScore))
+	rows := distinct(Standardize(t.Context(), normal(1, 400, 2), scale.ZScore))
 	spans := []float64{0, 0}
 	origin := []float64{floats.Min(rows.Column(0)) - 0.1, floats.Min(rows.Column(1)) - 0.1}
 	for j := range spans {
@@ -173,14 +173,14 @@ func TestDMEFindsTheExponentOfExactDistances(t *testing.T) {
 			for i := range distances.Data {
 				distances.Data[i] = unit * float64(1+i/DMEOrders) * math.Pow(float64(1+i%DMEOrders), 1/q)
 			}
-			if got, err := DME(distances); err != nil || math.Abs(got/q-1) > 1e-8 {
+			if got, err := DME(t.Context(), distances); err != nil || math.Abs(got/q-1) > 1e-8 {
 				t.Errorf("in units of %v, DME = %v, %v; want %v", unit, got, err, q)
 			}
 		}
 	}
 	for _, cell := range []float64{0, 1} {
 		equal := matrix.FromRows([][]float64{slices.Repeat([]float64{cell}, DMEOrders)})
-		if got, err := DME(equal); !errors.As(err, new(Undefined)) {
+		if got, err := DME(t.Context(), equal); !errors.As(err, new(Undefined)) {
 			t.Errorf("distances all of %v give %v, %v", cell, got, err)
 		}
 	}
@@ -193,7 +193,7 @@ func TestATorusHasTwoDimensionsInFourColumns(t *testing.T) {
 	}
 	lists, distances := search(rows)
 	for name, got := range map[string]float64{
-		"twonn": must(TwoNN(distances)), "mle": must(MLE(distances)), "dme": must(DME(distances)),
+		"twonn": must(TwoNN(distances)), "mle": must(MLE(distances)), "dme": must(DME(t.Context(), distances)),
 		"corrint": must(CorrInt(t.Context(), rows, lists, distances)),
 	} {
 		if math.Abs(got-2) > 0.1 {
@@ -204,7 +204,7 @@ func TestATorusHasTwoDimensionsInFourColumns(t *testing.T) {
 
 func TestSepDOfASphereIsItsDimension(t *testing.T) {
 	for _, d := range []int{4, 9} {
-		components := must(eigen.Principal(t.Context(), Standardize(normal(1, 4000, d), scale.ZScore)))
+		components := must(eigen.Principal(t.Context(), Standardize(t.Context(), normal(1, 4000, d), scale.ZScore)))
 		if got := must(SepD(t.Context(), components)); math.Abs(got-float64(d)) > 0.2 {
 			t.Errorf("in %d dimensions, sepd = %v", d, got)
 		}
@@ -213,7 +213,7 @@ func TestSepDOfASphereIsItsDimension(t *testing.T) {
 
 func BenchmarkSepD(b *testing.B) {
 	for _, d := range []int{3, 10, 50} {
-		components := must(eigen.Principal(b.Context(), Standardize(normal(1, 50000, d), scale.ZScore)))
+		components := must(eigen.Principal(b.Context(), Standardize(b.Context(), normal(1, 50000, d), scale.ZScore)))
 		b.Run(fmt.Sprint("d=", d), func(b *testing.B) {
 			for b.Loop() {
 				must(SepD(b.Context(), components))

@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,7 +25,7 @@ const (
 // which the mean of rⱼ^q grows in proportion to j. That is, the least-squares slope
 // of ln mean(rⱼ^q) on ln j, for j = 1 to 10, is 1. Each row of distances holds a
 // point's r₁, r₂, ...; columns after the tenth are ignored.
-func DME(distances *matrix.Dense) (float64, error) {
+func DME(ctx context.Context, distances *matrix.Dense) (float64, error) {
 	if distances.Cols < DMEOrders {
 		return tooFewRows(DMEOrders, distances)
 	}
@@ -32,7 +33,7 @@ func DME(distances *matrix.Dense) (float64, error) {
 	if growth == nil {
 		return undefinedf("every row has a copy")
 	}
-	excess := func(octave float64) float64 { return growth.slope(math.Exp2(octave)) - 1 }
+	excess := func(octave float64) float64 { return growth.slope(ctx, math.Exp2(octave)) - 1 }
 	low := float64(lowestOctave)
 	for atLow := excess(low); low < highestOctave; {
 		high := low + 1.0/stepsPerOctave
@@ -73,10 +74,10 @@ func newGrowth(distances *matrix.Dense) *growth {
 	return g
 }
 
-func (g *growth) slope(q float64) float64 {
+func (g *growth) slope(ctx context.Context, q float64) float64 {
 	var logSums [DMEOrders]float64
 	// Few rows are not worth a second thread.
-	parallel.Ranges(DMEOrders, 1+(1<<15)/len(g.ratios[0]), func(from, to int) {
+	parallel.Ranges(ctx, DMEOrders, 1+(1<<15)/len(g.ratios[0]), func(from, to int) {
 		for j := from; j < to; j++ {
 			metric.Powers(g.powers[j], g.ratios[j], q)
 			sum := 0.0

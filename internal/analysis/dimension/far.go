@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"slices"
 
 	"whichnorm/internal/data/scale"
@@ -12,7 +13,7 @@ import (
 // in the variance. One such row would be the first component, and would squeeze the
 // other rows' z-scores. Where more than one row in a hundred does, the table has long
 // tails instead, and there are none.
-func FarRows(m *matrix.Dense) []int {
+func FarRows(ctx context.Context, m *matrix.Dense) []int {
 	const leastRows = 20
 	if m.Rows < leastRows {
 		return nil
@@ -22,14 +23,14 @@ func FarRows(m *matrix.Dense) []int {
 	// The bound allows for several far cells, which widen the deviation together.
 	bound := max(min(n/25, 100), n/25/float64(m.Cols))
 	var suspects []int
-	deviations := scale.Fit(scale.ZScore, m)
-	for j, span := range scale.Fit(scale.MinMax, m) {
+	deviations := scale.Fit(ctx, scale.ZScore, m)
+	for j, span := range scale.Fit(ctx, scale.MinMax, m) {
 		if ratio := span.Spread / deviations[j].Spread; span.Unit != 0 && ratio*ratio > bound {
 			suspects = append(suspects, j)
 		}
 	}
 	lows, highs := make([]float64, len(suspects)), make([]float64, len(suspects))
-	parallel.For(len(suspects), func(s int) {
+	parallel.For(ctx, len(suspects), func(s int) {
 		cells := m.Column(suspects[s])
 		slices.Sort(cells)
 		lows[s], highs[s] = cells[few], cells[m.Rows-1-few]

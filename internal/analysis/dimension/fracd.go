@@ -72,7 +72,7 @@ func countBoxes(ctx context.Context, rows *matrix.Dense) ([]float64, error) {
 	}
 	var saturated atomic.Uint64 // A bit for each side.
 	plateauBefore := func(i int) bool { return bits.OnesCount64(saturated.Load()&(1<<i-1)) >= plateau }
-	parallel.Workers(len(logCounts), func() func(int) {
+	parallel.Workers(ctx, len(logCounts), func() func(int) {
 		seen := make(hashSet, 1<<bits.Len(uint(2*rows.Rows)))
 		return func(i int) {
 			if plateauBefore(i) || ctx.Err() != nil {

@@ -29,14 +29,14 @@ func countedBin(top int) int { return (9*top + 5) / 10 }
 // again at the end if it has risen and they had any pairs. That is rare: in few
 // dimensions the last bin is met at once, and in many most blocks have no pair.
 func countClosePairs(ctx context.Context, points *matrix.Dense) (top int, pairs int64, err error) {
-	s := newSphere(points)
+	s := newSphere(ctx, points)
 	type tally struct {
 		other, top int
 		pairs      int64
 	}
 	var highest, settled atomic.Int64
 	provisional := make([][]tally, len(s.boxes))
-	parallel.For(len(s.boxes), func(block int) {
+	parallel.For(ctx, len(s.boxes), func(block int) {
 		for other := block; other < len(s.boxes) && ctx.Err() == nil; other++ {
 			known := int(highest.Load())
 			count := s.count(block, other, max(1, countedBin(known)))
@@ -51,7 +51,7 @@ func countClosePairs(ctx context.Context, points *matrix.Dense) (top int, pairs 
 		}
 	})
 	top = int(highest.Load())
-	parallel.For(len(s.boxes), func(block int) {
+	parallel.For(ctx, len(s.boxes), func(block int) {
 		for _, t := range provisional[block] {
 			if countedBin(t.top) != countedBin(top) && ctx.Err() == nil {
 				t.pairs = s.count(block, t.other, countedBin(top))
@@ -74,18 +74,18 @@ type box struct {
 	low, high []float64
 }
 
-func newSphere(points *matrix.Dense) *sphere {
+func newSphere(ctx context.Context, points *matrix.Dense) *sphere {
 	keys, rows := make([]uint64, points.Rows), make([]int32, points.Rows)
 	for i := range keys {
 		keys[i] = uint64(i)
 	}
-	gatherNear(points, keys, 0)
+	gatherNear(ctx, points, keys, 0)
 	for i, key := range keys {
 		rows[i] = int32(key)
 	}
 	points = matrix.SelectRows(points, rows)
-	s := &sphere{linalg.NewDots(linalg.Of(points)), make([]box, blocksFor(points.Rows))}
-	parallel.Ranges(points.Rows, linalg.DotBlock, func(from, to int) {
+	s := &sphere{linalg.NewDots(ctx, linalg.Of(points)), make([]box, blocksFor(points.Rows))}
+	parallel.Ranges(ctx, points.Rows, linalg.DotBlock, func(from, to int) {
 		b := box{int64(to - from), make([]float64, points.Cols), make([]float64, points.Cols)}
 		bounds(points, from, to, b.low, b.high)
 		s.boxes[from/linalg.DotBlock] = b
@@ -113,7 +113,7 @@ func bounds(m *matrix.Dense, from, to int, low, high []float64) {
 
 // gatherNear halves the blocks by each column in turn; whitening has made all of
 // them equally wide. A key holds a row's number below its cell in that column.
-func gatherNear(points *matrix.Dense, keys []uint64, column int) {
+func gatherNear(ctx context.Context, points *matrix.Dense, keys []uint64, column int) {
 	if len(keys) <= linalg.DotBlock {
 		return
 	}
@@ -124,7 +124,7 @@ func gatherNear(points *matrix.Dense, keys []uint64, column int) {
 	slices.Sort(keys)
 	middle := blocksFor(len(keys)) / 2 * linalg.DotBlock
 	halves := [...][]uint64{keys[:middle], keys[middle:]}
-	parallel.For(2, func(half int) { gatherNear(points, halves[half], (column+1)%points.Cols) })
+	parallel.For(ctx, 2, func(half int) { gatherNear(ctx, points, halves[half], (column+1)%points.Cols) })
 }
 
 // count returns the number of pairs between two blocks, or within one, from a bin up.

@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -13,11 +14,11 @@ import (
 // Standardize returns what every estimator starts from: the columns that vary, of which
 // there may be none. They are scaled, centred, and divided by one number that makes
 // their mean variance 1, as that of z-scores is.
-func Standardize(m *matrix.Dense, scaling scale.Method) *matrix.Dense {
+func Standardize(ctx context.Context, m *matrix.Dense, scaling scale.Method) *matrix.Dense {
 	if scaling != scale.ZScore {
-		m = scale.Fit(scaling, m).Apply(m)
+		m = scale.Fit(ctx, scaling, m).Apply(ctx, m)
 	}
-	scaler := scale.Fit(scale.ZScore, m)
+	scaler := scale.Fit(ctx, scale.ZScore, m)
 	var varying []int
 	for j, column := range scaler {
 		if column.Unit != 0 {
@@ -38,5 +39,5 @@ func Standardize(m *matrix.Dense, scaling scale.Method) *matrix.Dense {
 			scaler[j].Spread = common * scaler[j].Unit
 		}
 	}
-	return scaler.Apply(m)
+	return scaler.Apply(ctx, m)
 }

@@ -52,7 +52,7 @@ func Fit(ctx context.Context, o Options, x *matrix.Dense, response Response) (m 
 	case Forward, Backward, Exhaustive:
 		err = m.search(ctx, x, response, o.Dims)
 	case Pareto:
-		err = m.prune(x, response, o)
+		err = m.prune(ctx, x, response, o)
 	case Degree:
 		err = m.fitDegrees(ctx, x, response)
 	default:
@@ -69,7 +69,7 @@ func dimsOrKaiser(ctx context.Context, x *matrix.Dense, dims int) (int, error) {
 	if dims > 0 {
 		return dims, nil
 	}
-	components, err := pca.Fit(ctx, scale.Fit(scale.ZScore, x).Apply(x), 0)
+	components, err := pca.Fit(ctx, scale.Fit(ctx, scale.ZScore, x).Apply(ctx, x), 0)
 	if err != nil {
 		return 0, err
 	}
@@ -80,7 +80,7 @@ func (m *Model) group(ctx context.Context, x *matrix.Dense, dims int) (err error
 	if m.Components, err = pca.Fit(ctx, x, dims); err != nil {
 		return err
 	}
-	if m.Groups = groups.ByLoadings(x, m.Components); m.Method == Loadings {
+	if m.Groups = groups.ByLoadings(ctx, x, m.Components); m.Method == Loadings {
 		m.keepRepresentatives()
 		return nil
 	}
@@ -138,8 +138,8 @@ func (m *Model) search(ctx context.Context, x *matrix.Dense, response Response, 
 	return err
 }
 
-func (m *Model) prune(x *matrix.Dense, response Response, o Options) (err error) {
-	if m.Rounds, err = pareto.Prune(x, response.Label, cmp.Or(o.Intervals, DefaultIntervals), cmp.Or(o.Rounds, 1)); err != nil {
+func (m *Model) prune(ctx context.Context, x *matrix.Dense, response Response, o Options) (err error) {
+	if m.Rounds, err = pareto.Prune(ctx, x, response.Label, cmp.Or(o.Intervals, DefaultIntervals), cmp.Or(o.Rounds, 1)); err != nil {
 		return err
 	}
 	last := m.Rounds[len(m.Rounds)-1].Columns
@@ -156,9 +156,11 @@ func (m *Model) fitDegrees(ctx context.Context, x *matrix.Dense, response Respon
 		return fmt.Errorf("a polynomial predicts a number or one of two classes, and the label has %d; name a column of numbers as the target", targets.Cols)
 	}
 	// Z-scoring changes no degree, and keeps the powers in range.
-	standard := func(column *matrix.Dense) []float64 { return scale.Fit(scale.ZScore, column).Apply(column).Data }
+	standard := func(column *matrix.Dense) []float64 {
+		return scale.Fit(ctx, scale.ZScore, column).Apply(ctx, column).Data
+	}
 	m.Degrees = make([]degree.Estimate, x.Cols)
-	parallel.For(x.Cols, func(j int) {
+	parallel.For(ctx, x.Cols, func(j int) {
 		if ctx.Err() == nil {
 			m.Degrees[j] = degree.NewBasis(standard(matrix.SelectColumns(x, []int{j}))).Fit(standard(targets))
 		}

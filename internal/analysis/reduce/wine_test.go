@@ -32,7 +32,7 @@ func wine(t *testing.T) (x *matrix.Dense, classes, first Response) {
 	set := must(fetch.Client{}.Get(t.Context(), must(catalog.Find("embedded:wine"))))
 	classes.Label = set.Labels[0]
 	first.Numbers = must(classes.Targets()).Column(0)
-	return scale.Fit(scale.ZScore, set.Features).Apply(set.Features), classes, first
+	return scale.Fit(t.Context(), scale.ZScore, set.Features).Apply(t.Context(), set.Features), classes, first
 }
 
 func fit(t *testing.T, method string, x *matrix.Dense, response Response) *Model {

@@ -4,6 +4,7 @@
 package copies
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -59,10 +60,10 @@ func (s Summary) String() string {
 // Resolve returns the groups that follow from the given ones, which may be empty,
 // and the policy. widths has the number of columns of m that each column of the
 // user's table became.
-func Resolve(m *matrix.Dense, widths []int, groups dataset.Groups, policy Policy) (dataset.Groups, Summary) {
-	numberOf, firstRows := matrix.Distinct(m, nil)
+func Resolve(ctx context.Context, m *matrix.Dense, widths []int, groups dataset.Groups, policy Policy) (dataset.Groups, Summary) {
+	numberOf, firstRows := matrix.Distinct(ctx, m, nil)
 	summary := Summary{Policy: policy, Copies: m.Rows - len(firstRows)}
-	summary.Grouped = summary.Copies > 0 && (policy == Group || policy == Auto && beyondChance(m, widths, firstRows))
+	summary.Grouped = summary.Copies > 0 && (policy == Group || policy == Auto && beyondChance(ctx, m, widths, firstRows))
 	switch {
 	case !summary.Grouped:
 		return groups, summary
@@ -74,7 +75,7 @@ func Resolve(m *matrix.Dense, widths []int, groups dataset.Groups, policy Policy
 
 // beyondChance reports whether independent columns would give fewer than 0.01 equal
 // pairs of rows. Each column's chance of agreeing is taken from the different rows.
-func beyondChance(m *matrix.Dense, widths []int, different []int32) bool {
+func beyondChance(ctx context.Context, m *matrix.Dense, widths []int, different []int32) bool {
 	if len(widths) < 2 || isHandfulOfCodes(m, different) {
 		return false
 	}
@@ -83,14 +84,14 @@ func beyondChance(m *matrix.Dense, widths []int, different []int32) bool {
 		starts[i] = starts[i-1] + widths[i-1]
 	}
 	logShares := make([]float64, len(widths))
-	parallel.For(len(widths), func(i int) {
+	parallel.For(ctx, len(widths), func(i int) {
 		column := matrix.New(len(different), 1)
 		for at, row := range different {
 			for level, v := range m.Row(int(row))[starts[i]:][:widths[i]] {
 				column.Data[at] += float64(level+1) * v // The number itself, or the level that is set.
 			}
 		}
-		valueOf, values := matrix.Distinct(column, nil)
+		valueOf, values := matrix.Distinct(ctx, column, nil)
 		seen, agreeing := make([]int, len(values)), 0
 		for _, value := range valueOf {
 			agreeing += seen[value]

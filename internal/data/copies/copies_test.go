@@ -48,7 +48,7 @@ func TestAutoGroupsOnlyWhatChanceCannotExplain(t *testing.T) {
 		{"two rows throughout", table(2, 500, fine), []int{1, 1, 1}, false},
 	} {
 		for policy, want := range map[Policy]bool{Auto: tt.want, Keep: false, Group: true} {
-			groups, summary := Resolve(tt.m, tt.widths, nil, policy)
+			groups, summary := Resolve(t.Context(), tt.m, tt.widths, nil, policy)
 			if summary.Copies == 0 || summary.Grouped != want || (groups != nil) != want {
 				t.Errorf("%s under %s: %+v, want grouped %v", tt.name, policy, summary, want)
 			}
@@ -58,7 +58,7 @@ func TestAutoGroupsOnlyWhatChanceCannotExplain(t *testing.T) {
 
 func TestCopiesJoinTheirGroups(t *testing.T) {
 	m := &matrix.Dense{Rows: 7, Cols: 1, Data: []float64{1, 2, 3, 2, 4, 4, 5}}
-	got, summary := Resolve(m, []int{1}, dataset.Groups{3, 3, 1, 2, 2, 0, 4}, Group)
+	got, summary := Resolve(t.Context(), m, []int{1}, dataset.Groups{3, 3, 1, 2, 2, 0, 4}, Group)
 	if want := (dataset.Groups{0, 0, 1, 0, 0, 0, 2}); !slices.Equal(got, want) || summary.Copies != 2 {
 		t.Errorf("got %v with %d copies, want %v with 2", got, summary.Copies, want)
 	}

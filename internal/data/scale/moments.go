@@ -1,6 +1,7 @@
 package scale
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -12,10 +13,10 @@ import (
 
 // fold reduces each column of m. Chunks of rows start from copies of start and
 // are merged in any order, so merge must be exact.
-func fold[T any](m *matrix.Dense, start []T, addRow func(totals []T, row []float64), merge func(total *T, part T)) []T {
+func fold[T any](ctx context.Context, m *matrix.Dense, start []T, addRow func(totals []T, row []float64), merge func(total *T, part T)) []T {
 	totals := slices.Clone(start)
 	var merging sync.Mutex
-	parallel.Ranges(m.Rows, chunkRows(m), func(from, to int) {
+	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {
 		parts := slices.Clone(start)
 		for i := from; i < to; i++ {
 			addRow(parts, m.Row(i))
@@ -31,8 +32,8 @@ func fold[T any](m *matrix.Dense, start []T, addRow func(totals []T, row []float
 
 type span struct{ low, high float64 }
 
-func spans(m *matrix.Dense) []span {
-	return fold(m, slices.Repeat([]span{{math.Inf(1), math.Inf(-1)}}, m.Cols),
+func spans(ctx context.Context, m *matrix.Dense) []span {
+	return fold(ctx, m, slices.Repeat([]span{{math.Inf(1), math.Inf(-1)}}, m.Cols),
 		func(spans []span, row []float64) {
 			for j, x := range row[:len(spans)] {
 				if x < spans[j].low {
@@ -48,13 +49,13 @@ func spans(m *matrix.Dense) []span {
 
 // standardize turns a min-max scaler into a z-score one, in two passes over m.
 // magnitudes holds each column's largest absolute value times its Unit.
-func standardize(scaler Scaler, magnitudes []float64, m *matrix.Dense) {
+func standardize(ctx context.Context, scaler Scaler, magnitudes []float64, m *matrix.Dense) {
 	n := float64(m.Rows)
 	start := make([]gridsum.Sum, m.Cols)
 	for j := range start {
 		start[j] = gridsum.New(m.Rows, magnitudes[j])
 	}
-	sums := fold(m, start, func(sums []gridsum.Sum, row []float64) {
+	sums := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64) {
 		for j := range sums {
 			sums[j].Add(float64(row[j] * scaler[j].Unit))
 		}
@@ -65,7 +66,7 @@ func standardize(scaler Scaler, magnitudes []float64, m *matrix.Dense) {
 		farthest := scaler[j].Spread + magnitudes[j]*0x1p-51
 		start[j] = gridsum.New(m.Rows, farthest*farthest)
 	}
-	squares := fold(m, start, func(sums []gridsum.Sum, row []float64) {
+	squares := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64) {
 		for j := range sums {
 			deviation := float64(row[j]*scaler[j].Unit) - scaler[j].Origin
 			sums[j].Add(float64(deviation * deviation))

@@ -3,6 +3,7 @@
 package scale
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strings"
@@ -45,12 +46,12 @@ type Scaler []Column
 type Column struct{ Unit, Origin, Spread float64 }
 
 // Fit measures the columns of m.
-func Fit(method Method, m *matrix.Dense) Scaler {
+func Fit(ctx context.Context, method Method, m *matrix.Dense) Scaler {
 	if method == None {
 		return nil
 	}
 	scaler, magnitudes := make(Scaler, m.Cols), make([]float64, m.Cols)
-	for j, span := range spans(m) {
+	for j, span := range spans(ctx, m) {
 		if !(span.low < span.high) {
 			scaler[j] = Column{Spread: 1}
 			continue
@@ -64,7 +65,7 @@ func Fit(method Method, m *matrix.Dense) Scaler {
 	switch method {
 	case MinMax:
 	case ZScore:
-		standardize(scaler, magnitudes, m)
+		standardize(ctx, scaler, magnitudes, m)
 	default:
 		panic("scale: unknown method " + method)
 	}
@@ -72,7 +73,7 @@ func Fit(method Method, m *matrix.Dense) Scaler {
 }
 
 // Apply returns the scaled rows: m itself for None, and otherwise a new matrix.
-func (s Scaler) Apply(m *matrix.Dense) *matrix.Dense {
+func (s Scaler) Apply(ctx context.Context, m *matrix.Dense) *matrix.Dense {
 	if len(s) == 0 {
 		return m
 	}
@@ -80,7 +81,7 @@ func (s Scaler) Apply(m *matrix.Dense) *matrix.Dense {
 		panic("scale: the rows differ in length from those fitted")
 	}
 	scaled := matrix.New(m.Rows, m.Cols)
-	parallel.Ranges(m.Rows, chunkRows(m), func(from, to int) {
+	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {
 		for i := from; i < to; i++ {
 			row, out := m.Row(i)[:len(s)], scaled.Row(i)[:len(s)]
 			for j, c := range s {

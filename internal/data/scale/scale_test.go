@@ -1,6 +1,7 @@
 package scale
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -13,7 +14,9 @@ import (
 	"whichnorm/internal/numeric/random"
 )
 
-func scaled(method Method, m *matrix.Dense) *matrix.Dense { return Fit(method, m).Apply(m) }
+func scaled(method Method, m *matrix.Dense) *matrix.Dense {
+	return Fit(context.Background(), method, m).Apply(context.Background(), m)
+}
 
 // exact scales a column in 400-bit arithmetic.
 func exact(method Method, column []float64) []float64 {
@@ -75,9 +78,9 @@ func TestNewRowsAndConstantColumns(t *testing.T) {
 	training := matrix.FromRows([][]float64{{1, -0.1}, {3, -0.1}, {5, -0.1}})
 	fresh := matrix.FromRows([][]float64{{9, -7}})
 	for method, want := range map[Method]string{ZScore: "[-1 0 0 0 1 0] [3 0]", MinMax: "[0 0 0.5 0 1 0] [2 0]"} {
-		scaler := Fit(method, training)
+		scaler := Fit(t.Context(), method, training)
 		// Printing tells -0 from 0.
-		if got := fmt.Sprint(scaler.Apply(training).Data, scaler.Apply(fresh).Data); got != want {
+		if got := fmt.Sprint(scaler.Apply(t.Context(), training).Data, scaler.Apply(t.Context(), fresh).Data); got != want {
 			t.Errorf("%s gives %s, want %s", method, got, want)
 		}
 	}
@@ -98,7 +101,7 @@ func TestRowOrderChangesNoBit(t *testing.T) {
 	m := heavyTailed(100_000, 5)
 	shuffled := matrix.SelectRows(m, random.New(2, "test").Perm(m.Rows))
 	for _, method := range []Method{ZScore, MinMax} {
-		if got, want := Fit(method, shuffled), Fit(method, m); !slices.Equal(got, want) {
+		if got, want := Fit(t.Context(), method, shuffled), Fit(t.Context(), method, m); !slices.Equal(got, want) {
 			t.Errorf("%s: shuffled rows give %v, want %v", method, got, want)
 		}
 	}

@@ -51,7 +51,7 @@ func TestScoresMatchResamplesWrittenOut(t *testing.T) {
 	for _, tt := range []struct{ rows, classes, unitSize int }{{2, 2, 1}, {37, 9, 1}, {700, 3, 1}, {700, 3, 11}, {9000, 2, 3000}} {
 		truth, outcomes := sample(random.New(1, "test"), tt.rows, tt.classes, 0.6)
 		units, winners := unitsOf(tt.rows, tt.unitSize), outcomes.Winners(truth)
-		r := Draw(units, 7)
+		r := Draw(t.Context(), units, 7)
 		for _, measure := range []score.Measure{score.Accuracy, score.BalancedAccuracy, score.MacroF1} {
 			got, _ := r.Scores(t.Context(), measure, truth, []score.Outcomes{nil, outcomes})
 			for draw := 0; draw < Draws; draw += 13 {
@@ -86,10 +86,10 @@ func TestTurnsAreAsGoodAsFreshResamples(t *testing.T) {
 		for row := range int32(rows / 4) {
 			truth.ClassOf[row], miss.Rows = 1, append(miss.Rows, row)
 		}
-		units := Order(matrix.New(rows, 1), dataset.Labels{truth}, nil)
+		units := Order(t.Context(), matrix.New(rows, 1), dataset.Labels{truth}, nil)
 		ratios := make([]float64, 100)
 		for seed := range ratios {
-			scores, _ := Draw(units, uint64(seed)).Scores(t.Context(), score.Accuracy, truth, []score.Outcomes{{miss}})
+			scores, _ := Draw(t.Context(), units, uint64(seed)).Scores(t.Context(), score.Accuracy, truth, []score.Outcomes{{miss}})
 			ratios[seed] = stat.StdDev(scores[0], nil) / math.Sqrt(0.25*0.75/float64(rows))
 		}
 		// The deviation of independent draws has a relative error of 1/sqrt(2 Draws).
@@ -125,8 +125,8 @@ func TestOrderIgnoresTheOrderOfRowsAndColumns(t *testing.T) {
 				movedGroups = append(movedGroups, 50-groups[row])
 			}
 		}
-		before := Order(m, dataset.Labels{label}, groups)
-		after := Order(matrix.SelectColumns(matrix.SelectRows(m, rowOrder), r.Perm(m.Cols)), dataset.Labels{movedLabel}, movedGroups)
+		before := Order(t.Context(), m, dataset.Labels{label}, groups)
+		after := Order(t.Context(), matrix.SelectColumns(matrix.SelectRows(m, rowOrder), r.Perm(m.Cols)), dataset.Labels{movedLabel}, movedGroups)
 		var want, got []string
 		for i, row := range rowOrder {
 			content := fmt.Sprint(m.Row(row), label.ClassOf[row])
@@ -209,7 +209,7 @@ func TestASmallClassWidensAMeanOverClasses(t *testing.T) {
 		truth.ClassOf[row] = 1
 	}
 	results := score.Results{{Outcomes: score.Outcomes{{Class: 1, Winners: []int32{0}, Rows: rare}}}}
-	got, _ := Draw(unitsOf(1000, 1), 1).Estimates(t.Context(), score.BalancedAccuracy, dataset.Labels{truth}, results, func(dst []int32, _, _ int) []int32 { return dst })
+	got, _ := Draw(t.Context(), unitsOf(1000, 1), 1).Estimates(t.Context(), score.BalancedAccuracy, dataset.Labels{truth}, results, func(dst []int32, _, _ int) []int32 { return dst })
 	// Clopper-Pearson bounds the recall of 0 in 5 at 0.5218.
 	if want := (1 + 0.5218) / 2; math.Abs(got[0].High-want) > 1e-4 {
 		t.Errorf("the interval ends at %v, want %v", got[0].High, want)
@@ -219,7 +219,7 @@ func TestASmallClassWidensAMeanOverClasses(t *testing.T) {
 func TestEstimatesDoNotDependOnTheirCompany(t *testing.T) {
 	first, a := sample(random.New(1, "test"), 200, 3, 0.3)
 	second, b := sample(random.New(2, "test"), 200, 2, 0.3)
-	labels, r := dataset.Labels{first, second}, Draw(unitsOf(200, 1), 1)
+	labels, r := dataset.Labels{first, second}, Draw(t.Context(), unitsOf(200, 1), 1)
 	results := score.Results{
 		{Setting: score.Setting{K: 1}, Outcomes: a}, {Setting: score.Setting{K: 1, Label: 1}, Outcomes: b},
 		{Setting: score.Setting{K: 2}, Outcomes: a}, {Setting: score.Setting{K: 1}, Outcomes: a[1:]},
@@ -249,9 +249,9 @@ func BenchmarkEstimates(b *testing.B) {
 				}
 				return dst
 			}
-			units := Order(matrix.New(rows, 1), nil, nil)
+			units := Order(b.Context(), matrix.New(rows, 1), nil, nil)
 			for b.Loop() {
-				_, _ = Draw(units, 1).Estimates(b.Context(), score.Accuracy, dataset.Labels{truth}, results, voters)
+				_, _ = Draw(b.Context(), units, 1).Estimates(b.Context(), score.Accuracy, dataset.Labels{truth}, results, voters)
 			}
 		})
 	}

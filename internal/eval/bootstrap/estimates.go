@@ -49,7 +49,7 @@ func (r *Resamples) Estimates(ctx context.Context, measure score.Measure, labels
 		}
 	}
 	ks := slices.Sorted(maps.Keys(byK))
-	parallel.For(len(ks), func(j int) {
+	parallel.For(ctx, len(ks), func(j int) {
 		if ctx.Err() != nil {
 			return
 		}

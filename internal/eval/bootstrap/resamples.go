@@ -5,6 +5,7 @@
 package bootstrap
 
 import (
+	"context"
 	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
@@ -40,7 +41,7 @@ type Resamples struct {
 type block [][lanes]uint8
 
 // Draw returns the resamples of a seed. There is at least one unit.
-func Draw(units *Units, seed uint64) *Resamples {
+func Draw(ctx context.Context, units *Units, seed uint64) *Resamples {
 	n := units.Count
 	turns := min(blocks, max(1, n/unitsPerTurn))
 	tables := make([]block, (blocks+turns-1)/turns)
@@ -48,7 +49,7 @@ func Draw(units *Units, seed uint64) *Resamples {
 		tables[i] = make(block, n+turns)
 	}
 	const parts = lanes / 8
-	parallel.Workers(len(tables)*parts, func() func(int) {
+	parallel.Workers(ctx, len(tables)*parts, func() func(int) {
 		// One resample at a time stays in the cache, where the whole table would not.
 		drawn := make([]uint8, 8*n)
 		return func(i int) {

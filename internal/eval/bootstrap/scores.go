@@ -69,7 +69,7 @@ func (r *Resamples) accuracies(ctx context.Context, scores [][]float64, settings
 	if r.units.Count < len(r.units.Of) {
 		set(slices.Sorted(slices.Values(r.units.Of))).countRows(all, r.blocks[:])
 	}
-	parallel.Workers(len(settings), func() func(int) {
+	parallel.Workers(ctx, len(settings), func() func(int) {
 		sizes, lost := make([]int, Draws), make([]float64, Draws)
 		return func(i int) {
 			if ctx.Err() != nil {
@@ -124,9 +124,9 @@ func (r *Resamples) classMeans(ctx context.Context, scores [][]float64, measure 
 		members[class] = r.set(rows)
 	}
 	errors := make([][]classErrors, len(settings))
-	parallel.For(len(settings), func(i int) { errors[i] = r.classErrors(measure, len(members), settings[i]) })
+	parallel.For(ctx, len(settings), func(i int) { errors[i] = r.classErrors(measure, len(members), settings[i]) })
 	const together = 16 // Blocks; many at once save passes over the table.
-	parallel.Ranges(blocks, together, func(from, to int) {
+	parallel.Ranges(ctx, blocks, together, func(from, to int) {
 		var rows, sizes [together * lanes]int
 		var lost, taken [together * lanes]float64
 		some, counted := r.blocks[from:to], make([][together * lanes]float64, len(settings))

@@ -2,6 +2,7 @@ package bootstrap
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"math/bits"
@@ -38,8 +39,8 @@ func (u *Units) perClass(truth dataset.Label) []int {
 // Order numbers the units by their content, so that shuffling the rows or the
 // columns of a table, or renaming its groups, leaves each with its number. Units
 // that nothing tells apart have the same outcomes, and may swap numbers.
-func Order(features *matrix.Dense, labels dataset.Labels, groups dataset.Groups) *Units {
-	signatures := rowSignatures(features, labels, groups)
+func Order(ctx context.Context, features *matrix.Dense, labels dataset.Labels, groups dataset.Groups) *Units {
+	signatures := rowSignatures(ctx, features, labels, groups)
 	type unit struct {
 		signature uint64
 		id        int32
@@ -82,7 +83,7 @@ const maxRounds = 32
 // is known by its cells and their rows' signatures, and a row by its cells and
 // their columns'. Rounds go on while they tell more rows apart. All hashes are
 // combined by addition, which ignores order.
-func rowSignatures(features *matrix.Dense, labels dataset.Labels, groups dataset.Groups) []uint64 {
+func rowSignatures(ctx context.Context, features *matrix.Dense, labels dataset.Labels, groups dataset.Groups) []uint64 {
 	rows := make([]uint64, features.Rows)
 	for _, label := range labels {
 		for row, class := range label.ClassOf {
@@ -99,7 +100,7 @@ func rowSignatures(features *matrix.Dense, labels dataset.Labels, groups dataset
 		}
 		columns := make([]uint64, features.Cols)
 		var merging sync.Mutex
-		parallel.Ranges(len(rows), chunk, func(from, to int) {
+		parallel.Ranges(ctx, len(rows), chunk, func(from, to int) {
 			part := make([]uint64, len(columns))
 			for row := from; row < to; row++ {
 				for j, x := range features.Row(row) {
@@ -112,7 +113,7 @@ func rowSignatures(features *matrix.Dense, labels dataset.Labels, groups dataset
 				columns[j] += part[j]
 			}
 		})
-		parallel.Ranges(len(rows), chunk, func(from, to int) {
+		parallel.Ranges(ctx, len(rows), chunk, func(from, to int) {
 			for row := from; row < to; row++ {
 				var total uint64
 				for j, x := range features.Row(row) {

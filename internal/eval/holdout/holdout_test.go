@@ -24,7 +24,7 @@ func numbered(classes string) (*matrix.Dense, dataset.Label) {
 
 func TestARoundedThirdOfEachClassTrains(t *testing.T) {
 	m, label := numbered(strings.Repeat("a", 59) + strings.Repeat("b", 70) + "ccdddd")
-	pool, err := NewPool(m, label, nil, Subset{}, 1)
+	pool, err := NewPool(t.Context(), m, label, nil, Subset{}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +58,7 @@ func TestNoGroupIsDivided(t *testing.T) {
 			}
 		}
 		m, label := numbered(classes)
-		pool, err := NewPool(m, label, groups, Subset{}, seed)
+		pool, err := NewPool(t.Context(), m, label, groups, Subset{}, seed)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +94,7 @@ func TestSubsets(t *testing.T) {
 		{subset: Subset{PerClass: 5}, err: `class "b" has 4 rows`},
 		{subset: Subset{First: 10}, groups: dataset.Groups{0, 0, 0, 0, 1, 1, 1, 1, 2, 2}, err: `"b" is too small to split into training and test rows: its 2 rows are one group`},
 	} {
-		pool, err := NewPool(m, label, tt.groups, tt.subset, 1)
+		pool, err := NewPool(t.Context(), m, label, tt.groups, tt.subset, 1)
 		if err != nil && (tt.err == "" || !strings.Contains(err.Error(), tt.err)) || err == nil && !slices.Equal(pool.Sizes, tt.sizes) {
 			t.Errorf("%+v gives %+v, %v", tt.subset, pool, err)
 		}
@@ -104,7 +104,7 @@ func TestSubsets(t *testing.T) {
 func TestOnlyTrainingRowsFillAndScale(t *testing.T) {
 	nan := math.NaN()
 	m := matrix.FromRows([][]float64{{1, 7, nan}, {nan, 7, nan}, {3, 7, nan}, {nan, 8, 1}, {100, 9, 2}, {1e308, 0, 0}})
-	s := NewSplit(Rows{m, make([]int32, 6), 1, make([]int32, 6)}, []int{0, 1, 2}, []int{3, 4, 5})
+	s := NewSplit(t.Context(), Rows{m, make([]int32, 6), 1, make([]int32, 6)}, []int{0, 1, 2}, []int{3, 4, 5})
 	if !slices.Equal(s.Columns, []int{0}) || !slices.Equal(s.Train.Data, []float64{-1, 0, 1}) || !slices.Equal(s.Test.Data, []float64{0, 98, farthest}) {
 		t.Errorf("columns %v, training %v, test %v", s.Columns, s.Train.Data, s.Test.Data)
 	}

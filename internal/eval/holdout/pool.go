@@ -2,6 +2,7 @@ package holdout
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ type Pool struct {
 }
 
 // NewPool takes a subset of a table. It fails where a class is too small to split.
-func NewPool(features *matrix.Dense, label dataset.Label, groups dataset.Groups, subset Subset, seed uint64) (*Pool, error) {
+func NewPool(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, subset Subset, seed uint64) (*Pool, error) {
 	if n := subset.First; n > 0 && n < features.Rows {
 		features = &matrix.Dense{Rows: n, Cols: features.Cols, Data: features.Data[:n*features.Cols]}
 		label.ClassOf, groups = label.ClassOf[:n], groups[:min(n, len(groups))]
@@ -50,10 +51,10 @@ func NewPool(features *matrix.Dense, label dataset.Label, groups dataset.Groups,
 	if len(p.Columns) < features.Cols {
 		features = matrix.SelectColumns(features, p.Columns)
 	}
-	units := bootstrap.Order(features, dataset.Labels{label}, groups).Of
+	units := bootstrap.Order(ctx, features, dataset.Labels{label}, groups).Of
 	places := units
 	if len(groups) > 0 {
-		places = bootstrap.Order(features, dataset.Labels{label}, nil).Of
+		places = bootstrap.Order(ctx, features, dataset.Labels{label}, nil).Of
 	}
 	byUnit := func(a, b int) int { return cmp.Or(cmp.Compare(units[a], units[b]), cmp.Compare(places[a], places[b])) }
 	order := make([]int, features.Rows)

@@ -3,6 +3,7 @@
 package holdout
 
 import (
+	"context"
 	"math"
 
 	"whichnorm/internal/data/scale"
@@ -108,7 +109,7 @@ const farthest = 1e12
 
 // NewSplit fills missing (NaN) cells with the training mean, and z-scores by the
 // training rows. Nothing of a test row affects any other row.
-func NewSplit(rows Rows, train, test []int) Split {
+func NewSplit(ctx context.Context, rows Rows, train, test []int) Split {
 	s := Split{Train: rows.Select(train), Test: rows.Select(test)}
 	if s.Columns = varyingColumns(s.Train.Dense); len(s.Columns) < rows.Cols {
 		s.Train, s.Test = s.Train.SelectColumns(s.Columns...), s.Test.SelectColumns(s.Columns...)
@@ -129,8 +130,8 @@ func NewSplit(rows Rows, train, test []int) Split {
 			}
 		}
 	}
-	scaler := scale.Fit(scale.ZScore, s.Train.Dense)
-	s.Train.Dense, s.Test.Dense = scaler.Apply(s.Train.Dense), scaler.Apply(s.Test.Dense)
+	scaler := scale.Fit(ctx, scale.ZScore, s.Train.Dense)
+	s.Train.Dense, s.Test.Dense = scaler.Apply(ctx, s.Train.Dense), scaler.Apply(ctx, s.Test.Dense)
 	for at, z := range s.Test.Data {
 		s.Test.Data[at] = min(max(z, -farthest), farthest)
 	}

@@ -3,6 +3,7 @@ package split
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -18,8 +19,8 @@ const Folds = 5
 
 // Deal returns each row's fold. Classes are spread evenly, groups and equal rows
 // stay together, and the order of rows and columns plays no part.
-func Deal(features *matrix.Dense, label dataset.Label, groups dataset.Groups, seed uint64) []uint8 {
-	units := bootstrap.Order(features, dataset.Labels{label}, withCopies(features, groups))
+func Deal(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, seed uint64) []uint8 {
+	units := bootstrap.Order(ctx, features, dataset.Labels{label}, withCopies(ctx, features, groups))
 	// A unit counts towards the first of its classes.
 	sizes, classes := make([]int, units.Count), slices.Repeat([]int32{math.MaxInt32}, units.Count)
 	for row, unit := range units.Of {
@@ -55,8 +56,8 @@ func Deal(features *matrix.Dense, label dataset.Label, groups dataset.Groups, se
 // withCopies joins equal rows to the groups, unless that puts more than a fold's
 // share of the table in one. Such data is so coarse that new rows would repeat old
 // ones, and leaving a pattern out altogether would hide what predicts it.
-func withCopies(features *matrix.Dense, groups dataset.Groups) dataset.Groups {
-	joined, _ := copies.Resolve(features, nil, groups, copies.Group)
+func withCopies(ctx context.Context, features *matrix.Dense, groups dataset.Groups) dataset.Groups {
+	joined, _ := copies.Resolve(ctx, features, nil, groups, copies.Group)
 	if largest(joined) > max(largest(groups), features.Rows/Folds) {
 		return groups
 	}

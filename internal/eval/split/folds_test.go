@@ -22,7 +22,7 @@ func TestEveryFoldHasItsShareOfEachClass(t *testing.T) {
 	for _, levels := range []int{2, 1 << 30} { // Four patterns cannot be kept together.
 		x, label := table(levels)
 		var counts [Folds][3]int
-		for row, fold := range Deal(x, label, nil, 1) {
+		for row, fold := range Deal(t.Context(), x, label, nil, 1) {
 			counts[fold][label.ClassOf[row]]++
 		}
 		for _, count := range counts {
@@ -42,7 +42,7 @@ func TestGroupsAndCopiesStayTogetherInAnyOrder(t *testing.T) {
 	for row := 0; row < 10; row += 2 {
 		copy(x.Row(row), x.Row(99-row))
 	}
-	foldOf := Deal(x, label, groups, 1)
+	foldOf := Deal(t.Context(), x, label, groups, 1)
 	for a := range x.Rows {
 		for b := range a {
 			if (groups[a] == groups[b] || slices.Equal(x.Row(a), x.Row(b))) && foldOf[a] != foldOf[b] {
@@ -50,7 +50,7 @@ func TestGroupsAndCopiesStayTogetherInAnyOrder(t *testing.T) {
 			}
 		}
 	}
-	if slices.Equal(foldOf, Deal(x, label, groups, 2)) {
+	if slices.Equal(foldOf, Deal(t.Context(), x, label, groups, 2)) {
 		t.Error("the seed changes nothing")
 	}
 	order, moved, regrouped := random.New(2, "test").Perm(x.Rows), label, make(dataset.Groups, x.Rows)
@@ -58,7 +58,7 @@ func TestGroupsAndCopiesStayTogetherInAnyOrder(t *testing.T) {
 	for i, row := range order {
 		moved.ClassOf[i], regrouped[i] = label.ClassOf[row], 24-groups[row]
 	}
-	for i, fold := range Deal(matrix.SelectColumns(matrix.SelectRows(x, order), []int{1, 0}), moved, regrouped, 1) {
+	for i, fold := range Deal(t.Context(), matrix.SelectColumns(matrix.SelectRows(x, order), []int{1, 0}), moved, regrouped, 1) {
 		if fold != foldOf[order[i]] {
 			t.Fatalf("shuffling moves row %d to another fold", order[i])
 		}

@@ -39,12 +39,12 @@ const runs, runLength = 20, 50
 
 // MeasureDrift finds neighbours under l2 on z-scores, outside each row's group.
 func MeasureDrift(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, times []float64) (Drift, error) {
-	rows := sample(features, label, times)
+	rows := sample(ctx, features, label, times)
 	if len(rows) < 2 {
 		return Drift{}, nil
 	}
 	features = matrix.SelectRows(features, rows)
-	problem := knn.Problem{Rows: scale.Fit(scale.ZScore, features).Apply(features)}
+	problem := knn.Problem{Rows: scale.Fit(ctx, scale.ZScore, features).Apply(ctx, features)}
 	timesOf := make([][]float64, len(label.Classes)) // Rising, as the sample is.
 	for _, row := range rows {
 		timesOf[label.ClassOf[row]] = append(timesOf[label.ClassOf[row]], times[row])
@@ -115,14 +115,14 @@ func inNearestTenth(sorted []float64, own, neighbour float64, holdsOwn bool) flo
 }
 
 // sample returns the rows to measure, in order of time.
-func sample(features *matrix.Dense, label dataset.Label, times []float64) []int32 {
+func sample(ctx context.Context, features *matrix.Dense, label dataset.Label, times []float64) []int32 {
 	order := slices.DeleteFunc(byTime(times), func(row int32) bool { return math.IsNaN(times[row]) })
 	if len(order) <= runs*runLength {
 		return order
 	}
 	sameTime := func(a, b int32) bool { return times[a] == times[b] }
 	if len(slices.CompactFunc(slices.Clone(order), sameTime)) < len(order) { // Their content must order such rows.
-		numberOf := bootstrap.Order(features, dataset.Labels{label}, nil).Of
+		numberOf := bootstrap.Order(ctx, features, dataset.Labels{label}, nil).Of
 		slices.SortFunc(order, func(a, b int32) int {
 			return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(numberOf[a], numberOf[b]))
 		})

@@ -41,7 +41,7 @@ func judge(t *testing.T, c Contest, groupSize int) Verdict {
 	for row, number := 0, random.New(1, "test").Perm(units.Count); row < len(units.Of); row++ {
 		units.Of[row] = int32(number[row/groupSize])
 	}
-	v, err := c.Judge(t.Context(), bootstrap.Draw(units, 1))
+	v, err := c.Judge(t.Context(), bootstrap.Draw(t.Context(), units, 1))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -76,7 +77,7 @@ func (r *reading) encode(features []Feature) error {
 	r.Names.Rows, r.Unfilled = keptOf(r, r.RowNames), r.Numbers
 	if !asItIs {
 		r.Unfilled = matrix.New(rows, len(r.Names.Columns))
-		parallel.Ranges(rows, 1+(1<<15)/r.Unfilled.Cols, func(from, to int) {
+		parallel.Ranges(context.Background(), rows, 1+(1<<15)/r.Unfilled.Cols, func(from, to int) {
 			for i := from; i < to; i++ {
 				encodeRow(r.Unfilled.Row(i), r.Numbers.Row(r.tableRow(i)), features, codes, i)
 			}
@@ -171,7 +172,7 @@ func (r *reading) fill(features []Feature) {
 		known = r.Unfilled
 	}
 	medians := make([]float64, len(holes))
-	parallel.For(len(holes), func(i int) { medians[i] = matrix.Median(known.Column(holes[i].at)) })
+	parallel.For(context.Background(), len(holes), func(i int) { medians[i] = matrix.Median(known.Column(holes[i].at)) })
 	r.Features = &matrix.Dense{Rows: r.Unfilled.Rows, Cols: r.Unfilled.Cols, Data: slices.Clone(r.Unfilled.Data)}
 	for i := range r.Features.Rows {
 		row := r.Features.Row(i)

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (r *reading) findLeaks() error {
 	}
 	all, sample, counts := indices.Below[int](len(label.ClassOf)), screeningSample(label), label.Counts()
 	byClass, deciding := make([][]float64, len(features)), make([]bool, len(features))
-	parallel.For(len(features), func(i int) {
+	parallel.For(context.Background(), len(features), func(i int) {
 		if byClass[i] = valueOfEachClass(columns[i], label); byClass[i] != nil && !beyondChance(byClass[i], counts, len(features)) {
 			byClass[i] = nil
 		}

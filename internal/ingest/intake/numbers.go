@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -126,7 +127,7 @@ func (s span) endsInCode() bool   { return isCode(s.low) || isCode(s.high) }
 func spansOf(m *matrix.Dense) []span {
 	spans := slices.Repeat([]span{emptySpan}, m.Cols)
 	var merging sync.Mutex
-	parallel.Ranges(m.Rows, max(256, (1<<17)/(m.Cols+1)), func(from, to int) {
+	parallel.Ranges(context.Background(), m.Rows, max(256, (1<<17)/(m.Cols+1)), func(from, to int) {
 		parts := slices.Repeat([]span{emptySpan}, m.Cols)
 		for i := from; i < to; i++ {
 			for j, v := range m.Row(i)[:len(parts)] {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"sync"
@@ -49,7 +50,7 @@ func (g grid) table(names []string) (*Table, error) {
 	var lock sync.Mutex
 	var parsers []*gridParser
 	step := max(1, cellsPerChunk/g.width)
-	parallel.Workers((t.Rows()+step-1)/step, func() func(int) {
+	parallel.Workers(context.Background(), (t.Rows()+step-1)/step, func() func(int) {
 		p := &gridParser{grid: g, tallies: make([]tally, g.width)}
 		lock.Lock()
 		defer lock.Unlock()
@@ -161,7 +162,7 @@ func (g grid) texts(columns []int) [][]string {
 	for k := range texts {
 		texts[k] = make([]string, len(g.lines))
 	}
-	parallel.Ranges(len(g.lines), max(64, 8*cellsPerChunk/g.width), func(from, to int) {
+	parallel.Ranges(context.Background(), len(g.lines), max(64, 8*cellsPerChunk/g.width), func(from, to int) {
 		var cells [][]byte
 		seen := make(map[string]string) // Repeated words share one string.
 		for i := from; i < to; i++ {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -74,7 +75,7 @@ func readLIBSVM(text []byte, fileSize int) (*Table, error) {
 		return nil, err
 	}
 	numbers := matrix.New(len(records), width)
-	parallel.Ranges(len(records), 256, func(from, to int) {
+	parallel.Ranges(context.Background(), len(records), 256, func(from, to int) {
 		for i := from; i < to; i++ {
 			row := numbers.Row(i)
 			row[0], _ = libsvmRow(records[i].text, func(index int, value float64) { row[1+index-lowest] = value })
@@ -99,7 +100,7 @@ func libsvmIndices(records []record) (lowest, highest int, err error) {
 		err             error
 	}
 	parts := slices.Repeat([]part{{lowest: 1}}, len(records)/step+1)
-	parallel.Ranges(len(records), step, func(from, to int) {
+	parallel.Ranges(context.Background(), len(records), step, func(from, to int) {
 		p := part{lowest: 1}
 		for _, r := range records[from:to] {
 			if _, err := libsvmRow(r.text, func(index int, _ float64) { p.lowest, p.highest = min(p.lowest, index), max(p.highest, index) }); err != nil {

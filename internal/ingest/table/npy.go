@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ func (a npyArray) decode(size int, decode func([]byte) float64) *matrix.Dense {
 		rowStep, columnStep = size, a.rows*size
 	}
 	numbers := matrix.New(a.rows, a.columns)
-	parallel.Ranges(a.rows, 1+cellsPerChunk/max(1, a.columns), func(from, to int) {
+	parallel.Ranges(context.Background(), a.rows, 1+cellsPerChunk/max(1, a.columns), func(from, to int) {
 		swapped := make([]byte, size)
 		for i := from; i < to; i++ {
 			row := numbers.Row(i)

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func readParquet(data []byte, fileSize int, options Options) (t *Table, err erro
 		return nil, err
 	}
 	columns, errs := make([]typedColumn, len(fields)), make([]error, len(fields))
-	parallel.For(len(fields), func(j int) { columns[j], errs[j] = parquetColumn(fields[j], rows) })
+	parallel.For(context.Background(), len(fields), func(j int) { columns[j], errs[j] = parquetColumn(fields[j], rows) })
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}

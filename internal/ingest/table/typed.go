@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -23,7 +24,7 @@ func typedTable(names []string, columns []typedColumn, rows int, options Options
 		return nil, err
 	}
 	numbers := matrix.New(rows, len(columns))
-	parallel.Ranges(rows, 256, func(from, to int) {
+	parallel.Ranges(context.Background(), rows, 256, func(from, to int) {
 		for j, column := range columns {
 			for i := from; i < to; i++ {
 				if column.numbers == nil {
@@ -100,7 +101,7 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 
 func allFinite(values []float64) bool {
 	var found atomic.Bool
-	parallel.Ranges(len(values), 1<<17, func(from, to int) {
+	parallel.Ranges(context.Background(), len(values), 1<<17, func(from, to int) {
 		var a, b, c, d float64 // x*0 is 0, unless x is infinite or NaN.
 		rest := values[from:to]
 		for ; len(rest) >= 4; rest = rest[4:] {

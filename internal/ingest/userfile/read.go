@@ -3,6 +3,7 @@ package userfile
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ func readFile(path string) ([]byte, error) {
 	defer file.Close()
 	data := packed.Make[byte](int(info.Size()))
 	errs := make([]error, len(data)/piece+1)
-	parallel.Ranges(len(data), piece, func(from, to int) {
+	parallel.Ranges(context.Background(), len(data), piece, func(from, to int) {
 		_, errs[from/piece] = file.ReadAt(data[from:to], int64(from))
 	})
 	return data, cmp.Or(errs...)

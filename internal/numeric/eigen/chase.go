@@ -80,7 +80,7 @@ func (k kernels) reflectBothSides(block strip, rows int, v *row, tau float64, w 
 // overlaps, so a group of sweeps goes down z together while its rows are in cache.
 func (d *Decomposition) undoChase(ctx context.Context, z *matrix.Dense) {
 	n := z.Rows
-	parallel.For(z.Cols/width, func(i int) {
+	parallel.For(ctx, z.Cols/width, func(i int) {
 		own := strip{make([]float64, n*width), width}
 		shared := strip{z.Data[i*width:], z.Cols}
 		for r := range n {

@@ -41,9 +41,9 @@ type rotation struct {
 func (r rotation) turn(x, y float64) (float64, float64) { return r.cos*x - r.sin*y, r.sin*x + r.cos*y }
 
 // eachHalf calls work with 0 and 1, on two threads if the range is worth it.
-func eachHalf(size int, work func(half int)) {
+func eachHalf(ctx context.Context, size int, work func(half int)) {
 	if size > 128 {
-		parallel.For(2, work)
+		parallel.For(ctx, 2, work)
 		return
 	}
 	work(0)
@@ -60,7 +60,7 @@ func (t *tridiagonal) solve(ctx context.Context, from, to int) *merge {
 	t.diagonal[middle-1] -= math.Abs(link)
 	t.diagonal[middle] -= math.Abs(link)
 	cuts := [...]int{from, middle, to}
-	eachHalf(m.size, func(half int) { m.halves[half] = t.solve(ctx, cuts[half], cuts[half+1]) })
+	eachHalf(ctx, m.size, func(half int) { m.halves[half] = t.solve(ctx, cuts[half], cuts[half+1]) })
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -80,8 +80,8 @@ func (t *tridiagonal) solve(ctx context.Context, from, to int) *merge {
 	for i, slot := range m.coupled {
 		poles[i], kept[i], first[i], last[i] = t.diagonal[slot], z[slot-from], t.first[slot], t.last[slot]
 	}
-	m.secular = solveSecular(poles, kept, rho)
-	parallel.Ranges(k, rootsAtOnce, func(start, end int) {
+	m.secular = solveSecular(ctx, poles, kept, rho)
+	parallel.Ranges(ctx, k, rootsAtOnce, func(start, end int) {
 		vector := make([]float64, k)
 		for i := start; i < end; i++ {
 			m.vector(vector, i)
@@ -132,7 +132,7 @@ func (m *merge) undo(ctx context.Context, z *matrix.Dense, columns int) {
 			y[c], x[c] = r.turn(y[c], x[c])
 		}
 	}
-	eachHalf(m.size, func(half int) { m.halves[half].undo(ctx, z, columns) })
+	eachHalf(ctx, m.size, func(half int) { m.halves[half].undo(ctx, z, columns) })
 }
 
 // mix multiplies the coupled rows of z by the secular equation's eigenvectors,
@@ -150,7 +150,7 @@ func (m *merge) mix(ctx context.Context, z *matrix.Dense, columns int) error {
 	}
 	mixed, vectors, weights := matrix.New(k, columns), matrix.New(batch, k), matrix.New(batch, columns)
 	for roots := range slices.Chunk(used, batch) {
-		parallel.Ranges(len(roots), rootsAtOnce, func(from, to int) {
+		parallel.Ranges(ctx, len(roots), rootsAtOnce, func(from, to int) {
 			for i := from; i < to; i++ {
 				m.vector(vectors.Row(i), roots[i])
 				copy(weights.Row(i), z.Row(m.coupled[roots[i]]))

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"math"
 
 	"whichnorm/internal/sys/parallel"
@@ -27,18 +28,18 @@ func (r root) to(x float64) float64 { return (x - r.pole) - r.offset }
 // solveSecular takes strictly rising poles, a z without zeros and a positive rho.
 // It then replaces z by the one for which the computed roots are exact, which
 // makes the eigenvectors orthogonal (Gu and Eisenstat).
-func solveSecular(poles, z []float64, rho float64) secular {
+func solveSecular(ctx context.Context, poles, z []float64, rho float64) secular {
 	s := secular{poles, z, make([]root, len(poles))}
 	weights := make([]float64, len(z))
 	for j, x := range z {
 		weights[j] = rho * x * x
 	}
-	parallel.Ranges(len(poles), rootsAtOnce, func(from, to int) {
+	parallel.Ranges(ctx, len(poles), rootsAtOnce, func(from, to int) {
 		for i := from; i < to; i++ {
 			s.roots[i] = findRoot(poles, weights, i)
 		}
 	})
-	parallel.Ranges(len(poles), rootsAtOnce, func(from, to int) {
+	parallel.Ranges(ctx, len(poles), rootsAtOnce, func(from, to int) {
 		for j := from; j < to; j++ {
 			pole := poles[j]
 			square := -s.roots[j].to(pole) / rho

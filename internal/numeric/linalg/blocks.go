@@ -2,7 +2,6 @@ package linalg
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
 	"whichnorm/internal/sys/parallel"
@@ -36,12 +35,12 @@ func (m multiplier) addBlocks(ctx context.Context, c, a, b View, shared bool) {
 	ranges, height := serialRanges, blockRows
 	if shared {
 		ranges = parallel.Ranges
-		height = min(height, roundUp(max(1, c.Rows/(4*runtime.GOMAXPROCS(0))), m.rows))
+		height = min(height, roundUp(max(1, c.Rows/(4*parallel.Threads(ctx))), m.rows))
 	}
 	buffer := borrow(roundUp(min(stripCols, c.Cols), m.cols) * min(blockDepth, a.Cols))
 	defer buffers.Put(buffer)
 	strip := *buffer
-	serialRanges(c.Cols, stripCols, func(left, right int) {
+	serialRanges(ctx, c.Cols, stripCols, func(left, right int) {
 		rows := c.Rows
 		if m.upperOnly {
 			rows = right
@@ -49,10 +48,10 @@ func (m multiplier) addBlocks(ctx context.Context, c, a, b View, shared bool) {
 		for near := 0; near < a.Cols && ctx.Err() == nil; near += blockDepth {
 			far := min(a.Cols, near+blockDepth)
 			columns := b.RowRange(near, far).ColRange(left, right).T()
-			ranges(columns.Rows, blockCols, func(from, to int) {
+			ranges(ctx, columns.Rows, blockCols, func(from, to int) {
 				columns.RowRange(from, to).pack(strip[from*columns.Cols:], m.cols)
 			})
-			ranges(rows, height, func(top, bottom int) {
+			ranges(ctx, rows, height, func(top, bottom int) {
 				if ctx.Err() != nil {
 					return
 				}
@@ -93,7 +92,7 @@ func (m multiplier) addBand(c View, depth int, strip []float64, diagonal int, pa
 	}
 }
 
-func serialRanges(n, size int, work func(from, to int)) {
+func serialRanges(_ context.Context, n, size int, work func(from, to int)) {
 	for from := 0; from < n; from += size {
 		work(from, min(n, from+size))
 	}

@@ -1,6 +1,8 @@
 package linalg
 
 import (
+	"context"
+
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
 )
@@ -16,12 +18,12 @@ type Dots struct {
 }
 
 // NewDots packs the rows of a, which has at least one column.
-func NewDots(a View) *Dots { return newDots(kernelOf[cpu.Best], a) }
+func NewDots(ctx context.Context, a View) *Dots { return newDots(ctx, kernelOf[cpu.Best], a) }
 
-func newDots(k kernel, a View) *Dots {
+func newDots(ctx context.Context, k kernel, a View) *Dots {
 	size := roundUp(a.Rows, DotBlock) * a.Cols
 	d := &Dots{k, a.Cols, make([]float64, size), make([]float64, size)}
-	parallel.Ranges(a.Rows, 16*DotBlock, func(from, to int) {
+	parallel.Ranges(ctx, a.Rows, 16*DotBlock, func(from, to int) {
 		a.RowRange(from, to).pack(d.left[from*a.Cols:], k.rows)
 		a.RowRange(from, to).pack(d.right[from*a.Cols:], k.cols)
 	})

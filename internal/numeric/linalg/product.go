@@ -46,7 +46,7 @@ func gram(ctx context.Context, k kernel, a View) (*matrix.Dense, error) {
 		return nil, err
 	}
 	// A band of columns at a time, so that each cache line is read once.
-	parallel.Ranges(n, 32, func(from, to int) {
+	parallel.Ranges(ctx, n, 32, func(from, to int) {
 		for j := range to {
 			for i := max(from, j+1); i < to; i++ {
 				c.Data[i*n+j] = c.Data[j*n+i]
@@ -86,7 +86,7 @@ func (m multiplier) add(ctx context.Context, c, a, b View) error {
 		return ctx.Err()
 	}
 	parts := make([]*matrix.Dense, slabs)
-	parallel.For(slabs, func(i int) {
+	parallel.For(ctx, slabs, func(i int) {
 		from, to := i*a.Cols/slabs, (i+1)*a.Cols/slabs
 		parts[i] = matrix.New(c.Rows, c.Cols)
 		m.addBlocks(ctx, Of(parts[i]), a.ColRange(from, to), b.RowRange(from, to), false)

@@ -45,7 +45,7 @@ func TestDotsCountAsThePlainLoopDoes(t *testing.T) {
 			}
 		}
 		for _, path := range cpu.Available() {
-			d := newDots(kernelOf[path], a)
+			d := newDots(t.Context(), kernelOf[path], a)
 			got := [2][2]int64{{d.Count(0, 0, least), d.Count(0, 1, least)}, {d.Count(1, 0, least), d.Count(1, 1, least)}}
 			if got != want {
 				t.Errorf("%v, depth %d: counts are %v, want %v", path, depth, got, want)

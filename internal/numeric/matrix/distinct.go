@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"slices"
@@ -12,9 +13,9 @@ import (
 // Distinct numbers the different rows of m from 0, in order of first
 // appearance. It returns each row's number and each number's first row. Where
 // groups is not nil, rows of different groups count as different.
-func Distinct(m *Dense, groups []int32) (numberOf, firstRow []int32) {
+func Distinct(ctx context.Context, m *Dense, groups []int32) (numberOf, firstRow []int32) {
 	hashes := packed.Make[uint64](m.Rows)
-	parallel.Ranges(m.Rows, 1+(1<<16)/(m.Cols+1), func(from, to int) {
+	parallel.Ranges(ctx, m.Rows, 1+(1<<16)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
 			var seed uint64
 			if groups != nil {

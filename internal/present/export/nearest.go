@@ -23,7 +23,7 @@ func Columns() []string { return []string{"row", "rank", "neighbor", "distance"}
 // Rows gives a line for each of the k neighbours of the first queries, with rows and
 // ranks counted from 1. It reuses its slice, and stops early if ctx ends.
 func Rows(ctx context.Context, lists *knn.Lists, p knn.Problem, k, queries int) (iter.Seq[[]render.Cell], error) {
-	distances, err := lists.Distances(p, k)
+	distances, err := lists.Distances(ctx, p, k)
 	if err != nil {
 		return nil, err
 	}

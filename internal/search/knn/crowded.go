@@ -14,11 +14,11 @@ import (
 // crowdedBallots visits the ballots at the crowded edges of some queries. It
 // finds all rows within each edge again, and keeps only the counts of their classes.
 func (l *Lists) crowdedBallots(ctx context.Context, p Problem, queries []int32, ks []int, labels dataset.Labels, visit func(Ballot)) error {
-	prepared, err := p.prepare(l.Distance)
+	prepared, err := p.prepare(ctx, l.Distance)
 	if err != nil {
 		return err
 	}
-	s := newIndex(prepared, cpu.Best).newSieve(l.Distance)
+	s := newIndex(ctx, prepared, cpu.Best).newSieve(l.Distance)
 	census := &census{lists: l, ks: ks, labels: labels, visit: visit}
 	g := s.newGauge()
 	var ranges []rangeQuery

@@ -2,7 +2,6 @@ package knn
 
 import (
 	"math/bits"
-	"runtime"
 	"sync"
 
 	"whichnorm/internal/search/tile"
@@ -140,7 +139,7 @@ func (x *index) scanDense(work *meter, cycles float64, kernel *tile.Kernel, lane
 	if kernel == nil {
 		blockBytes /= 2
 	}
-	size := max(1, min(max(panelBytes/blockBytes, leastPanel), 32, lanes.count()/(4*runtime.GOMAXPROCS(0))))
+	size := max(1, min(max(panelBytes/blockBytes, leastPanel), 32, lanes.count()/(4*parallel.Threads(work.ctx))))
 	panels, rounds := lanes.pieces(size), rows.pieces(size)
 	laneLocks, rowLocks := make([]sync.Mutex, panels), make([]sync.Mutex, rounds)
 	partner := func(panel, round int) int { return (panel + round) % len(rowLocks) }
@@ -152,7 +151,7 @@ func (x *index) scanDense(work *meter, cycles float64, kernel *tile.Kernel, lane
 		rowLocks, rounds = laneLocks, 1<<bits.Len(uint(panels-1))
 		cycles *= 2 * float64(panels) / float64(panels+1)
 	}
-	parallel.Workers(panels*rounds, func() func(int) {
+	parallel.Workers(work.ctx, panels*rounds, func() func(int) {
 		d := x.newDenseScanner(kernel, lanes, rows)
 		return func(job int) {
 			i := job % panels

@@ -12,13 +12,13 @@ import (
 
 // Distances returns, for each query of the problem that l answers, the distances
 // to the k rows that Nearest gives. Cells with no row are 0.
-func (l *Lists) Distances(p Problem, k int) (*matrix.Dense, error) {
-	prepared, err := p.prepare(l.Distance)
+func (l *Lists) Distances(ctx context.Context, p Problem, k int) (*matrix.Dense, error) {
+	prepared, err := p.prepare(ctx, l.Distance)
 	if err != nil {
 		return nil, err
 	}
 	distances := matrix.New(l.Queries(), k)
-	parallel.Ranges(l.Queries(), 256, func(from, to int) {
+	parallel.Ranges(ctx, l.Queries(), 256, func(from, to int) {
 		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
 		for query := from; query < to; query++ {
 			rows := l.head(query, k)
@@ -34,11 +34,11 @@ func (l *Lists) Distances(p Problem, k int) (*matrix.Dense, error) {
 // CountPairs returns, for each radius, the number of unordered pairs of rows whose
 // Euclidean distance is less than it.
 func CountPairs(ctx context.Context, rows *matrix.Dense, radii []float64) ([]int64, error) {
-	p, err := Problem{Rows: rows}.prepare(metric.Norm(2))
+	p, err := Problem{Rows: rows}.prepare(ctx, metric.Norm(2))
 	if err != nil || rows.Rows == 0 {
 		return make([]int64, len(radii)), err
 	}
-	s := newIndex(p, cpu.Best).newSieve(metric.Norm(2))
+	s := newIndex(ctx, p, cpu.Best).newSieve(metric.Norm(2))
 	bounds, totals, widest := make([]metric.Key, len(radii)), make([]atomic.Int64, len(radii)), metric.Key(0)
 	for i, radius := range radii {
 		bounds[i] = metric.Key(radius * radius)

@@ -2,6 +2,7 @@ package knn
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"whichnorm/internal/numeric/matrix"
@@ -10,13 +11,13 @@ import (
 
 // checkFinite names the first cell that is NaN or infinite. No bound holds for such a
 // cell, so a search would never prove its lists.
-func checkFinite(m *matrix.Dense, rowName string) error {
+func checkFinite(ctx context.Context, m *matrix.Dense, rowName string) error {
 	if m == nil {
 		return nil
 	}
 	const piece = 1 << 17
 	errs := make([]error, len(m.Data)/piece+1)
-	parallel.Ranges(len(m.Data), piece, func(from, to int) {
+	parallel.Ranges(ctx, len(m.Data), piece, func(from, to int) {
 		for i, cell := range m.Data[from:to] {
 			if cell-cell != 0 {
 				errs[from/piece] = fmt.Errorf("%s %d, column %d holds %v, so no distance to it exists; fill the cell or leave the column out",

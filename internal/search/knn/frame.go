@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -20,13 +21,13 @@ type frame struct {
 // It leaves room for the tenth powers of much smaller gaps, and of larger ones.
 const typicalGapLog = 7
 
-func newFrame(data *matrix.Dense, rows []int32) frame {
+func newFrame(ctx context.Context, data *matrix.Dense, rows []int32) frame {
 	sample := make([][]float64, min(len(rows), 31))
 	for i := range sample {
 		sample[i] = data.Row(int(rows[(2*i+1)*len(rows)/(2*len(sample))]))
 	}
 	f := frame{centre: make([]float64, data.Cols)}
-	parallel.Ranges(data.Cols, 256, func(from, to int) {
+	parallel.Ranges(ctx, data.Cols, 256, func(from, to int) {
 		column := make([]float64, len(sample))
 		for j := from; j < to; j++ {
 			for i, row := range sample {

@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -27,28 +28,28 @@ type index struct {
 	span func() float64
 }
 
-func newIndex(p Problem, path cpu.Path) *index {
+func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 	x := &index{path: path, grouped: p.Groups != nil}
-	numberOf, firstRows := matrix.Distinct(p.Rows, p.Groups)
+	numberOf, firstRows := matrix.Distinct(ctx, p.Rows, p.Groups)
 	if len(firstRows) < p.Rows.Rows {
 		x.listCopies(numberOf, len(firstRows))
 	}
-	x.frame = newFrame(p.Rows, firstRows)
+	x.frame = newFrame(ctx, p.Rows, firstRows)
 	groupOf := func(row int32) int32 { return row }
 	if x.grouped {
 		groupOf = func(row int32) int32 { return p.Groups[row] }
 	}
-	x.known = x.newLayout(p.Rows, firstRows, groupOf)
+	x.known = x.newLayout(ctx, p.Rows, firstRows, groupOf)
 	x.queries = x.known
 	if p.Queries != nil {
 		rows := make([]int32, p.Queries.Rows)
 		for i := range rows {
 			rows[i] = int32(i)
 		}
-		x.queries = x.newLayout(p.Queries, rows, func(int32) int32 { return -1 })
+		x.queries = x.newLayout(ctx, p.Queries, rows, func(int32) int32 { return -1 })
 	}
-	x.root = sync.OnceValue(func() *node { return newTree(x.known) })
-	x.grid = sync.OnceValue(x.newGrid)
+	x.root = sync.OnceValue(func() *node { return newTree(ctx, x.known) })
+	x.grid = sync.OnceValue(func() *tile.Grid { return x.newGrid(ctx) })
 	x.span = sync.OnceValue(func() float64 { return wholeSpan(p.Rows, p.Queries) })
 	return x
 }
@@ -92,7 +93,7 @@ func (x *index) ownCopies(query int32) []int32 {
 }
 
 // newGrid rounds the layouts to a grid that a few wild rows cannot coarsen.
-func (x *index) newGrid() *tile.Grid {
+func (x *index) newGrid(ctx context.Context) *tile.Grid {
 	var sample []float32
 	for slot := 0; slot < len(x.known.lengths); slot += 1 + len(x.known.lengths)/1024 {
 		sample = append(sample, x.known.lengths[slot])
@@ -100,9 +101,9 @@ func (x *index) newGrid() *tile.Grid {
 	slices.Sort(sample)
 	radius := min(slices.Max(x.known.lengths), 2*sample[len(sample)*99/100])
 	grid := &tile.Grid{Radius: max(1, float64(radius)), Columns: x.columns()}
-	x.known.round(x.path, grid)
+	x.known.round(ctx, x.path, grid)
 	if !x.leavesOneOut() {
-		x.queries.round(x.path, grid)
+		x.queries.round(ctx, x.path, grid)
 	}
 	return grid
 }

@@ -1,22 +1,23 @@
 package knn
 
 import (
+	"context"
 	"math"
-	"sync"
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/packed"
+	"whichnorm/internal/sys/parallel"
 )
 
 // kdOrder sorts rows so that each run of tile.Side is a leaf of a k-d tree. The
 // node of blocks [lo, hi) has the children [lo, mid) and [mid, hi), with mid = (lo+hi)/2.
-func kdOrder(data *matrix.Dense, rows []int32, f *frame) []int32 {
+func kdOrder(ctx context.Context, data *matrix.Dense, rows []int32, f *frame) []int32 {
 	t := &kdBuilder{data: data, frame: f, items: packed.Make[uint64](len(rows))}
 	for i, row := range rows {
 		t.items[i] = uint64(row)
 	}
-	t.divide(0, blocksFor(len(rows)), make([]float64, 2*data.Cols))
+	t.divide(ctx, 0, blocksFor(len(rows)), make([]float64, 2*data.Cols))
 	ordered := packed.Make[int32](len(rows) + tile.Side)[:len(rows)]
 	for i, item := range t.items {
 		ordered[i] = int32(item)
@@ -32,7 +33,7 @@ type kdBuilder struct {
 	items []uint64 // A sortable cell above a row number, so no two are equal.
 }
 
-func (t *kdBuilder) divide(lo, hi int, scratch []float64) {
+func (t *kdBuilder) divide(ctx context.Context, lo, hi int, scratch []float64) {
 	if hi-lo < 2 {
 		return
 	}
@@ -46,14 +47,13 @@ func (t *kdBuilder) divide(lo, hi int, scratch []float64) {
 		items[i] = uint64(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | item&math.MaxUint32
 	}
 	selectNth(items, (mid-lo)*tile.Side)
-	var left sync.WaitGroup
 	if len(items)*(stride+8) > 1<<16 {
-		left.Go(func() { t.divide(lo, mid, make([]float64, len(scratch))) })
-		defer left.Wait()
-	} else {
-		t.divide(lo, mid, scratch)
+		cuts := [...]int{lo, mid, hi}
+		parallel.For(ctx, 2, func(half int) { t.divide(ctx, cuts[half], cuts[half+1], make([]float64, len(scratch))) })
+		return
 	}
-	t.divide(mid, hi, scratch)
+	t.divide(ctx, lo, mid, scratch)
+	t.divide(ctx, mid, hi, scratch)
 }
 
 // widestColumn returns the column with the greatest variance in a sample.

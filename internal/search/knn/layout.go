@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -25,13 +26,13 @@ type layout struct {
 	rounded []int32   // The blocks on the index's grid, once it has one.
 }
 
-func (x *index) newLayout(data *matrix.Dense, rows []int32, groupOf func(row int32) int32) *layout {
-	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(data, rows, &x.frame)}
+func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32, groupOf func(row int32) int32) *layout {
+	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(ctx, data, rows, &x.frame)}
 	slots, last := l.blocks*tile.Side, l.rows[len(rows)-1]
 	// Padding repeats the last row, which keeps the last box tight.
 	l.rows = append(l.rows, slices.Repeat([]int32{last}, slots-len(rows))...)
 	l.groups, l.cells, l.lengths = packed.Make[int32](slots), packed.Make[float32](slots*data.Cols), packed.Make[float32](slots)
-	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
+	parallel.Ranges(ctx, l.blocks, l.blocksPerRange(), func(from, to int) {
 		for b := from; b < to; b++ {
 			tile.Prefetch(x.path, data.Data, data.Cols, blockOf(l.rows, min(b+2, to-1)))
 			l.fill(b, groupOf, &x.frame)
@@ -77,10 +78,10 @@ func (l *layout) roundedBlock(b int) []int32 {
 }
 
 // round puts the blocks on a grid, and raises its Error to cover them.
-func (l *layout) round(path cpu.Path, grid *tile.Grid) {
+func (l *layout) round(ctx context.Context, path cpu.Path, grid *tile.Grid) {
 	l.rounded = packed.Make[int32](l.blocks * grid.BlockSize())
 	var mutex sync.Mutex
-	parallel.Ranges(l.blocks, l.blocksPerRange(), func(from, to int) {
+	parallel.Ranges(ctx, l.blocks, l.blocksPerRange(), func(from, to int) {
 		worst := 0.0
 		for b := from; b < to; b++ {
 			worst = max(worst, grid.Round(path, l.roundedBlock(b), l.block(b), blockOf(l.lengths, b)))

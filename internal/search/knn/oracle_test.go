@@ -2,6 +2,7 @@ package knn
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,7 +19,7 @@ type oracle struct {
 }
 
 func newOracle(p Problem, d metric.Distance) oracle {
-	prepared, err := p.prepare(d)
+	prepared, err := p.prepare(context.Background(), d)
 	if err != nil {
 		panic(err)
 	}

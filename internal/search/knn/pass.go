@@ -50,7 +50,7 @@ const runBlocks = 32
 func eachBlock(work *meter, cycles float64, blocks Blocks, start func() func(block int)) {
 	size := min(runBlocks, 1+blocks.count()/64)
 	runs := blocks.pieces(size)
-	parallel.Workers(runs, func() func(int) {
+	parallel.Workers(work.ctx, runs, func() func(int) {
 		visit := start()
 		return func(i int) {
 			run := blocks.piece(i, size)

@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -40,8 +41,8 @@ const (
 
 // plan tries each distance on a few blocks, and from that chooses its strategy
 // and the width of its shortlists. A poor choice costs time, never correctness.
-func plan(x *index, members []*member, o Options) (passes []*pass) {
-	parallel.For(len(members), func(i int) { members[i].tryTree() })
+func plan(ctx context.Context, x *index, members []*member, o Options) (passes []*pass) {
+	parallel.For(ctx, len(members), func(i int) { members[i].tryTree(ctx) })
 	for _, set := range fuse(members) {
 		for _, m := range set {
 			if len(set) > 1 {
@@ -55,7 +56,7 @@ func plan(x *index, members []*member, o Options) (passes []*pass) {
 		switch {
 		case !byTree:
 			denseMembers = append(denseMembers, m)
-		case m.tryProduct(m.treeCycles, o):
+		case m.tryProduct(ctx, m.treeCycles, o):
 			passes = append(passes, newPass(product, m.denseCycles, m))
 		default:
 			passes = append(passes, newPass(tree, m.treeCycles, m))
@@ -63,7 +64,7 @@ func plan(x *index, members []*member, o Options) (passes []*pass) {
 	}
 	for _, set := range fuse(denseMembers) {
 		strategy, cycles := dense, 0.0
-		if len(set) == 1 && set[0].tryProduct(set[0].denseCycles, o) {
+		if len(set) == 1 && set[0].tryProduct(ctx, set[0].denseCycles, o) {
 			strategy = product
 		}
 		for _, m := range set {
@@ -110,9 +111,9 @@ func (x *index) sharedTiles() float64 {
 	return 1
 }
 
-func (m *member) tryTree() {
+func (m *member) tryTree(ctx context.Context) {
 	var scanners [maxTrials]*treeScanner
-	trials, _ := m.try(func(trial, block int, b band) {
+	trials, _ := m.try(ctx, func(trial, block int, b band) {
 		scanners[trial] = m.newTreeScanner()
 		scanners[trial].scan(m.sieve, block, b)
 	})
@@ -129,7 +130,7 @@ func (m *member) tryTree() {
 
 // tryProduct moves a Euclidean member to the grid if that takes fewer cycles than
 // it would otherwise, and the grid is fine enough to tell its neighbours apart.
-func (m *member) tryProduct(otherwise float64, o Options) bool {
+func (m *member) tryProduct(ctx context.Context, otherwise float64, o Options) bool {
 	cycles := m.sharedTiles() * float64(m.known.blocks) * (tile.ProductCost*float64(m.columns()) + tileOverhead)
 	// Rounding the rows costs about as much as this many tiles for each block.
 	const roundingTiles = 24
@@ -138,7 +139,7 @@ func (m *member) tryProduct(otherwise float64, o Options) bool {
 		return false
 	}
 	rounded := &member{sieve: m.onGrid(), answer: m.answer, denseCycles: cycles}
-	_, unproven := rounded.try(func(_, block int, b band) {
+	_, unproven := rounded.try(ctx, func(_, block int, b band) {
 		m.newDenseScanner(nil, b, band{}).scan(b.Blocks, Blocks{0, m.known.blocks})
 	})
 	if o.strategy != product && cycles+unproven*4*m.treeCycles > otherwise {
@@ -153,7 +154,7 @@ const maxTrials = 8
 // try fills wide shortlists for a few blocks by scan, and narrows the member's
 // shape to what they needed. It returns the number of blocks and the share of
 // their queries that even the wide lists left unproven.
-func (m *member) try(scan func(trial, block int, b band)) (trials int, unproven float64) {
+func (m *member) try(ctx context.Context, scan func(trial, block int, b band)) (trials int, unproven float64) {
 	depth := m.answer.lists.Depth
 	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: math.MaxFloat32}
 	// Rows up to 1% farther than the last place cover the error of a filter that
@@ -168,7 +169,7 @@ func (m *member) try(scan func(trial, block int, b band)) (trials int, unproven 
 	trials = min(max(m.queries.blocks/128, 1), maxTrials)
 	needs, failures := make([]int, trials*tile.Side), make([]int, trials*tile.Side)
 	slacks := make([]float32, trials*tile.Side)
-	parallel.For(trials, func(trial int) {
+	parallel.For(ctx, trials, func(trial int) {
 		block := (2*trial + 1) * (m.queries.blocks - 1) / (2 * trials)
 		var b band
 		b.reset(m.queries, Blocks{block, block + 1}, []*member{m})

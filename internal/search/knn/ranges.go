@@ -44,7 +44,7 @@ func (s *sieve) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor
 		}
 	}
 	scan := func(s *sieve, queries []rangeQuery) {
-		parallel.Workers(blocksFor(len(queries)), func() func(int) {
+		parallel.Workers(ctx, blocksFor(len(queries)), func() func(int) {
 			r := s.newRangeScanner(newVisitor())
 			return func(i int) {
 				if ctx.Err() == nil {

@@ -60,7 +60,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 		return nil, fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
 			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
 	}
-	if err := cmp.Or(checkFinite(p.Rows, "row"), checkFinite(p.Queries, "new row")); err != nil {
+	if err := cmp.Or(checkFinite(ctx, p.Rows, "row"), checkFinite(ctx, p.Queries, "new row")); err != nil {
 		return nil, err
 	}
 	path := *cmp.Or(o.path, &cpu.Best)
@@ -74,7 +74,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 			if (d == metric.Cosine) != cosine {
 				continue
 			}
-			prepared, err := p.prepare(d)
+			prepared, err := p.prepare(ctx, d)
 			if err != nil {
 				return nil, err
 			}
@@ -84,12 +84,12 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 				continue
 			}
 			if x == nil {
-				x = newIndex(prepared, path)
+				x = newIndex(ctx, prepared, path)
 			}
 			members = append(members, &member{sieve: x.newSieve(d), answer: &answer{lists: lists[i]}})
 		}
 		if x != nil {
-			passes = append(passes, plan(x, members, o)...)
+			passes = append(passes, plan(ctx, x, members, o)...)
 		}
 	}
 	work := &meter{ctx: ctx, report: o.Progress}
@@ -105,7 +105,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 }
 
 // prepare checks a problem, and returns it with the rows that d measures.
-func (p Problem) prepare(d metric.Distance) (prepared Problem, err error) {
+func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Problem, err error) {
 	switch {
 	case p.Rows.Cols == 0:
 		return p, fmt.Errorf("the table has no columns to measure distances on")
@@ -115,13 +115,13 @@ func (p Problem) prepare(d metric.Distance) (prepared Problem, err error) {
 		panic("knn: Groups and Rows differ in length")
 	}
 	if p.Queries != nil {
-		if prepared.Queries, err = d.PrepareNew(p.Queries); err != nil {
+		if prepared.Queries, err = d.PrepareNew(ctx, p.Queries); err != nil {
 			return p, err
 		}
 	} else if len(p.Groups) != 0 {
 		prepared.Groups = p.Groups
 	}
-	prepared.Rows, err = d.Prepare(p.Rows)
+	prepared.Rows, err = d.Prepare(ctx, p.Rows)
 	return prepared, err
 }
 

@@ -230,7 +230,7 @@ func TestCountPairsAndDistancesMatchBruteForce(t *testing.T) {
 			t.Fatalf("CountPairs = %v, %v; want %v", got, err, want)
 		}
 		lists, _ := Search(context.Background(), Problem{Rows: rows}, []metric.Distance{metric.Norm(2)}, 1, Options{})
-		if got, err := lists[0].Distances(Problem{Rows: rows}, 1); err != nil || math.Abs(got.At(0, 0)-nearest) > 1e-12 {
+		if got, err := lists[0].Distances(t.Context(), Problem{Rows: rows}, 1); err != nil || math.Abs(got.At(0, 0)-nearest) > 1e-12 {
 			t.Fatalf("the first row's nearest distance is %v, %v; want %v", got.At(0, 0), err, nearest)
 		}
 	})

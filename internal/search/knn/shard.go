@@ -66,11 +66,11 @@ type Part struct {
 func (s Shard) Run(ctx context.Context, problem Problem) (*Part, error) {
 	p := s.local
 	if p == nil {
-		prepared, err := problem.prepare(s.Distances[0])
+		prepared, err := problem.prepare(ctx, s.Distances[0])
 		if err != nil {
 			return nil, err
 		}
-		p = &pass{index: newIndex(prepared, cpu.Best), strategy: s.Strategy}
+		p = &pass{index: newIndex(ctx, prepared, cpu.Best), strategy: s.Strategy}
 		for i, d := range s.Distances {
 			p.members = append(p.members, &member{sieve: p.newSieve(d), shape: s.Shapes[i]})
 		}

@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"context"
 	"math"
 	"math/bits"
 
@@ -19,14 +20,14 @@ type node struct {
 
 const nodeLevels = 4
 
-func newTree(l *layout) *node {
+func newTree(ctx context.Context, l *layout) *node {
 	// The root takes the odd levels, which keeps the many nodes at the bottom full.
 	levels := max(1, bits.Len(uint(l.blocks-1)))
 	below := (levels - 1) / nodeLevels * nodeLevels
-	return newNode(l, Blocks{0, l.blocks}, levels-below, below)
+	return newNode(ctx, l, Blocks{0, l.blocks}, levels-below, below)
 }
 
-func newNode(l *layout, blocks Blocks, levels, below int) *node {
+func newNode(ctx context.Context, l *layout, blocks Blocks, levels, below int) *node {
 	n := &node{boxes: make([]float32, 2*tile.Side*l.data.Cols)}
 	n.starts = append(appendStarts(make([]int, 0, tile.Side+1), blocks, levels), blocks.To)
 	count := len(n.starts) - 1
@@ -37,8 +38,8 @@ func newNode(l *layout, blocks Blocks, levels, below int) *node {
 		return n
 	}
 	n.children = make([]*node, count)
-	parallel.For(count, func(i int) {
-		n.children[i] = newNode(l, Blocks{n.starts[i], n.starts[i+1]}, nodeLevels, below-nodeLevels)
+	parallel.For(ctx, count, func(i int) {
+		n.children[i] = newNode(ctx, l, Blocks{n.starts[i], n.starts[i+1]}, nodeLevels, below-nodeLevels)
 	})
 	for i, child := range n.children {
 		n.enclose(i, child.boxes, 2*tile.Side)

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -22,7 +23,7 @@ const ParallelKey = 1e-28
 
 // Prepare returns the rows that a Measure of d takes: scaled to length 1 for the
 // cosine distance, and m itself otherwise.
-func (d Distance) Prepare(m *matrix.Dense) (*matrix.Dense, error) {
+func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
 	if d == MinMax && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
 		return nil, errors.New("the minmax distance needs data without negative values; use it with the scaling none or minmax, or choose another distance")
 	}
@@ -30,7 +31,7 @@ func (d Distance) Prepare(m *matrix.Dense) (*matrix.Dense, error) {
 		return m, nil
 	}
 	units, noSquares := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
-	parallel.Ranges(m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
+	parallel.Ranges(ctx, m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
 			toUnit(units.Row(i), m.Row(i), noSquares)
 		}

@@ -98,7 +98,7 @@ func TestDistancesOfWorkedPairs(t *testing.T) {
 		{Cosine, []float64{0, 0}, []float64{0, 0}, 1},
 		{MinMax, []float64{1, 4}, []float64{2, 2}, 0.5},
 	} {
-		rows, err := tt.d.Prepare(matrix.FromRows([][]float64{tt.a, tt.b}))
+		rows, err := tt.d.Prepare(t.Context(), matrix.FromRows([][]float64{tt.a, tt.b}))
 		if err != nil {
 			t.Fatal(err)
 		}

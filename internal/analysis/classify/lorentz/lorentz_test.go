@@ -2,6 +2,7 @@ package lorentz
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -28,7 +29,7 @@ func drawRows(seed uint64, n, columns, classes int, coarse bool) holdout.Rows {
 			}
 		}
 	}
-	rows.Dense = scale.Fit(scale.ZScore, rows.Dense).Apply(rows.Dense)
+	rows.Dense = scale.Fit(context.Background(), scale.ZScore, rows.Dense).Apply(context.Background(), rows.Dense)
 	return rows
 }
 

@@ -108,13 +108,13 @@ func (k *kernel) row(dst, panels []float32, p point) {
 }
 
 // sharedRow is row on all cores, in pieces that outweigh waking a thread.
-func (k *kernel) sharedRow(dst, panels []float32, p point) {
+func (k *kernel) sharedRow(ctx context.Context, dst, panels []float32, p point) {
 	const pieceCells = 1 << 18
 	if len(dst)*len(p) < 4*pieceCells {
 		k.row(dst, panels, p)
 		return
 	}
-	parallel.Ranges(len(dst), roundUp(1+pieceCells/len(p), panelWidth), func(from, to int) {
+	parallel.Ranges(ctx, len(dst), roundUp(1+pieceCells/len(p), panelWidth), func(from, to int) {
 		k.row(dst[from:to], panels[from*len(p):], p)
 	})
 }
@@ -147,7 +147,7 @@ func (k *kernel) expand(ctx context.Context, targets []point, supports []support
 	if len(targets) > 0 && len(targets[0])+2*sumCount < 32 {
 		block *= 4
 	}
-	parallel.Workers((len(targets)+block-1)/block, func() func(int) {
+	parallel.Workers(ctx, (len(targets)+block-1)/block, func() func(int) {
 		var panels []float32
 		row, cells, sums := make([]float32, block), make([]float64, block*sumCount), make([][]float64, sumCount)
 		return func(b int) {

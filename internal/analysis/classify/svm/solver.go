@@ -120,10 +120,10 @@ func (s *solver) activate(members []int) {
 	s.panels = pack(s.panels, points)
 }
 
-func (s *solver) cachedRow(i int) []float32 {
+func (s *solver) cachedRow(ctx context.Context, i int) []float32 {
 	row, filled := s.cache.row(i)
 	if !filled {
-		s.sharedRow(row, s.panels, s.points[s.members[i]])
+		s.sharedRow(ctx, row, s.panels, s.points[s.members[i]])
 	}
 	return row
 }
@@ -135,7 +135,7 @@ func (s *solver) fillCache(ctx context.Context) error {
 	for i := range rows {
 		rows[i], _ = s.cache.row(i)
 	}
-	parallel.Ranges(len(rows), panelWidth, func(from, to int) {
+	parallel.Ranges(ctx, len(rows), panelWidth, func(from, to int) {
 		for i := from; i < len(rows) && ctx.Err() == nil; i++ {
 			s.row(rows[i][from:][:panelWidth], s.panels[from*len(s.points[i]):], s.points[i])
 			for j := from; j < to && i >= to; j++ {
@@ -163,9 +163,9 @@ func (s *solver) optimise(ctx context.Context, goal float64, shrinkAtOnce bool) 
 				i, _ = survey()
 			}
 		}
-		rowI := s.cachedRow(i)
+		rowI := s.cachedRow(ctx, i)
 		j := s.bestPartner(s.active, i, rowI)
-		rowJ := s.cachedRow(j)
+		rowJ := s.cachedRow(ctx, j)
 		rising, falling := s.members[i], s.members[j]
 		_, high := s.bounds(rising)
 		low, _ := s.bounds(falling)

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"whichnorm/internal/numeric/matrix"
@@ -88,7 +87,7 @@ func fit(ctx context.Context, rows *matrix.Dense, classOf []int32, o Options, pa
 		weight float64
 	}
 	found, errs := make([][]weightedRow, len(m.machines)), make([]error, len(m.machines))
-	parallel.For(len(m.machines), func(i int) {
+	parallel.For(ctx, len(m.machines), func(i int) {
 		if errs[i] = ctx.Err(); errs[i] != nil {
 			return
 		}
@@ -96,7 +95,7 @@ func fit(ctx context.Context, rows *matrix.Dense, classOf []int32, o Options, pa
 		members := slices.Concat(positives, rowsOf[m.classes[m.machines[i].negative]])
 		s := solver{
 			kernel: m.kernel, points: make([]point, len(members)), positives: len(positives), cost: o.Cost,
-			cacheBytes: cacheBytes / min(len(m.machines), runtime.GOMAXPROCS(0)),
+			cacheBytes: cacheBytes / min(len(m.machines), parallel.Threads(ctx)),
 		}
 		for at, row := range members {
 			s.points[at] = points[row]

@@ -27,7 +27,7 @@ func Skewness(ctx context.Context, lists *knn.Lists, p knn.Problem, k int) (skew
 	if len(p.Groups) > 0 {
 		groups = p.Groups
 	}
-	classOf, firstRows := matrix.Distinct(p.Rows, groups)
+	classOf, firstRows := matrix.Distinct(ctx, p.Rows, groups)
 	label := dataset.Label{Classes: make([]string, len(firstRows)), ClassOf: classOf}
 	counts, total := make([]int64, len(firstRows)), int64(0)
 	err = lists.Ballots(ctx, p, knn.Shared, []int{k}, dataset.Labels{label}, func(b knn.Ballot) {

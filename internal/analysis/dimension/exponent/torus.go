@@ -73,7 +73,7 @@ func TorusDistances(ctx context.Context, points *matrix.Dense, k int) (*matrix.D
 		if err != nil {
 			return nil, err
 		}
-		distances, err := lists[0].Distances(problem, k+1)
+		distances, err := lists[0].Distances(ctx, problem, k+1)
 		if err != nil {
 			return nil, err
 		}

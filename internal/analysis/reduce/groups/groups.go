@@ -50,9 +50,9 @@ func firstLargest(values []float64) (best int) {
 
 // ByLoadings puts each column of x with the component of x on which its absolute
 // loading is largest. A component that draws no column makes no group.
-func ByLoadings(x *matrix.Dense, components *pca.Model) []Group {
+func ByLoadings(ctx context.Context, x *matrix.Dense, components *pca.Model) []Group {
 	groups, loadings := make([]Group, components.Axes.Rows), make([]float64, components.Axes.Rows)
-	for _, j := range varying(scale.Fit(scale.MinMax, x)) {
+	for _, j := range varying(scale.Fit(ctx, scale.MinMax, x)) {
 		for k := range loadings {
 			loadings[k] = components.Axes.At(k, j) * math.Sqrt(components.Shares[k]) // In range at any scale.
 		}
@@ -92,7 +92,7 @@ type Dendrogram struct {
 
 // Cluster links the columns of x by Pearson's correlation, or that of their ranks.
 func Cluster(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, error) {
-	d := &Dendrogram{Columns: varying(scale.Fit(scale.MinMax, x))}
+	d := &Dendrogram{Columns: varying(scale.Fit(ctx, scale.MinMax, x))}
 	if len(d.Columns) == 0 {
 		return nil, pca.ErrConstant
 	}
@@ -101,7 +101,7 @@ func Cluster(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, err
 	}
 	x = matrix.SelectColumns(x, d.Columns)
 	if ranks {
-		parallel.For(x.Cols, func(j int) {
+		parallel.For(ctx, x.Cols, func(j int) {
 			if ctx.Err() == nil {
 				for i, rank := range stats.Ranks(x.Column(j)) {
 					x.Row(i)[j] = rank
@@ -110,7 +110,7 @@ func Cluster(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, err
 		})
 	}
 	var err error
-	if d.correlations, err = linalg.Gram(ctx, linalg.Of(scale.Fit(scale.ZScore, x).Apply(x))); err != nil {
+	if d.correlations, err = linalg.Gram(ctx, linalg.Of(scale.Fit(ctx, scale.ZScore, x).Apply(ctx, x))); err != nil {
 		return nil, err
 	}
 	for i, sum := range d.correlations.Data {

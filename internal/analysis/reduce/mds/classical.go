@@ -18,7 +18,7 @@ import (
 // eigenvalues. An axis without one is all zeros.
 func Torgerson(ctx context.Context, s *Pairs, dims int) (points *matrix.Dense, eigenvalues []float64, err error) {
 	inner := matrix.New(s.N, s.N)
-	parallel.Ranges(s.N, 64, func(from, to int) {
+	parallel.Ranges(ctx, s.N, 64, func(from, to int) {
 		for j := range to {
 			for i := max(from, j+1); i < to; i++ {
 				cell := s.Row(i)[j]
@@ -88,7 +88,7 @@ func principalMap(ctx context.Context, rows *matrix.Dense, dims int) (*Map, erro
 	for _, share := range model.Shares {
 		m.Eigenvalues = append(m.Eigenvalues, first*first*share/model.Shares[0])
 	}
-	m.Fit = measure(s, matrix.SelectRows(m.Points, sample))
+	m.Fit = measure(ctx, s, matrix.SelectRows(m.Points, sample))
 	m.rescale(s.Log2Unit)
 	return m, nil
 }

@@ -1,6 +1,7 @@
 package mds
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -18,9 +19,9 @@ type Fit struct {
 }
 
 // MeanSquare returns the mean of (s - d)² over the pairs.
-func MeanSquare(s *Pairs, points *matrix.Dense) float64 {
+func MeanSquare(ctx context.Context, s *Pairs, points *matrix.Dense) float64 {
 	sums := make([]float64, s.N)
-	parallel.Ranges(s.N, 256, func(from, to int) {
+	parallel.Ranges(ctx, s.N, 256, func(from, to int) {
 		for i := from; i < to; i++ {
 			sum := 0.0
 			for j, cell := range s.Row(i) {
@@ -57,7 +58,7 @@ func spreadSample(points *matrix.Dense) []int {
 	return sample
 }
 
-func measure(s *Pairs, points *matrix.Dense) Fit {
+func measure(ctx context.Context, s *Pairs, points *matrix.Dense) Fit {
 	d := NewPairs(s.N)
 	for i := range s.N {
 		for j := range i {
@@ -65,11 +66,11 @@ func measure(s *Pairs, points *matrix.Dense) Fit {
 		}
 	}
 	var rankings [2]ranking
-	parallel.For(2, func(i int) { rankings[i] = newRanking([]*Pairs{s, d}[i]) })
+	parallel.For(ctx, 2, func(i int) { rankings[i] = newRanking([]*Pairs{s, d}[i]) })
 	byS, byD := rankings[0], rankings[1]
 
 	misses, squares, rest := 0.0, 0.0, byS.pairs
-	for _, p := range byS.regress(points) {
+	for _, p := range byS.regress(ctx, points) {
 		for _, each := range rest[:int(p.count)] {
 			distance := d.Row(int(each.i))[each.j]
 			miss := distance - p.sum/p.count
@@ -77,7 +78,7 @@ func measure(s *Pairs, points *matrix.Dense) Fit {
 		}
 		rest = rest[int(p.count):]
 	}
-	fit := Fit{Rows: s.N, MeanSquare: MeanSquare(s, points), Stress1: math.Sqrt(misses / squares)}
+	fit := Fit{Rows: s.N, MeanSquare: MeanSquare(ctx, s, points), Stress1: math.Sqrt(misses / squares)}
 	fit.Spearman, fit.Kendall = correlate(byS, byD, s.N)
 	return fit
 }

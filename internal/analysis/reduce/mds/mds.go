@@ -123,8 +123,8 @@ func OfPairs(ctx context.Context, s *Pairs, o Options) (*Map, error) {
 	if s.N > leading.MaxForAll && mayBendLater(eigenvalues, o.Dims) {
 		m.Bend = 0
 	}
-	m.Fit = measure(s.among(sample), matrix.SelectRows(points, sample))
-	m.Fit.MeanSquare = MeanSquare(s, points)
+	m.Fit = measure(ctx, s.among(sample), matrix.SelectRows(points, sample))
+	m.Fit.MeanSquare = MeanSquare(ctx, s, points)
 	m.rescale(s.Log2Unit)
 	return m, nil
 }

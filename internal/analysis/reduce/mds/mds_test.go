@@ -45,7 +45,7 @@ func TestEveryPathTakesThePlainStep(t *testing.T) {
 			for threads, path := range cpu.Available() {
 				runtime.GOMAXPROCS(threads + 1)
 				g := newGuttman(path, start)
-				if g.step(s); first == nil {
+				if g.step(t.Context(), s); first == nil {
 					first = g.points().Data
 				}
 				if got := g.points().Data; !slices.Equal(got, first) || !floats.EqualApprox(got, want.Data, 1e-12) {
@@ -62,7 +62,7 @@ func TestPairsAreTheDistances(t *testing.T) {
 		rows.Data[i] = math.Abs(x)
 	}
 	for _, distance := range append(metric.PaperNorms(), metric.Norm(1000), metric.Cosine, metric.MinMax) {
-		s, measure, prepared := must(PairsOfRows(t.Context(), rows, distance)), metric.NewMeasure(distance, cpu.Portable), must(distance.Prepare(rows))
+		s, measure, prepared := must(PairsOfRows(t.Context(), rows, distance)), metric.NewMeasure(distance, cpu.Portable), must(distance.Prepare(t.Context(), rows))
 		for i := range s.N {
 			for j, cell := range s.Row(i) {
 				var key [1]metric.Key

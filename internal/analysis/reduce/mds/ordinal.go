@@ -61,11 +61,11 @@ func pushPool(pools []pool, p pool) []pool {
 
 // regress returns the isotonic regression of the points' distances on the
 // ranking. Adjacent violators may be pooled in any order, so parts go first.
-func (r ranking) regress(points *matrix.Dense) []pool {
+func (r ranking) regress(ctx context.Context, points *matrix.Dense) []pool {
 	const partLevels = 1 << 13
 	levels := len(r.levels) - 1
 	parts := make([][]pool, (levels+partLevels-1)/partLevels)
-	parallel.Ranges(levels, partLevels, func(from, to int) {
+	parallel.Ranges(ctx, levels, partLevels, func(from, to int) {
 		pools := make([]pool, 0, 64)
 		for level := from; level < to; level++ {
 			pairs, sum := r.pairs[r.levels[level]:r.levels[level+1]], 0.0
@@ -106,14 +106,14 @@ func smacofOrdinal(ctx context.Context, s *Pairs, points *matrix.Dense, steps in
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		pools := r.regress(points)
+		pools := r.regress(ctx, points)
 		starts, fitted := make([]int, len(pools)+1), 0.0
 		for at, p := range pools {
 			starts[at+1] = starts[at] + int(p.count)
 			fitted += p.sum * p.sum / p.count
 		}
 		stretch := math.Sqrt(squares / fitted)
-		parallel.Ranges(len(pools), 1+len(pools)*pairsPerBand/len(r.pairs), func(from, to int) {
+		parallel.Ranges(ctx, len(pools), 1+len(pools)*pairsPerBand/len(r.pairs), func(from, to int) {
 			for at := from; at < to; at++ {
 				value := stretch * pools[at].sum / pools[at].count
 				for _, p := range r.pairs[starts[at]:starts[at+1]] {
@@ -121,7 +121,7 @@ func smacofOrdinal(ctx context.Context, s *Pairs, points *matrix.Dense, steps in
 				}
 			}
 		})
-		g.step(disparities)
+		g.step(ctx, disparities)
 		points = g.points()
 	}
 	return points, nil

@@ -50,14 +50,14 @@ func (s *Pairs) among(objects []int) *Pairs {
 // PairsOfRows measures every two rows. The unit is the largest distance, which
 // may itself be past the range of a float64: at p = 0.01 a sum is raised to 100.
 func PairsOfRows(ctx context.Context, rows *matrix.Dense, distance metric.Distance) (*Pairs, error) {
-	rows, err := distance.Prepare(rows)
+	rows, err := distance.Prepare(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
 	s, all := NewPairs(rows.Rows), indices.Below[int32](rows.Rows)
 	// A tile of rows meets a tile of others while both are in the cache.
 	tile := min(max(8, (1<<14)/(rows.Cols+1)), 128)
-	parallel.Ranges(s.N, tile, func(from, to int) {
+	parallel.Ranges(ctx, s.N, tile, func(from, to int) {
 		measure, keys := metric.NewMeasure(distance, cpu.Best), make([]metric.Key, tile)
 		for left := 0; left < to && ctx.Err() == nil; left += tile {
 			for i := max(from, left); i < to; i++ {
@@ -70,7 +70,7 @@ func PairsOfRows(ctx context.Context, rows *matrix.Dense, distance metric.Distan
 		}
 	})
 	if largest := metric.Key(slices.Max(s.cells)); largest > 0 {
-		s.takeRoots(largest, metric.NewMeasure(distance, cpu.Best).Degree)
+		s.takeRoots(ctx, largest, metric.NewMeasure(distance, cpu.Best).Degree)
 		if distance == metric.Cosine { // Its key is twice the distance.
 			s.Log2Unit--
 		}
@@ -79,9 +79,9 @@ func PairsOfRows(ctx context.Context, rows *matrix.Dense, distance metric.Distan
 }
 
 // takeRoots turns keys into distances over the largest distance.
-func (s *Pairs) takeRoots(largest metric.Key, degree float64) {
+func (s *Pairs) takeRoots(ctx context.Context, largest metric.Key, degree float64) {
 	s.Log2Unit = largest.Log2() / degree
-	parallel.Ranges(len(s.cells), 1<<14, func(from, to int) {
+	parallel.Ranges(ctx, len(s.cells), 1<<14, func(from, to int) {
 		cells := s.cells[from:to]
 		for i, cell := range cells {
 			switch key := metric.Key(cell); {

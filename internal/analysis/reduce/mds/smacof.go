@@ -17,7 +17,7 @@ func Smacof(ctx context.Context, s *Pairs, start *matrix.Dense, steps int) (*mat
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		g.step(s)
+		g.step(ctx, s)
 	}
 	return g.points(), nil
 }
@@ -61,8 +61,8 @@ func newGuttman(path cpu.Path, start *matrix.Dense) *guttman {
 func (g *guttman) at(i, k int) int { return (i/lanes*g.dims+k)*lanes + i%lanes }
 
 // step moves point i to the mean over j of (xᵢ - xⱼ) sᵢⱼ / dᵢⱼ.
-func (g *guttman) step(s *Pairs) {
-	parallel.For(len(g.bands), func(index int) {
+func (g *guttman) step(ctx context.Context, s *Pairs) {
+	parallel.For(ctx, len(g.bands), func(index int) {
 		b := &g.bands[index]
 		clear(b.sums)
 		for i := b.from; i < b.to; i++ {

@@ -4,6 +4,7 @@ package pareto
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -48,9 +49,9 @@ func (r Ranking) First(count int) []int {
 // Prune cuts each column's range into equal intervals, and prunes that many times,
 // each time among the columns that the last round kept. Constant columns and
 // classes without rows take no part.
-func Prune(x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]Round, error) {
+func Prune(ctx context.Context, x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]Round, error) {
 	var columns, classes []int
-	scaler := scale.Fit(scale.MinMax, x)
+	scaler := scale.Fit(ctx, scale.MinMax, x)
 	for j, column := range scaler {
 		if column.Unit != 0 {
 			columns = append(columns, j)
@@ -71,7 +72,7 @@ func Prune(x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]Round
 		return nil, errors.New("columns times intervals times classes is past the limit of 100 million; use fewer intervals, or a label with fewer classes")
 	}
 	t := tally{matrix.New(x.Cols*intervals, len(sizes)), intervals, x.Rows, sizes, classes}
-	parallel.Ranges(x.Cols, 64, func(from, to int) {
+	parallel.Ranges(ctx, x.Cols, 64, func(from, to int) {
 		for row, class := range label.ClassOf {
 			for j := from; j < to; j++ {
 				share := (float64(x.At(row, j)*scaler[j].Unit) - scaler[j].Origin) / scaler[j].Spread

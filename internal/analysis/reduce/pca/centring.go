@@ -42,7 +42,7 @@ func centre(ctx context.Context, x *matrix.Dense) (centring, table) {
 	}
 	_, exponent := math.Frexp(widest)
 	c.unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
-	t := c.measure(ctx, c.prepare(x))
+	t := c.measure(ctx, c.prepare(ctx, x))
 	return c, t
 }
 
@@ -54,7 +54,7 @@ func (c *centring) measure(ctx context.Context, x *matrix.Dense) table {
 			squares += t.uncentred.At(j, j)
 		}
 	} else {
-		t.mean, squares = sumsAndSquares(x)
+		t.mean, squares = sumsAndSquares(ctx, x)
 	}
 	floats.Scale(1/float64(x.Rows), t.mean)
 	c.remaining, c.offset = t.mean, float64(x.Rows)*floats.Dot(t.mean, t.mean)
@@ -63,11 +63,11 @@ func (c *centring) measure(ctx context.Context, x *matrix.Dense) table {
 }
 
 // sumsAndSquares returns the sum of each column, and of every cell's square.
-func sumsAndSquares(x *matrix.Dense) ([]float64, float64) {
+func sumsAndSquares(ctx context.Context, x *matrix.Dense) ([]float64, float64) {
 	size := max(1+x.Rows/16, (1<<17)/(x.Cols+1))
 	sums := matrix.New((x.Rows+size-1)/size, x.Cols)
 	squares := make([]float64, sums.Rows)
-	parallel.Ranges(x.Rows, size, func(from, to int) {
+	parallel.Ranges(ctx, x.Rows, size, func(from, to int) {
 		// A few rows at a time, which the second pass finds in the cache.
 		sum, batch := sums.Row(from/size), 1+2048/x.Cols
 		for ; from < to; from += batch {
@@ -85,12 +85,12 @@ func sumsAndSquares(x *matrix.Dense) ([]float64, float64) {
 	return total, floats.Sum(squares)
 }
 
-func (c centring) prepare(x *matrix.Dense) *matrix.Dense {
+func (c centring) prepare(ctx context.Context, x *matrix.Dense) *matrix.Dense {
 	if c.origin == nil {
 		return x
 	}
 	moved, twice := matrix.New(x.Rows, x.Cols), 2*c.unit
-	parallel.Ranges(x.Rows, 1+(1<<16)/x.Cols, func(from, to int) {
+	parallel.Ranges(ctx, x.Rows, 1+(1<<16)/x.Cols, func(from, to int) {
 		for i := from; i < to; i++ {
 			row, out := x.Row(i), moved.Row(i)
 			for j, origin := range c.origin {

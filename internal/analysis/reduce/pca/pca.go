@@ -107,7 +107,7 @@ func varyingColumns(x *matrix.Dense) (count int) {
 
 // Apply returns the scores of any rows, one column for each axis.
 func (m *Model) Apply(ctx context.Context, x *matrix.Dense) (*matrix.Dense, error) {
-	scores, err := table{ctx: ctx, x: m.prepare(x), mean: m.remaining}.project(m.Axes)
+	scores, err := table{ctx: ctx, x: m.prepare(ctx, x), mean: m.remaining}.project(m.Axes)
 	if m.unit != 1 {
 		floats.Scale(1/m.unit, scores.Data)
 	}

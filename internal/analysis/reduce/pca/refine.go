@@ -54,7 +54,7 @@ func hasFaintColumn(x *matrix.Dense) bool {
 // refine replaces the components after the dominant ones, and leaves dims axes.
 func (m *Model) refine(ctx context.Context, x *matrix.Dense, dims int) error {
 	rest, floors := matrix.New(x.Rows, x.Cols), make([]float64, x.Cols)
-	prepared := m.prepare(x)
+	prepared := m.prepare(ctx, x)
 	for i := range x.Rows {
 		floats.SubTo(rest.Row(i), prepared.Row(i), m.remaining)
 		for j, cell := range x.Row(i) {

@@ -29,7 +29,7 @@ func PlacesNewRows(m reduce.Method) bool { return m != reduce.MDS && m != reduce
 // Fit reduces all rows. A method that reads labels is fitted to them all, so its
 // result may serve new rows but must not be scored: see InFolds.
 func Fit(ctx context.Context, o reduce.Options, x *matrix.Dense, labels dataset.Labels) (r Reduced, err error) {
-	order := ownOrder(x)
+	order := ownOrder(ctx, x)
 	sorted := matrix.SelectRows(x, order)
 	if PlacesNewRows(o.Method) {
 		var label dataset.Label
@@ -46,7 +46,7 @@ func Fit(ctx context.Context, o reduce.Options, x *matrix.Dense, labels dataset.
 		return r, fmt.Errorf("%s: %w", o, err)
 	}
 	// Equal rows take one result, which rounding could otherwise set apart.
-	numberOf, firstRow := matrix.Distinct(sorted, nil)
+	numberOf, firstRow := matrix.Distinct(ctx, sorted, nil)
 	source := make([]int32, x.Rows)
 	for place, row := range order {
 		source[row] = firstRow[numberOf[place]]
@@ -55,9 +55,9 @@ func Fit(ctx context.Context, o reduce.Options, x *matrix.Dense, labels dataset.
 	return r, nil
 }
 
-func ownOrder(x *matrix.Dense) []int {
+func ownOrder(ctx context.Context, x *matrix.Dense) []int {
 	order := make([]int, x.Rows)
-	for row, place := range bootstrap.Order(x, nil, nil).Of {
+	for row, place := range bootstrap.Order(ctx, x, nil, nil).Of {
 		order[place] = row
 	}
 	return order

@@ -27,7 +27,7 @@ func TestAFoldsOwnRowsDoNotSwayItsColumns(t *testing.T) {
 	for _, method := range []reduce.Method{reduce.Forward, reduce.Backward, reduce.Exhaustive, reduce.Pareto} {
 		for fold := range uint8(split.Folds) {
 			x, label := noise(1)
-			foldOf := split.Deal(x, label, nil, 1)
+			foldOf := split.Deal(t.Context(), x, label, nil, 1)
 			pick := func() [split.Folds][]int {
 				columns, err := InFolds(t.Context(), reduce.Options{Method: method, Dims: 3}, x, label, foldOf)
 				if err != nil {

@@ -15,7 +15,7 @@ import (
 // folds' rows and labels alone. A fold without rows repeats the first one's. No
 // such method depends on the columns' scales.
 func InFolds(ctx context.Context, o reduce.Options, x *matrix.Dense, label dataset.Label, foldOf []uint8) (columns [split.Folds][]int, err error) {
-	order := ownOrder(x)
+	order := ownOrder(ctx, x)
 	for fold := range uint8(split.Folds) {
 		others := slices.DeleteFunc(slices.Clone(order), func(row int) bool { return foldOf[row] == fold })
 		if len(others) == x.Rows {

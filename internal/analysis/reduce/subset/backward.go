@@ -50,7 +50,7 @@ func Backward(ctx context.Context, x, targets *matrix.Dense, count int) (*Select
 		// Eliminate it from the fit, and move the last column into its place.
 		last, pivot := size-1, inverse.Row(worst)[:size]
 		cancels := p.columns != nil && pivot[worst] > 1/doubtful
-		parallel.Ranges(size, 256, func(from, to int) {
+		parallel.Ranges(ctx, size, 256, func(from, to int) {
 			for i := from; i < to; i++ {
 				if row := inverse.Row(i)[:size]; i != worst {
 					ratio := -row[worst] / pivot[worst]

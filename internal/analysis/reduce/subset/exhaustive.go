@@ -71,7 +71,7 @@ func Exhaustive(ctx context.Context, x, targets *matrix.Dense, count int) (*Sele
 		}
 	}
 	bestByFirst := make([]Selection, x.Cols-count+1)
-	parallel.Workers(len(bestByFirst), func() func(int) {
+	parallel.Workers(ctx, len(bestByFirst), func() func(int) {
 		w := &walker{ctx: ctx, gram: p.gram, chosen: make([]int, count)}
 		for range count {
 			w.levels = append(w.levels, p.newResiduals())

@@ -59,7 +59,7 @@ func triangularFactor(ctx context.Context, z *matrix.Dense) *matrix.Dense {
 		}
 		r.Row(j)[j] = math.Sqrt(variance)
 		floats.Scale(1/r.At(j, j), column)
-		parallel.Ranges(z.Cols-j-1, 1+(1<<17)/z.Rows, func(from, to int) {
+		parallel.Ranges(ctx, z.Cols-j-1, 1+(1<<17)/z.Rows, func(from, to int) {
 			for l := j + 1 + from; l < j+1+to; l++ {
 				r.Row(l)[j] = floats.Dot(column, columns[l])
 				floats.AddScaled(columns[l], -r.At(l, j), column)

@@ -50,18 +50,18 @@ type problem struct {
 }
 
 func newProblem(ctx context.Context, x, targets *matrix.Dense) (*problem, error) {
-	columns, ofTargets := scale.Fit(scale.ZScore, x), scale.Fit(scale.ZScore, targets)
+	columns, ofTargets := scale.Fit(ctx, scale.ZScore, x), scale.Fit(ctx, scale.ZScore, targets)
 	varying := floats.Sum(variances(ofTargets))
 	if varying == 0 {
 		return nil, errors.New("the target is the same in every row, so no column predicts it; choose another label or target")
 	}
-	p := &problem{z: columns.Apply(x), variance: variances(columns)}
+	p := &problem{z: columns.Apply(ctx, x), variance: variances(columns)}
 	if floats.Sum(p.variance) == 0 {
 		return nil, errors.New("every column is constant, so there is nothing to select")
 	}
 	p.columns = preciseColumns(ctx, p.z)
 	var err error
-	p.cross, err = linalg.Product(ctx, linalg.Of(p.z).T(), linalg.Of(ofTargets.Apply(targets)))
+	p.cross, err = linalg.Product(ctx, linalg.Of(p.z).T(), linalg.Of(ofTargets.Apply(ctx, targets)))
 	floats.Scale(1/(float64(x.Rows-1)*math.Sqrt(varying)), p.cross.Data)
 	return p, err
 }
@@ -190,7 +190,7 @@ func (p *problem) forward(ctx context.Context, count int) (search forwardSearch,
 		if r.factor, err = p.correlations(ctx, j); err != nil || ctx.Err() != nil {
 			return search, ctx.Err()
 		}
-		parallel.Ranges(len(r.factor), 1024, func(from, to int) {
+		parallel.Ranges(ctx, len(r.factor), 1024, func(from, to int) {
 			for _, earlier := range search.factors {
 				floats.AddScaled(r.factor[from:to], -earlier[j], earlier[from:to])
 			}

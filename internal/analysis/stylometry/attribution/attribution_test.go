@@ -83,7 +83,7 @@ func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 			var shares float64
 			for _, c := range candidates[0] {
 				shares += c.Share
-				if held, _ := s.holdOut(build(t, all, nil, slice), 0, "0", false); c.Author == "0" && math.Abs(stat.Mean(held, nil)/c.Distance-1) > 1e-12 {
+				if held, _ := s.holdOut(t.Context(), build(t, all, nil, slice), 0, "0", false); c.Author == "0" && math.Abs(stat.Mean(held, nil)/c.Distance-1) > 1e-12 {
 					t.Errorf("%s, slices of %d: %v held out, and %v as an unknown", method.Name, slice, held, c.Distance)
 				}
 			}
@@ -97,7 +97,7 @@ func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 func TestSharesCountTheDrawsThatEachSliceGives(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
 	c, s := build(t, texts(r, 6, 0, 3), texts(r, 1, 7, 1), 300), Setting{Delta, 20}
-	known, unknown := s.Rows(c)
+	known, unknown := s.Rows(t.Context(), c)
 	want := make(map[string]float64)
 	for number := range draws {
 		for slice := range unknown.Rows {

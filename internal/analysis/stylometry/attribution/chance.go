@@ -54,7 +54,7 @@ func ChanceP(ctx context.Context, c *corpus.Corpus, settings []bootstrap.Voters,
 	}
 	observed := best(authorOf) * (1 - 1e-12) // Equal sums may differ in their last bits.
 	var asGood atomic.Int64
-	parallel.For(shuffles, func(i int) {
+	parallel.For(ctx, shuffles, func(i int) {
 		if ctx.Err() != nil {
 			return
 		}

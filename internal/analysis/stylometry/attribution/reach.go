@@ -95,9 +95,9 @@ func textsToHoldOut(c *corpus.Corpus) (held []int, pairs int) {
 // moves the word list, the z-scores and an author's nearest text.
 func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs int, fits []Fit) float64 {
 	own, unknown := make([]float64, len(held)), make([][]float64, len(held))
-	parallel.For(len(held), func(i int) {
+	parallel.For(ctx, len(held), func(i int) {
 		if ctx.Err() == nil {
-			ownRows, unknownRows := s.holdOut(c, held[i], c.Known.Titles[held[i]].Author, false)
+			ownRows, unknownRows := s.holdOut(ctx, c, held[i], c.Known.Titles[held[i]].Author, false)
 			own[i] = stat.Mean(ownRows, nil)
 			for u := range fits {
 				unknown[i] = append(unknown[i], meanOf(unknownRows, c.Unknown.RowsOf(u)))
@@ -162,7 +162,7 @@ const noText = -1
 // holdOut makes the word list and the z-scores anew without one known text. It returns
 // how far each row of that text, and each unknown row, then lies from an author's
 // nearest row, or from the mean of the author's rows.
-func (s Setting) holdOut(c *corpus.Corpus, text int, author string, toMean bool) (own, unknown []float64) {
+func (s Setting) holdOut(ctx context.Context, c *corpus.Corpus, text int, author string, toMean bool) (own, unknown []float64) {
 	var others, byAuthor []int32
 	for row, of := range c.Known.TextOf {
 		if int(of) != text {
@@ -174,7 +174,7 @@ func (s Setting) holdOut(c *corpus.Corpus, text int, author string, toMean bool)
 	}
 	columns := c.LeadingWithout(s.Features, text)
 	known := matrix.SelectColumns(c.Known.Rows, columns)
-	transform := s.Transform.Fit(matrix.SelectRows(known, others))
+	transform := s.Transform.Fit(ctx, matrix.SelectRows(known, others))
 	targets := matrix.SelectRows(known, byAuthor)
 	if toMean {
 		mean := matrix.New(1, targets.Cols)
@@ -183,9 +183,9 @@ func (s Setting) holdOut(c *corpus.Corpus, text int, author string, toMean bool)
 		}
 		targets = mean
 	}
-	r, targets, everyRow := s.newRuler(), s.prepared(transform(targets)), indices.Below[int32](targets.Rows)
+	r, targets, everyRow := s.newRuler(), s.prepared(ctx, transform(targets)), indices.Below[int32](targets.Rows)
 	fromAuthor := func(rows *matrix.Dense) []float64 {
-		queries, distances := s.prepared(transform(rows)), make([]float64, rows.Rows)
+		queries, distances := s.prepared(ctx, transform(rows)), make([]float64, rows.Rows)
 		for query := range distances {
 			distances[query] = slices.Min(r.distances(queries.Row(query), targets, everyRow))
 		}

@@ -4,6 +4,7 @@ package attribution
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -27,13 +28,13 @@ const (
 )
 
 // Fit returns the transform, with any z-scores set by the known rows alone.
-func (t Transform) Fit(known *matrix.Dense) func(rows *matrix.Dense) *matrix.Dense {
+func (t Transform) Fit(ctx context.Context, known *matrix.Dense) func(rows *matrix.Dense) *matrix.Dense {
 	var scaler scale.Scaler
 	if t == ZScore || t == Ranked {
-		scaler = scale.Fit(scale.ZScore, known)
+		scaler = scale.Fit(ctx, scale.ZScore, known)
 	}
 	return func(rows *matrix.Dense) *matrix.Dense {
-		if rows = scaler.Apply(rows); t == Raw || t == ZScore {
+		if rows = scaler.Apply(ctx, rows); t == Raw || t == ZScore {
 			return rows
 		}
 		changed, n := matrix.New(rows.Rows, rows.Cols), rows.Cols

@@ -52,13 +52,13 @@ func judgeShort(ctx context.Context, c *corpus.Corpus, held []int, fits []Fit) {
 func (s Setting) standardDistances(ctx context.Context, c *corpus.Corpus, held []int) (own []float64, unknown *matrix.Dense) {
 	authors := c.Authors().Classes
 	ownBy, unknown := make([][]float64, len(authors)), matrix.New(len(authors), c.Unknown.Rows.Rows)
-	parallel.For(len(authors), func(a int) {
+	parallel.For(ctx, len(authors), func(a int) {
 		texts := slices.DeleteFunc(slices.Clone(held), func(text int) bool { return c.Known.Titles[text].Author != authors[a] })
 		if len(texts) == 0 {
 			texts = []int{noText}
 		}
 		for i := 0; i < len(texts) && ctx.Err() == nil; i++ {
-			ownRows, unknownRows := s.holdOut(c, texts[i], authors[a], true)
+			ownRows, unknownRows := s.holdOut(ctx, c, texts[i], authors[a], true)
 			ownBy[a] = append(ownBy[a], ownRows...)
 			floats.AddScaled(unknown.Row(a), 1/float64(len(texts)), unknownRows)
 		}

@@ -12,16 +12,16 @@ import (
 )
 
 // Rows returns the known and the unknown rows under a setting.
-func (s Setting) Rows(c *corpus.Corpus) (known, unknown *matrix.Dense) {
+func (s Setting) Rows(ctx context.Context, c *corpus.Corpus) (known, unknown *matrix.Dense) {
 	columns := c.Leading(s.Features)
 	known = matrix.SelectColumns(c.Known.Rows, columns)
-	transform := s.Transform.Fit(known)
+	transform := s.Transform.Fit(ctx, known)
 	return transform(known), transform(matrix.SelectColumns(c.Unknown.Rows, columns))
 }
 
 // prepared returns transformed rows as a ruler takes them.
-func (m Method) prepared(rows *matrix.Dense) *matrix.Dense {
-	rows, err := m.Distance.Prepare(rows)
+func (m Method) prepared(ctx context.Context, rows *matrix.Dense) *matrix.Dense {
+	rows, err := m.Distance.Prepare(ctx, rows)
 	if err != nil {
 		panic(err) // Only negative frequencies could cause it, and a corpus has none.
 	}
@@ -59,10 +59,10 @@ func (r ruler) distances(query []float64, rows *matrix.Dense, some []int32) []fl
 // Table returns the distances between all texts, the known and then the unknown.
 // Between sliced texts it is the mean over their pairs of slices.
 func (s Setting) Table(ctx context.Context, c *corpus.Corpus) (*matrix.Dense, error) {
-	known, unknown := s.Rows(c)
+	known, unknown := s.Rows(ctx, c)
 	rows := matrix.New(known.Rows+unknown.Rows, known.Cols)
 	copy(rows.Data[copy(rows.Data, known.Data):], unknown.Data)
-	rows = s.prepared(rows)
+	rows = s.prepared(ctx, rows)
 	var rowsOf [][]int32
 	for text := range c.Known.Titles {
 		rowsOf = append(rowsOf, c.Known.RowsOf(text))
@@ -75,7 +75,7 @@ func (s Setting) Table(ctx context.Context, c *corpus.Corpus) (*matrix.Dense, er
 		rowsOf = append(rowsOf, own)
 	}
 	table := matrix.New(len(rowsOf), len(rowsOf))
-	parallel.For(len(rowsOf), func(a int) {
+	parallel.For(ctx, len(rowsOf), func(a int) {
 		r := s.newRuler()
 		for b := 0; b < a && ctx.Err() == nil; b++ {
 			var total float64

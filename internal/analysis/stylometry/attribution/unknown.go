@@ -47,11 +47,11 @@ func (s Setting) Candidates(ctx context.Context, c *corpus.Corpus, seed uint64) 
 
 // toAuthors returns the distance from each unknown text to each author.
 func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense {
-	known, unknown := s.Rows(c)
-	known, unknown = s.prepared(known), s.prepared(unknown)
+	known, unknown := s.Rows(ctx, c)
+	known, unknown = s.prepared(ctx, known), s.prepared(ctx, unknown)
 	authors, everyRow := c.Authors(), indices.Below[int32](known.Rows)
 	distances := matrix.New(len(c.Unknown.Titles), len(authors.Classes))
-	parallel.For(distances.Rows, func(text int) {
+	parallel.For(ctx, distances.Rows, func(text int) {
 		r, rows := s.newRuler(), c.Unknown.RowsOf(text)
 		for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
 			nearest := slices.Repeat([]float64{math.Inf(1)}, distances.Cols)
@@ -69,7 +69,7 @@ func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense 
 // wins returns, by unknown text and author, the draws and slices won. Authors that
 // tie share one.
 func (s Setting) wins(ctx context.Context, c *corpus.Corpus, seed uint64) (*matrix.Dense, error) {
-	known, unknown := s.Rows(c)
+	known, unknown := s.Rows(ctx, c)
 	authors := c.Authors()
 	wins, winners := matrix.New(len(c.Unknown.Titles), len(authors.Classes)), make([][]int32, unknown.Rows)
 	for number := range draws {

@@ -113,7 +113,7 @@ func commoner(countA, countB float64, a, b string) int {
 func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, error) {
 	all := slices.Concat(known, unknown)
 	profiles := make([]Profile, len(all))
-	parallel.For(len(all), func(i int) {
+	parallel.For(ctx, len(all), func(i int) {
 		if all[i].Tokens != nil && ctx.Err() == nil {
 			profiles[i] = o.Features.Profile(all[i].Tokens, o.Slice)
 		}
@@ -148,8 +148,8 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 		return nil, fmt.Errorf("a table of %d rows and %d features %w; use a longer --slice or fewer features", rows, len(b.words), err)
 	}
 	c := &Corpus{Words: b.words}
-	c.Known, c.Counts = b.shelve(known, profiles[:len(known)])
-	c.Unknown, _ = b.shelve(unknown, profiles[len(known):])
+	c.Known, c.Counts = b.shelve(ctx, known, profiles[:len(known)])
+	c.Unknown, _ = b.shelve(ctx, unknown, profiles[len(known):])
 	if o.Words != nil {
 		c.Counts = nil
 	}
@@ -224,7 +224,7 @@ func (b *builder) cullTable(known []Text) {
 }
 
 // shelve returns the texts' rows, and each text's counts.
-func (b builder) shelve(texts []Text, profiles []Profile) (Shelf, *matrix.Dense) {
+func (b builder) shelve(ctx context.Context, texts []Text, profiles []Profile) (Shelf, *matrix.Dense) {
 	var shelf Shelf
 	firstRow := make([]int, len(texts))
 	for i, text := range texts {
@@ -237,7 +237,7 @@ func (b builder) shelve(texts []Text, profiles []Profile) (Shelf, *matrix.Dense)
 	}
 	shelf.Rows = matrix.New(len(shelf.TextOf), len(b.words))
 	counts := matrix.New(len(texts), len(b.words))
-	parallel.For(len(texts), func(i int) {
+	parallel.For(ctx, len(texts), func(i int) {
 		for s, row := range texts[i].Frequencies {
 			for j, column := range b.tableColumns {
 				shelf.Rows.Row(firstRow[i] + s)[j] = row[column]

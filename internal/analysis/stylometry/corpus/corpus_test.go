@@ -103,11 +103,11 @@ func TestTheTableEqualsPlainCounting(t *testing.T) {
 func TestSiftHoldsOutAndDropsCopies(t *testing.T) {
 	texts := []Text{text("a1", "a", "one two"), text("a2", "a", "ONE,\r\ntwo"), text("a3", "a", "it's so"), text("b1", "b", "four"), text("u", "", "It’s so.")}
 	quiet := func(string, ...any) {}
-	known, unknown, err := Sift(texts, quiet)
+	known, unknown, err := Sift(t.Context(), texts, quiet)
 	if err != nil || len(known) != 2 || known[0].Name != "a1" || known[1].Name != "b1" || len(unknown) != 1 {
 		t.Errorf("got %v and %v, %v", known, unknown, err)
 	}
-	if _, _, err := Sift(append(texts, text("c1", "c", "Four")), quiet); err == nil || !strings.Contains(err.Error(), "b1 and c1") {
+	if _, _, err := Sift(t.Context(), append(texts, text("c1", "c", "Four")), quiet); err == nil || !strings.Contains(err.Error(), "b1 and c1") {
 		t.Errorf("one text under two authors gives %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -13,10 +14,10 @@ import (
 // Sift parts the known texts from the unknown. It holds out a known text that is a
 // copy or an edition of an unknown one, and keeps one of several such known texts,
 // which would otherwise vouch for each other. It tells note what it leaves out.
-func Sift(texts []Text, note func(format string, args ...any)) (known, unknown []Text, err error) {
+func Sift(ctx context.Context, texts []Text, note func(format string, args ...any)) (known, unknown []Text, err error) {
 	prints := make([][sha256.Size]byte, len(texts))
 	editions := editionIndex{make([][]uint64, len(texts)), make(map[uint64][]int)}
-	parallel.For(len(texts), func(i int) {
+	parallel.For(ctx, len(texts), func(i int) {
 		if prints[i] = texts[i].fingerprint(); texts[i].Tokens != nil {
 			editions.sketches[i] = sketch(texts[i].Tokens)
 		}

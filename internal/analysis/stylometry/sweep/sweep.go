@@ -60,7 +60,7 @@ func run(ctx context.Context, p Problem, distances []metric.Distance, progress f
 	s := newScreen(p, k)
 	scores, errs := make([][]Scores, len(distances)), make([]error, len(distances))
 	var done atomic.Int64
-	parallel.Workers(len(distances), func() func(int) {
+	parallel.Workers(ctx, len(distances), func() func(int) {
 		var own *heat
 		if s != nil {
 			own = s.newHeat()
@@ -126,7 +126,7 @@ func (p Problem) settle(ctx context.Context, margins score.Margins, d metric.Dis
 		return nil
 	}
 	j.sample.SetToColumns(p.Rows, columns)
-	sample, err := d.Prepare(&j.sample)
+	sample, err := d.Prepare(ctx, &j.sample)
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (c Cloud) Measure(ctx context.Context, s *mds.Pairs) (Curves, error) {
 			}
 		}
 		curves.Eigenvalues = append(curves.Eigenvalues, floats.Sum(eigenvalues[min(m, len(eigenvalues)):])*squareUnit/float64(s.N-1))
-		curves.Stress = append(curves.Stress, mds.MeanSquare(s, points)*squareUnit)
+		curves.Stress = append(curves.Stress, mds.MeanSquare(ctx, s, points)*squareUnit)
 		axes = append(axes, m)
 	}
 	return curves, nil

@@ -30,7 +30,7 @@ type trial struct {
 func (s scenario) try(ctx context.Context, seed uint64, number int) (trial, error) {
 	problem, truth := s.draw(random.New(seed, "simulate "+s.name, s.cols, number))
 	labels, ks := dataset.Labels{truth}, []int{1, 3, 5, 7, 11}
-	resamples := bootstrap.Draw(bootstrap.Order(problem.Rows, labels, problem.Groups), seed)
+	resamples := bootstrap.Draw(ctx, bootstrap.Order(ctx, problem.Rows, labels, problem.Groups), seed)
 	contest := verdict.Contest{Measure: s.measure, Truth: truth}
 	var t trial
 	tables, foldOf, err := s.narrow(ctx, problem, truth, seed)
@@ -65,7 +65,7 @@ func (s scenario) narrow(ctx context.Context, p knn.Problem, truth dataset.Label
 	if s.forward == 0 {
 		return []*matrix.Dense{p.Rows}, make([]uint8, s.rows), nil
 	}
-	foldOf = split.Deal(p.Rows, truth, p.Groups, seed)
+	foldOf = split.Deal(ctx, p.Rows, truth, p.Groups, seed)
 	picked, err := prereduce.InFolds(ctx, reduce.Options{Method: reduce.Forward, Dims: s.forward}, p.Rows, truth, foldOf)
 	for _, columns := range picked {
 		tables = append(tables, matrix.SelectColumns(p.Rows, columns))
@@ -77,7 +77,7 @@ func (s scenario) narrow(ctx context.Context, p knn.Problem, truth dataset.Label
 func searchAll(ctx context.Context, tables []*matrix.Dense, groups dataset.Groups, foldOf []uint8, scaling scale.Method, distances []metric.Distance, ks []int, labels dataset.Labels, visit func(*knn.Lists, score.Results) error) error {
 	problems, parts := make([]knn.Problem, len(tables)), make([][]*knn.Lists, len(distances))
 	for fold, table := range tables {
-		problems[fold] = knn.Problem{Rows: scale.Fit(scaling, table).Apply(table), Groups: groups}
+		problems[fold] = knn.Problem{Rows: scale.Fit(ctx, scaling, table).Apply(ctx, table), Groups: groups}
 		searches, err := knn.Search(ctx, problems[fold], distances, slices.Max(ks), knn.Options{})
 		if err != nil {
 			return err
@@ -115,7 +115,7 @@ type rates struct {
 
 func (s scenario) simulate(ctx context.Context, seed uint64, tables int) (rates, error) {
 	trials, errs := make([]trial, tables), make([]error, tables)
-	parallel.For(tables, func(i int) { trials[i], errs[i] = s.try(ctx, seed, i) })
+	parallel.For(ctx, tables, func(i int) { trials[i], errs[i] = s.try(ctx, seed, i) })
 	if err := errors.Join(errs...); err != nil {
 		return rates{}, err
 	}

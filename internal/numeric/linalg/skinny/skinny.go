@@ -46,7 +46,7 @@ func Project(ctx context.Context, x, few *matrix.Dense, origin []float64) (*matr
 			origins[j/tileCols][i][j%tileCols] = origin[j]
 		}
 	}
-	parallel.Ranges(tiles(x.Rows, tileRows), 1+cellsPerShare/(tileRows*x.Cols), func(from, to int) {
+	parallel.Ranges(ctx, tiles(x.Rows, tileRows), 1+cellsPerShare/(tileRows*x.Cols), func(from, to int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -77,7 +77,7 @@ func Mix(ctx context.Context, few, x *matrix.Dense) (*matrix.Dense, error) {
 	// A band of columns takes a few rows at a time, so that the prefetcher can follow each.
 	const depth = 8
 	product, high, wide := matrix.New(few.Rows, x.Cols), tiles(few.Rows, tileRows), tiles(x.Cols, tileCols)
-	parallel.Ranges(wide, tiles(wide, 2*tiles(wide, 256)), func(from, to int) {
+	parallel.Ranges(ctx, wide, tiles(wide, 2*tiles(wide, 256)), func(from, to int) {
 		sums := make([]tile, (to-from)*high)
 		for k := 0; k < x.Rows && ctx.Err() == nil; k += depth {
 			for t := from; t < to; t++ {
@@ -108,7 +108,7 @@ func Gram(ctx context.Context, x *matrix.Dense) (gram *matrix.Dense, sums []floa
 	upper := func(t int) int { return min(high, (t+1)*tileCols/tileRows) }
 	size, depth := max(tiles(x.Rows, 16), cellsPerShare/d), max(32, 2048/d)
 	parts := make([][]tile, tiles(x.Rows, size))
-	parallel.Ranges(x.Rows, size, func(from, to int) {
+	parallel.Ranges(ctx, x.Rows, size, func(from, to int) {
 		part := make([]tile, wide*(high+1))
 		parts[from/size] = part
 		for k := from; k < to && ctx.Err() == nil; k += depth {
