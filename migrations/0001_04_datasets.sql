@@ -11,7 +11,3 @@ CREATE TABLE fetched (
   credit   TEXT NOT NULL,
   licence  TEXT NOT NULL
 );
-
-CREATE VIEW datasets AS
-SELECT t.study, t.dataset, f.n, f.d, f.tasks, f.title, f.credit, f.licence, f.digest, f.verified
-FROM current_tasks t CROSS JOIN fetched f USING (task_id) WHERE t.stage = 'fetch';

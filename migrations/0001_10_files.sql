@@ -39,21 +39,3 @@ CREATE TABLE copy_counts (
   copies  INTEGER NOT NULL,  -- rows that equal an earlier row
   grouped INTEGER NOT NULL   -- 1 if equal rows may not vote for each other
 );
-
--- One row for each file of a study. variant is 'new' for rows to predict or query,
--- and copies is NULL where none were looked for.
-CREATE VIEW files AS
-SELECT t.study, t.dataset, t.variant, l.n, l.d, l.numeric_columns, l.text_columns, l.used_columns,
-  l.missing_cells, l.filled_cells, l.unlabelled_rows, l.classes, l."groups",
-  c.copies, c.grouped AS copies_grouped, l.notes
-FROM current_tasks t CROSS JOIN loaded l USING (task_id)
-LEFT JOIN run_tasks r ON r.run = t.run AND r.stage = 'copies' AND r.name = t.name
-LEFT JOIN copy_counts c ON c.task_id = r.task_id;
-
-CREATE VIEW file_columns AS
-SELECT t.study, t.dataset, t.variant, c.number, c.name, c.role, c.features, c.missing
-FROM current_tasks t CROSS JOIN loaded_columns c USING (task_id);
-
-CREATE VIEW file_classes AS
-SELECT t.study, t.dataset, t.variant, c.class, c.n
-FROM current_tasks t CROSS JOIN loaded_classes c USING (task_id);

@@ -11,22 +11,6 @@ UPDATE loaded_columns SET coded = features <> 1 OR missing = 0 WHERE role = 'fea
 UPDATE loaded_columns SET filled = iif(role = 'feature', missing, 0) WHERE task_id IN (
   SELECT task_id FROM loaded JOIN loaded_columns USING (task_id) WHERE role = 'feature' GROUP BY task_id HAVING sum(missing) = filled_cells);
 
-DROP VIEW files;
--- One row for each file of a study. variant is 'new' for rows to predict or query,
--- and copies is NULL where none were looked for.
-CREATE VIEW files AS
-SELECT t.study, t.dataset, t.variant, l.n, l.d, l.numeric_columns, l.text_columns, l.used_columns,
-  l.missing_cells, l.filled_cells, l.unlabelled_rows, l.classes, l."groups",
-  c.copies, c.grouped AS copies_grouped, l.notes, l.label_guessed, c.policy AS copies_policy
-FROM current_tasks t CROSS JOIN loaded l USING (task_id)
-LEFT JOIN run_tasks r ON r.run = t.run AND r.stage = 'copies' AND r.name = t.name
-LEFT JOIN copy_counts c ON c.task_id = r.task_id;
-
-DROP VIEW file_columns;
-CREATE VIEW file_columns AS
-SELECT t.study, t.dataset, t.variant, c.number, c.name, c.role, c.features, c.missing, c.coded, c.filled
-FROM current_tasks t CROSS JOIN loaded_columns c USING (task_id);
-
 -- The reduction of compare's best setting, fitted to all rows. A map has no row.
 CREATE TABLE refitted (
   task_id INTEGER PRIMARY KEY REFERENCES tasks(id) ON DELETE CASCADE,
@@ -42,9 +26,3 @@ CREATE TABLE refitted_columns (
   name     TEXT NOT NULL,
   PRIMARY KEY (task_id, position)
 ) WITHOUT ROWID;
-
-CREATE VIEW refits AS
-SELECT t.study, t.dataset, r.method, r.dims FROM current_tasks t CROSS JOIN refitted r USING (task_id);
-
-CREATE VIEW refit_columns AS
-SELECT t.study, t.dataset, c.position, c.feature, c.name FROM current_tasks t CROSS JOIN refitted_columns c USING (task_id);

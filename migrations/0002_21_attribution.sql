@@ -11,14 +11,6 @@ FROM (SELECT id, json_extract(manifest, '$.parameters.Features.Characters') AS c
              json_extract(manifest, '$.parameters.Features.N') AS n, json_extract(manifest, '$.parameters.Slice') AS slice
       FROM tasks WHERE stage = 'corpus');
 
-CREATE VIEW corpus_options AS
-SELECT t.study, t.dataset, c.counted, c.slice FROM current_tasks t CROSS JOIN corpora c USING (task_id);
-
 -- 1 if the text lies farther from every candidate than any known text from its own
 -- author, yet within reach. It is NULL where format 1 does not tell.
 ALTER TABLE attribution_claims ADD COLUMN marginal INTEGER;
-
-DROP VIEW attributions;
-CREATE VIEW attributions AS
-SELECT c.study, c.dataset, a.number, a.text, a.rank, a.author, a.distance, a.share, a.outside, a.reach, a.is_foreign, a.marginal
-FROM current_tasks c CROSS JOIN attribution_claims a ON a.task_id = c.task_id;

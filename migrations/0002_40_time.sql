@@ -7,7 +7,3 @@ CREATE TABLE time_uses (
   blocks       INTEGER NOT NULL,  -- 0 where none were made
   order_drifts INTEGER NOT NULL   -- 1 if only the file's order shows that neighbours are near in time
 );
-
-CREATE VIEW file_times AS
-SELECT t.study, t.dataset, u.title, u.argument, u.blocks, u.order_drifts
-FROM current_tasks t CROSS JOIN time_uses u USING (task_id);

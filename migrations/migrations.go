@@ -1,4 +1,4 @@
-// Package migrations embeds the store's schema, as numbered files of plain SQL.
+// Package migrations embeds the store's tables, as numbered files of plain SQL.
 // The store applies those that a database lacks, in order and in one transaction.
 package migrations
 

@@ -35,5 +35,9 @@ done
 	whichnorm attribute made-up --unknown disputed.txt --words 100,300
 ) >/dev/null
 
-"${GO:-go}" run ./internal/cache/store/example "$scratch/results.db" "$scratch/example"
+(cd "$scratch" && sqlite3 -bail results.db) <tools/example/strip.sql
+if [ "$(wc -c <"$scratch/example")" -gt 5000000 ]; then
+	echo "the example is larger than 5 MB" >&2
+	exit 1
+fi
 mv "$scratch/example" "$output"

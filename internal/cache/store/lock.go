@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/mattn/go-sqlite3"
 )
 
 // Writers share the lock PATH.lock, and SQLite orders their transactions. Only gc and a
@@ -48,7 +49,7 @@ func await(ctx context.Context, waiting func(), try func() (bool, error)) error 
 	}
 }
 
-// tryEntering takes the lock, and brings the format up to date. It reads the version
+// tryEntering takes the lock, and brings the schema up to date. It reads the version
 // first, to leave no lock beside a stranger, and at each try, since the writer that it
 // waits for may be migrating and then go on for hours.
 func (s *Store) tryEntering(alone bool) (entered bool, err error) {
@@ -56,11 +57,15 @@ func (s *Store) tryEntering(alone bool) (entered bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	var outdated bool
+	if err := s.withConn(func(conn *sqlite3.SQLiteConn) (err error) { outdated, err = isOutdated(conn); return }); err != nil {
+		return false, err
+	}
 	var journal string // A copy made with VACUUM INTO has no log.
 	if err := s.db.Get(&journal, `PRAGMA journal_mode`); err != nil {
 		return false, fault(err)
 	}
-	if alone || version < newestFormat() || journal != "wal" {
+	if alone || version == 0 || outdated || journal != "wal" {
 		if locked, err := s.lock.TryLock(); !locked {
 			return false, explainWriting(err)
 		}

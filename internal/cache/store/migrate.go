@@ -2,15 +2,12 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
-	"github.com/jmoiron/sqlx"
 	"github.com/mattn/go-sqlite3"
-
-	"whichnorm/migrations"
 )
 
 // ApplicationID marks a database as ours. It spells "wnrm".
@@ -33,32 +30,6 @@ func explainOpening(err error) error {
 		return errUnwritable
 	}
 	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with --db"))
-}
-
-// A migration's number is the format version, PRAGMA user_version, that it gives.
-type migration struct {
-	number int
-	file   string
-}
-
-// migrationFiles is a variable so that a test can add a format.
-var migrationFiles fs.FS = migrations.Files
-
-func listMigrations() []migration {
-	files, _ := fs.Glob(migrationFiles, "*.sql") // The pattern is well formed.
-	list := make([]migration, len(files))
-	for i, file := range files {
-		list[i].file = file
-		if _, err := fmt.Sscanf(file, "%4d_", &list[i].number); err != nil {
-			panic("store: migration " + file + " is not named VERSION_PART_name.sql")
-		}
-	}
-	return list
-}
-
-func newestFormat() int {
-	known := listMigrations()
-	return known[len(known)-1].number
 }
 
 // CheckFormat says why a database may lack this program's tables and views, or returns
@@ -104,7 +75,7 @@ func (s *Store) migrate() error {
 	if _, err := s.db.Exec("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return s.migrateFrom(version)
+	return s.withConn(upgrade)
 }
 
 // makePrivate closes a store that has the mode which SQLite gave all those of format 1.
@@ -125,7 +96,7 @@ func (s *Store) create() error {
 	if _, err := s.db.Exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	err := s.migrateFrom(0)
+	err := s.withConn(upgrade)
 	_, syncErr := s.db.Exec("PRAGMA synchronous = NORMAL")
 	// This only makes the sync at the end shorter. SQLite holds no lock on the log,
 	// so closing a second descriptor of it is harmless.
@@ -138,28 +109,12 @@ func (s *Store) create() error {
 	return errors.Join(err, syncErr)
 }
 
-func (s *Store) migrateFrom(version int) error {
-	return s.transact(func(tx *sqlx.Tx) error {
-		return applyMigrations(version, func(script string) error {
-			_, err := tx.Exec(script)
-			return err
-		})
-	})
-}
-
-// applyMigrations runs the scripts that a database of some version lacks.
-func applyMigrations(version int, run func(script string) error) error {
-	for _, m := range listMigrations() {
-		if m.number <= version {
-			continue
-		}
-		script, err := fs.ReadFile(migrationFiles, m.file)
-		if err != nil {
-			return err
-		}
-		if err := run(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; %s", ApplicationID, m.number, script)); err != nil {
-			return fmt.Errorf("migration %s: %w", m.file, err)
-		}
+// withConn lends work the driver's own connection.
+func (s *Store) withConn(work func(*sqlite3.SQLiteConn) error) error {
+	conn, err := s.db.Conn(context.Background())
+	if err != nil {
+		return fault(err)
 	}
-	return nil
+	defer conn.Close()
+	return fault(conn.Raw(func(raw any) error { return work(raw.(*sqlite3.SQLiteConn)) }))
 }

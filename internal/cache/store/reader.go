@@ -45,14 +45,14 @@ func (path readerConnector) Connect(context.Context) (driver.Conn, error) {
 func (readerConnector) Driver() driver.Driver { return new(sqlite3.SQLiteDriver) }
 
 // ConnectReader opens an SQLite file for queries alone, and needs no right to write it or
-// its folder. A store of an older format is left as it is, and read from an upgraded copy.
+// its folder. A store with an outdated schema is left as it is, and read from an upgraded copy.
 func ConnectReader(path string) (*sqlite3.SQLiteConn, error) {
 	conn, err := dialReader(path)
 	if err != nil {
 		return nil, err
 	}
-	version, err := Integer(conn, fmt.Sprintf(`SELECT iif(application_id = %d, user_version, 0) FROM pragma_application_id, pragma_user_version`, ApplicationID))
-	if err == nil && (version == 0 || int(version) >= newestFormat()) {
+	outdated, err := isOutdated(conn)
+	if err == nil && !outdated {
 		return conn, nil
 	}
 	defer conn.Close()
@@ -86,16 +86,16 @@ func dial(uri string) (*sqlite3.SQLiteConn, error) {
 	return conn.(*sqlite3.SQLiteConn), nil
 }
 
-// Integer returns the answer to a query that has one.
-func Integer(conn *sqlite3.SQLiteConn, query string, arguments ...driver.Value) (int64, error) {
+// Scalar returns the answer to a query that has one, and the zero value for NULL.
+func Scalar[T int64 | string](conn *sqlite3.SQLiteConn, query string, arguments ...driver.Value) (answer T, err error) {
 	rows, err := conn.Query(query, arguments)
 	if err != nil {
-		return 0, err
+		return answer, err
 	}
 	defer rows.Close()
 	row := make([]driver.Value, 1)
 	err = rows.Next(row)
-	answer, _ := row[0].(int64)
+	answer, _ = row[0].(T)
 	return answer, err
 }
 
@@ -119,16 +119,9 @@ func upgradedCopy(original *sqlite3.SQLiteConn) (_ *sqlite3.SQLiteConn, err erro
 	if err = errors.Join(err, backup.Finish()); err != nil {
 		return nil, err
 	}
-	version, err := Integer(conn, `PRAGMA user_version`)
-	if err != nil {
+	if err := upgrade(conn); err != nil {
 		return nil, err
 	}
-	run := func(script string) error {
-		_, err := conn.Exec(script, nil)
-		return err
-	}
-	if err := applyMigrations(int(version), run); err != nil {
-		return nil, err
-	}
-	return conn, run(`PRAGMA query_only = 1`)
+	_, err = conn.Exec(`PRAGMA query_only = 1`, nil)
+	return conn, err
 }

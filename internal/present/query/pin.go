@@ -31,7 +31,7 @@ func (db *DB) pin(study string, run int64) error {
 	if _, err := db.conn.Exec(`BEGIN`, nil); err != nil {
 		return err
 	}
-	if current, err := store.Integer(db.conn, `SELECT count(*) FROM current_runs WHERE study = ? AND run = ?`, study, run); err != nil || current > 0 {
+	if current, err := store.Scalar[int64](db.conn, `SELECT count(*) FROM current_runs WHERE study = ? AND run = ?`, study, run); err != nil || current > 0 {
 		return err
 	}
 	views, err := db.collect(context.Background(), `SELECT sql FROM sqlite_schema WHERE type = 'view'`, nil)

@@ -1,6 +1,6 @@
 -- The ledger of the papers' claims. This file says what each paper claims and what
--- would count as agreement. The next two measure each claim, under the same `id`,
--- and give no figure unless the stored run has the paper's design.
+-- would count as agreement. The files claims_*.sql measure each claim, under the
+-- same `id`, and give no figure unless the stored run has the paper's design.
 --
 -- `published` is the paper's figure, or its word where it prints none. `test` is how
 -- ours must compare with `bound`; '±' means within `bound` of the published figure.
