@@ -19,13 +19,15 @@ type Reduction struct{ reduce.Options }
 
 // CheckReductions refuses those that cannot come before a grid's searches.
 func CheckReductions(reductions []Reduction, grid Grid) error {
+	distances := grid.Distances()
+	refusing := slices.IndexFunc(distances, metric.Distance.NonNegative)
 	for _, r := range reductions {
 		_, isMap := r.Method.Scaling()
 		switch {
 		case r.Method == reduce.Degree:
 			return fmt.Errorf("%s adds powers of columns for a regression, and is no reduction for neighbours; use forward or pca", r)
-		case (isMap || r.Method == reduce.PCA || r.Method == reduce.Factors) && slices.Contains(grid.Distances(), metric.MinMax):
-			return fmt.Errorf("%s gives negative values, which the minmax distance does not take; leave that distance out, or use a method that keeps columns, such as forward", r)
+		case (isMap || r.Method == reduce.PCA || r.Method == reduce.Factors) && refusing >= 0:
+			return fmt.Errorf("%s gives negative values, which the %v distance does not take; leave that distance out, or use a method that keeps columns, such as forward", r, distances[refusing])
 		}
 	}
 	return nil

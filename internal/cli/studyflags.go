@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/study"
 )
@@ -18,7 +19,7 @@ func addGridFlags(command *cobra.Command, grid *study.Grid, names ...string) {
 			addListFlag(command, &grid.P, name, parseText, "exponents of l_p norms, such as 0.5,1,inf")
 		case "distance":
 			addListFlag(command, &grid.Named, name, parseText, "distances by name, such as cosine,l2")
-			completeWith(command, name, "cosine", "minmax", "l1", "l2", "linf")
+			completeWith(command, name, append(metric.Names(), "l1", "l2", "linf")...)
 		case "k":
 			addListFlag(command, &grid.K, name, parseText, "numbers of neighbours, such as 3,11")
 		case "scaling":

@@ -57,9 +57,9 @@ func (s Spec) RunFused(batch []task.Member) error {
 	}
 	distances := make([]metric.Distance, len(batch))
 	for i, member := range batch {
-		if distances[i] = member.Spec.(Spec).Distance; distances[i] == metric.Cosine {
-			noteZeroRows(member.Context, problem.Rows, "rows")
-			noteZeroRows(member.Context, problem.Queries, "new rows")
+		if distances[i] = member.Spec.(Spec).Distance; distances[i].Angular() {
+			noteZeroRows(member.Context, distances[i], problem.Rows, "rows")
+			noteZeroRows(member.Context, distances[i], problem.Queries, "new rows")
 		}
 	}
 	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
-// noteZeroRows warns of rows that have no direction for a cosine to measure. m may be nil.
-func noteZeroRows(ctx *task.Context, m *matrix.Dense, rows string) {
+// noteZeroRows warns of rows that have no direction for an angle to measure. m may be nil.
+func noteZeroRows(ctx *task.Context, d metric.Distance, m *matrix.Dense, rows string) {
 	zeros := 0
 	for i := 0; m != nil && i < m.Rows; i++ {
 		if !slices.ContainsFunc(m.Row(i), func(x float64) bool { return x != 0 }) {
@@ -16,6 +17,6 @@ func noteZeroRows(ctx *task.Context, m *matrix.Dense, rows string) {
 		}
 	}
 	if zeros > 0 {
-		ctx.Notef("under cosine a row of zeros has no direction, and is at distance 1 from every row; after any scaling, that holds for %d of the %d %s", zeros, m.Rows, rows)
+		ctx.Notef("under %v a row of zeros has no direction, and is at distance 1 from every row; after any scaling, that holds for %d of the %d %s", d, zeros, m.Rows, rows)
 	}
 }

@@ -65,10 +65,8 @@ func (c Compare) ScikitLearn() string {
 // scikitMetric returns the arguments that order neighbours as a distance does.
 func scikitMetric(d metric.Distance, features int) string {
 	switch {
-	case d == metric.Cosine:
-		return `metric="cosine"`
-	case d == metric.MinMax:
-		return `metric="braycurtis"` // Where that is b, the minmax distance is 2b/(1+b).
+	case d.ScikitName() != "":
+		return fmt.Sprintf("metric=%q", d.ScikitName())
 	case math.IsInf(d.P, 1):
 		return `metric="chebyshev"`
 	case d.P > 20: // scikit-learn's own powers would overflow or underflow.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/search/metric"
 	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
@@ -160,10 +159,10 @@ func (m *member) try(ctx context.Context, scan func(trial, block int, b band)) (
 	// Rows up to 1% farther than the last place cover the error of a filter that
 	// sums the key's own terms. For others the trial shows how far to look.
 	leastSlack := float32(math.Pow(1.01, m.degree()))
-	if m.ownPower && m.grid == nil {
+	if m.sumsBase && m.distance.KeyIsSum() && m.grid == nil {
 		m.shape.Slack = leastSlack
 	}
-	if m.distance == metric.Cosine {
+	if m.distance.Angular() {
 		m.shape.Rank++ // A row of zeros looks nearer than it is.
 	}
 	trials = min(max(m.queries.blocks/128, 1), maxTrials)

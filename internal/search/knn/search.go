@@ -66,12 +66,16 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 	path := *cmp.Or(o.path, &cpu.Best)
 	lists := make([]*Lists, len(distances))
 	var passes []*pass
-	// The cosine distance searches other rows than the rest do.
-	for _, cosine := range []bool{false, true} {
+	// The distances that take the rows as they are share one index with l_p.
+	for family := range metric.NumFamilies {
 		var members []*member
 		var x *index
 		for i, d := range distances {
-			if (d == metric.Cosine) != cosine {
+			indexOf := metric.FamilyLp
+			if d.Transforms() || d.NonNegative() && p.Queries != nil {
+				indexOf = d.Family
+			}
+			if indexOf != family {
 				continue
 			}
 			prepared, err := p.prepare(ctx, d)

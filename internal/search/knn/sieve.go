@@ -17,20 +17,16 @@ type sieve struct {
 	filter   *tile.Filter
 	kernel   func() *tile.Kernel
 	grid     *tile.Grid // If set, values come from products on it, not from the filter.
-	// ownPower is set where the filter sums the very terms of the key. The key
-	// times unit, if that is finite and not 0, is then the sum in the frame.
-	ownPower bool
+	// sumsBase is set where the filter sums the very terms of the distance's Base. Its
+	// key times unit, if that is finite and not 0, is then the sum in the frame.
+	sumsBase bool
 	unit     float64
 	exact    bool // Values are keys in the frame, with no error.
 }
 
 func (x *index) newSieve(d metric.Distance) *sieve {
-	p := d.P
+	p := d.Base().P
 	switch {
-	case d == metric.Cosine:
-		p = 2
-	case d == metric.MinMax:
-		p = 1
 	case p != 2 && x.countsGaps(d): // At p = 2 a product is quicker still.
 		p = 1
 	case p > tile.MaxP:
@@ -48,7 +44,7 @@ func (x *index) sieveWith(d metric.Distance, p float64) *sieve {
 	s := &sieve{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
 	s.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(x.path, s.filter) })
 	sameKey := d == metric.Norm(p) || p == 1 && x.countsGaps(d)
-	s.ownPower = sameKey || d == metric.Cosine && p == 2
+	s.sumsBase = sameKey || d.Base() == metric.Norm(p)
 	s.unit = math.Exp2(s.degree() * x.frame.logScale)
 	s.exact = sameKey && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
 	return s
@@ -75,33 +71,17 @@ const keyError = 1e-9
 // sum bounds what the filter estimates, for the rows whose key from the query in
 // a slot is at most bound.
 func (s *sieve) sum(bound metric.Key, slot int) float64 {
-	logKey := func(degree float64) float64 {
-		return math.Exp2((bound.Log2()/degree + s.frame.logScale) * s.degree())
+	if s.distance.Family != metric.FamilyLp {
+		bound = s.distance.MaxBaseKey(bound, s.queries.data.Row(int(s.queries.rows[slot])))
 	}
-	var sum float64
-	switch {
-	case s.distance == metric.MinMax:
-		// With L the l1 distance, the key is at least L / (L + Σ query).
-		if bound >= 1-1e-5 {
-			return math.Inf(1)
-		}
-		for _, v := range s.queries.data.Row(int(s.queries.rows[slot])) {
-			sum += v
-		}
-		sum *= float64(bound/(1-bound)) * s.frame.scale
-	case s.distance == metric.Cosine:
-		bound += metric.ParallelKey
-		if sum = float64(bound) * s.unit; !s.ownPower || !(s.unit < math.MaxFloat64) {
-			sum = logKey(2)
-		}
-	case s.ownPower && bound.Plain() && s.unit > 0x1p-1000 && s.unit < 0x1p1000:
-		sum = float64(bound) * s.unit
-	case math.IsInf(s.distance.P, 1):
-		sum = logKey(1)
-	default:
-		sum = logKey(s.distance.P)
+	if s.sumsBase && bound.Plain() && s.unit > 0x1p-1000 && s.unit < 0x1p1000 {
+		return float64(bound) * s.unit * (1 + keyError)
 	}
-	return sum * (1 + keyError)
+	logDistance := bound.Log2()
+	if p := s.distance.Base().P; !math.IsInf(p, 1) {
+		logDistance /= p
+	}
+	return math.Exp2((logDistance+s.frame.logScale)*s.degree()) * (1 + keyError)
 }
 
 // reach returns the greatest value that a row can have whose key from the query

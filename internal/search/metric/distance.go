@@ -5,6 +5,7 @@ package metric
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,18 +16,8 @@ const (
 	MaxP = 1000
 )
 
-// Family tells the l_p distances from the others.
-type Family uint8
-
-// The families of distances.
-const (
-	FamilyLp Family = iota
-	FamilyCosine
-	FamilyMinMax
-)
-
 // Distance is a way to measure how far apart two rows are. It is comparable,
-// and its text form is canonical: l0.5, l2, linf, cosine or minmax.
+// and its text form is canonical: l0.5, l2, linf, or one of Names.
 type Distance struct {
 	Family Family
 	P      float64 // The exponent of FamilyLp, and 0 otherwise.
@@ -58,11 +49,11 @@ func ParseP(text string) (Distance, error) {
 
 // Parse reads a distance's name, in any letter case.
 func Parse(name string) (Distance, error) {
-	switch lower := strings.ToLower(strings.TrimSpace(name)); lower {
-	case "cosine":
-		return Cosine, nil
-	case "minmax":
-		return MinMax, nil
+	lower := strings.ToLower(strings.TrimSpace(name))
+	if at := slices.Index(Names(), lower); at >= 0 {
+		return Distance{Family: FamilyLp + 1 + Family(at)}, nil
+	}
+	switch lower {
 	case "manhattan":
 		return Norm(1), nil
 	case "euclidean":
@@ -73,17 +64,15 @@ func Parse(name string) (Distance, error) {
 		if exponent, ok := strings.CutPrefix(lower, "l"); ok {
 			return ParseP(exponent)
 		}
-		return Distance{}, fmt.Errorf("%q is not a distance; use cosine, minmax, or l and an exponent, such as l0.5, l2 or linf", name)
+		return Distance{}, fmt.Errorf("%q is not a distance; use %s, or l and an exponent, such as l0.5, l2 or linf", name, strings.Join(Names(), ", "))
 	}
 }
 
 // String returns the canonical name.
 func (d Distance) String() string {
 	switch {
-	case d.Family == FamilyCosine:
-		return "cosine"
-	case d.Family == FamilyMinMax:
-		return "minmax"
+	case d.Family != FamilyLp:
+		return definitions[d.Family].name
 	case math.IsInf(d.P, 1):
 		return "linf"
 	}

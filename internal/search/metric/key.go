@@ -3,8 +3,8 @@ package metric
 import "math"
 
 // A Key orders pairs of rows as their distance does. It is the sum of |a-b|^p
-// with no root taken, the largest gap for infinite p, twice the cosine distance
-// or the min-max distance. A sum beyond 2^±900 is folded: its logarithm is
+// with no root taken, the largest gap for infinite p, or what another
+// family makes of such a sum. A sum beyond 2^±900 is folded: its logarithm is
 // stored in the range that remains, so that no p overflows on any data.
 type Key float64
 

@@ -1,8 +1,9 @@
 package metric
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -17,49 +18,35 @@ import (
 // exactly 1e-9, and the order in which columns are added would decide whether they tie.
 const TieTolerance = 1e-9 * (1 + math.Pi/10000)
 
-// ParallelKey is the largest cosine key that rounding alone gives to two rows of
-// one direction. No relative tolerance could make such keys tie with 0.
-const ParallelKey = 1e-28
-
-// Prepare returns the rows that a Measure of d takes: scaled to length 1 for the
-// cosine distance, and m itself otherwise.
+// Prepare returns the rows that a Measure of d takes, which are m itself unless d Transforms.
 func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
-	if d == MinMax && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
-		return nil, errors.New("the minmax distance needs data without negative values; use it with the scaling none or minmax, or choose another distance")
+	if d.NonNegative() && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
+		return nil, fmt.Errorf("the %v distance needs data without negative values; use it with the scaling none or minmax, or choose another distance", d)
 	}
-	if d != Cosine {
+	transform := definitions[d.Family].transform
+	if transform == nil {
 		return m, nil
 	}
-	units, noSquares := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
+	prepared, scratch := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
 	parallel.Ranges(ctx, m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
-			toUnit(units.Row(i), m.Row(i), noSquares)
+			transform(prepared.Row(i), m.Row(i), scratch)
 		}
 	})
-	return units, nil
+	return prepared, nil
 }
 
-// toUnit divides by the largest value first. The squares then stay in range, and
-// exactly proportional rows become equal. The length must not depend on the order of
-// columns, since the distance between nearly parallel rows magnifies its last bit.
-func toUnit(unit, row []float64, squares gridsum.Sum) {
-	largest := 0.0
-	for _, v := range row {
-		if v = math.Abs(v); v > largest {
-			largest = v
-		}
+// PrepareNew is Prepare for new rows, which may lie outside the range of the known ones
+// and are never refused for it. Where d takes no negative value, one counts as 0.
+func (d Distance) PrepareNew(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
+	if !d.NonNegative() {
+		return d.Prepare(ctx, m)
 	}
-	if largest == 0 {
-		return
+	clipped := matrix.New(m.Rows, m.Cols)
+	for i, v := range m.Data {
+		clipped.Data[i] = max(v, 0)
 	}
-	for j, v := range row {
-		unit[j] = v / largest
-		squares.Add(float64(unit[j] * unit[j]))
-	}
-	shrink := 1 / math.Sqrt(squares.Total())
-	for j := range unit {
-		unit[j] *= shrink
-	}
+	return d.Prepare(ctx, clipped)
 }
 
 // A Measure computes the keys of one distance between prepared rows. Every path
@@ -68,6 +55,7 @@ type Measure struct {
 	constants powerConstants
 	partial   [32][strands]float64
 	distance  Distance
+	base      float64 // The exponent of the sum.
 	term      term
 	kernel    strandKernel
 	// Degree is the power of the distance that a key is proportional to.
@@ -77,17 +65,12 @@ type Measure struct {
 
 // NewMeasure returns a measure of d that runs on the given path.
 func NewMeasure(d Distance, path cpu.Path) *Measure {
-	m := &Measure{distance: d, term: termOf(d.P), Degree: d.P}
-	if d == Cosine {
-		m.term = termTwo
-	} else if d == MinMax {
-		m.term = termOne
-	}
-	if d.Family != FamilyLp || m.term == termMax {
+	m := &Measure{distance: d, base: d.Base().P, term: termOf(d.Base().P), Degree: cmp.Or(definitions[d.Family].degree, d.P)}
+	if m.term == termMax {
 		m.Degree = 1
 	}
 	m.kernel = strandKernels[path][m.term]
-	m.constants.set(d.P)
+	m.constants.set(m.base)
 	m.nearer, m.farther = power(1-TieTolerance, m.Degree), power(1+TieTolerance, m.Degree)
 	return m
 }
@@ -100,13 +83,10 @@ func (m *Measure) TieRange(k Key) (least, greatest Key) {
 // Distance returns the distance that a key stands for. At small p the root can
 // overflow to +Inf.
 func (m *Measure) Distance(k Key) float64 {
-	switch {
-	case m.distance == Cosine:
-		return float64(k) / 2
-	case !k.Plain():
+	if !k.Plain() {
 		return math.Exp2(k.Log2() / m.Degree)
 	}
-	return math.Pow(float64(k), 1/m.Degree)
+	return definitions[m.distance.Family].unit * math.Pow(float64(k), 1/m.Degree)
 }
 
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
@@ -135,7 +115,7 @@ func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []i
 func (m *Measure) fillStrands(query []float64, data *matrix.Dense, rows []int32) {
 	if m.kernel == nil || data.Cols == 0 {
 		for i, row := range rows {
-			m.partial[i] = strandsGo(m.term, m.distance.P, query, data.Row(int(row)))
+			m.partial[i] = strandsGo(m.term, m.base, query, data.Row(int(row)))
 		}
 		return
 	}
@@ -149,23 +129,8 @@ func (m *Measure) fillStrands(query []float64, data *matrix.Dense, rows []int32)
 
 // unusualKey turns a sum into a key where the two differ.
 func (m *Measure) unusualKey(sum float64, a, b []float64) Key {
-	nonZero := func(v float64) bool { return v != 0 }
-	switch {
-	case m.distance == Cosine:
-		// A row of zeros is at 0 or 1 from the prepared rows, so no other sum needs the test.
-		if (sum == 0 || math.Abs(sum-1) < 1e-6) && !(slices.ContainsFunc(a, nonZero) && slices.ContainsFunc(b, nonZero)) {
-			return 2
-		}
-		if sum <= ParallelKey {
-			return 0
-		}
-		return Key(sum)
-	case m.distance == MinMax:
-		if sum == 0 {
-			return 0
-		}
-		// A maximum is half of the two values and their gap.
-		return Key(min(max(sum/(total(a)/2+total(b)/2+sum/2), foldLow), 1))
+	if key := definitions[m.distance.Family].key; key != nil {
+		return key(sum, a, b)
 	}
 	return keyOfLog(logSum(m.distance.P, a, b))
 }

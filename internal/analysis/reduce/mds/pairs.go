@@ -70,10 +70,9 @@ func PairsOfRows(ctx context.Context, rows *matrix.Dense, distance metric.Distan
 		}
 	})
 	if largest := metric.Key(slices.Max(s.cells)); largest > 0 {
-		s.takeRoots(ctx, largest, metric.NewMeasure(distance, cpu.Best).Degree)
-		if distance == metric.Cosine { // Its key is twice the distance.
-			s.Log2Unit--
-		}
+		measure := metric.NewMeasure(distance, cpu.Best)
+		s.takeRoots(ctx, largest, measure.Degree)
+		s.Log2Unit += math.Log2(measure.Distance(1))
 	}
 	return s, ctx.Err()
 }

@@ -12,7 +12,6 @@ import (
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
-	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -42,7 +41,7 @@ func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (fits []Fit, reach
 	fits, reach = make([]Fit, len(c.Unknown.Titles)), math.NaN()
 	if held, pairs := textsToHoldOut(c); pairs > 1 {
 		reach = s.judge(ctx, c, held, pairs, fits)
-		if s.Distance == metric.Cosine {
+		if s.Distance.Angular() {
 			// An angle ignores length: however far off a text lies, it points towards someone.
 			Setting{Delta, s.Features}.judge(ctx, c, held, pairs, fits)
 		}
@@ -119,7 +118,7 @@ func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs 
 	}
 	slices.Sort(own)
 	alarms := 1 - reachCoverage // For a limit set by few texts.
-	if s.Distance == metric.Cosine {
+	if s.Distance.Angular() {
 		alarms /= 2 // Delta, which is asked as well, raises false alarms of its own.
 	}
 	reach := limit(own, pairs, alarms)
