@@ -3,16 +3,50 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"whichnorm/internal/present/export"
+	"whichnorm/internal/present/figure"
+	"whichnorm/internal/present/page"
+	"whichnorm/internal/present/query"
+	"whichnorm/internal/present/report"
+	"whichnorm/sql/reports"
 	"whichnorm/study"
 )
 
-// afterRunFlags holds functions that see every command, and may call addAfterRun on it.
-var afterRunFlags []func(*app, *cobra.Command)
+// withPlotAndPage gives a command --html, and --plot for the figure that its page shows.
+func (a *app) withPlotAndPage(command *cobra.Command, figureShows string) *cobra.Command {
+	a.addAfterRun(command, afterRun{
+		flag:  "html",
+		usage: "write the verdict, a figure and the tables to `FILE`, as one page to share",
+		check: func(path string) error {
+			if extension := export.Extension(path); extension != ".html" && extension != ".htm" {
+				return usageErrorf("--html %s: the name must end in .html", path)
+			}
+			return nil
+		},
+		write: a.writePage,
+	})
+	a.addAfterRun(command, afterRun{
+		flag:  "plot",
+		usage: "draw " + figureShows + " into `FILE`: .svg, .pdf or .png",
+		check: checkPlotName,
+		write: func(ctx context.Context, study, path string) error {
+			err := a.writeFigure(ctx, page.Figures(command.Name()), query.Params{"study": study}, path)
+			if errors.Is(err, figure.ErrEmpty) {
+				return fmt.Errorf("--plot %s: the result has nothing to draw, so the file was not written; a map needs two dimensions or more", path)
+			}
+			return err
+		},
+	})
+	return command
+}
 
 // An afterRun is a flag that names a file to be made from a command's stored results.
 type afterRun struct {
@@ -33,7 +67,7 @@ func (a *app) addAfterRun(command *cobra.Command, after afterRun) {
 		if err := cmp.Or(after.check(*path), a.checkOutput("--"+after.flag, *path, args...)); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(otherValues(command, after.flag), func(other string) bool { return sameFile(*path, other) }) {
+		if slices.ContainsFunc(otherValues(command, after.flag), func(other string) bool { return export.SameFile(*path, other) }) {
 			return usageErrorf("--%s %s: another flag names that file; choose another name", after.flag, *path)
 		}
 		if err := run(command, args); err != nil {
@@ -54,4 +88,42 @@ func otherValues(command *cobra.Command, own string) (values []string) {
 		}
 	})
 	return values
+}
+
+func checkPlotName(path string) error {
+	if _, err := figure.FormatOf(path); err != nil {
+		return usageErrorf("--plot %s: %w", path, err)
+	}
+	return nil
+}
+
+// writeFigure draws the first of the reports that has something to draw.
+func (a *app) writeFigure(ctx context.Context, chosen []reports.Report, params query.Params, path string) error {
+	format, _ := figure.FormatOf(path) // It was checked before the work began.
+	for i := range chosen {
+		results, err := report.All(ctx, a.results(), chosen[i:i+1], params)
+		if err != nil {
+			return err
+		} else if len(results) == 0 {
+			continue
+		}
+		image, err := results[0].Draw(ctx, format)
+		if errors.Is(err, figure.ErrEmpty) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if image.Spelled {
+			a.noteSpelling(path)
+		}
+		return export.WriteFile(path, func(w io.Writer) error {
+			_, err := w.Write(image.Bytes)
+			return err
+		})
+	}
+	return figure.ErrEmpty
+}
+
+func (a *app) noteSpelling(path string) {
+	a.notef("%s gives characters that its font lacks by their Unicode numbers; an SVG shows every script", path)
 }

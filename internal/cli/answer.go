@@ -11,12 +11,12 @@ import (
 
 // readAnswer reads what the command's run found, with one of package answer's functions.
 func readAnswer[T any](ctx context.Context, a *app, study string, read func(context.Context, answer.Run) (T, error)) (found T, err error) {
-	db, err := a.openResults()
+	db, err := a.results().Open()
 	if err != nil {
 		return found, err
 	}
 	defer db.Close()
-	return read(ctx, answer.Run{DB: db, Study: study})
+	return read(ctx, answer.Run{DB: db, Study: study, Format: &a.format})
 }
 
 // printWith prints a table, and paragraphs of sentences below it.

@@ -15,15 +15,16 @@ import (
 	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/present/answer"
+	"whichnorm/internal/present/export"
+	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
+	"whichnorm/stages/attribute"
+	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/study"
 )
 
-func init() {
-	register(newAttributeCommand)
-	registerFigure("attribute", "a dendrogram of the texts (for over 300, the settings' accuracy)", "attribute-distances", "attribute-settings")
-}
+func init() { register(newAttributeCommand) }
 
 type attributeFlags struct {
 	study.AttributeOptions
@@ -74,7 +75,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
 	completeWith(command, "distance", attribution.Names()...)
 	completeWith(command, "features", "words", "words:2", "chars:3", "chars:4")
-	return replayable(command)
+	return a.withPlotAndPage(replayable(command), "a dendrogram of the texts (for over 300, the settings' accuracy)")
 }
 
 func parseFeatureCount(text string) (int, error) {
@@ -95,7 +96,7 @@ func (f *attributeFlags) complete() (err error) {
 		return usageErrorf("--culling %v: use a percentage from 0 to 100", f.Corpus.Culling)
 	case f.Corpus.Slice < 0 || f.Corpus.Slice > 0 && f.Corpus.Slice < f.Corpus.Features.N:
 		return usageErrorf("--slice %d: use a number of words from %d, such as 5000", f.Corpus.Slice, f.Corpus.Features.N)
-	case f.frequencies != "" && f.distances != "" && sameFile(f.frequencies, f.distances):
+	case f.frequencies != "" && f.distances != "" && export.SameFile(f.frequencies, f.distances):
 		return usageErrorf("both tables would go to %s; give them different names", f.frequencies)
 	}
 	norms := f.norms.Distances()
@@ -128,7 +129,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	tasks := b.Attribute(library, f.AttributeOptions)
 	name := "attribute " + filepath.Clean(source)
 	err = a.execute(ctx, name, b.Graph, func(result *pipeline.Result) error {
-		return writeTextTables(result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
+		return writeTextTables(ctx, result, tasks, f.frequencies, f.distances, slices.Max(f.Counts))
 	})
 	if err != nil {
 		return err
@@ -137,8 +138,46 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 	if err != nil {
 		return err
 	}
-	if len(found.Claims) > 0 {
-		return a.printClaims(found)
+	table, paragraphs := found.Table(a.format)
+	if a.format == render.Terminal {
+		return a.printWith(table, paragraphs...)
 	}
-	return a.printSettings(ctx, name, found)
+	err = a.print(table)
+	for _, line := range slices.Concat(paragraphs...) {
+		a.note(render.Printable(line))
+	}
+	return err
+}
+
+// checkTextTable also refuses a table that the next run would take for a text.
+func (a *app) checkTextTable(flag, path string, l *texts.Library) error {
+	if err := a.checkTable(flag, path, l.Paths...); err != nil {
+		return err
+	}
+	if l.WouldRead(path) {
+		return usageErrorf("%s %s would be read as a text next time; write it outside the folder of texts, or as .csv", flag, path)
+	}
+	return nil
+}
+
+// writeTextTables writes the frequencies of the leading words, and the distances,
+// to those of the two files that are named.
+func writeTextTables(ctx context.Context, result *pipeline.Result, tasks study.Attribution, frequencies, distances string, words int) error {
+	if frequencies == "" && distances == "" {
+		return nil
+	}
+	c, err := corpusstage.Corpus.Of(tasks.Corpus).From(result)
+	if err == nil && frequencies != "" {
+		wordByText := func(word, row int) float64 { return c.Known.Rows.At(row, word) }
+		err = export.Matrix{Rows: c.Words[:min(words, len(c.Words))], Columns: texts.SliceNames(c.Known), At: wordByText}.Save(ctx, frequencies)
+	}
+	if err != nil || distances == "" {
+		return err
+	}
+	table, err := attribute.Table.Of(tasks.Distances).From(result)
+	if err != nil {
+		return err
+	}
+	names := texts.Names(slices.Concat(c.Known.Titles, c.Unknown.Titles))
+	return export.Matrix{Rows: names, Columns: names, At: table.At}.Save(ctx, distances)
 }

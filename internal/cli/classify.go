@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -11,16 +10,12 @@ import (
 	"whichnorm/internal/eval/holdout"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/answer"
-	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
 	"whichnorm/pipeline"
 	"whichnorm/study"
 )
 
-func init() {
-	register(newClassifyCommand)
-	registerFigure("classify", "each classifier's accuracy", "lorentzian-scores")
-}
+func init() { register(newClassifyCommand) }
 
 func newClassifyCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -72,22 +67,11 @@ the Lorentzian paper did, which flatters every score.`,
 			}
 			if a.format != render.Terminal {
 				a.notef("%s\n%s", reading, strings.Join(found.Verdict(), "\n"))
-				return a.printClassifierScores(command.Context(), name)
+				return a.print(found.Table(a.format))
 			}
 			fmt.Fprint(a.stdout, reading, "\n\n")
-			return a.printWith(found.Table(), found.Context(), found.Verdict())
+			return a.printWith(found.Table(a.format), found.Context(), found.Verdict())
 		})
 	}
-	return replayable(command)
-}
-
-func (a *app) printClassifierScores(ctx context.Context, study string) error {
-	table, err := a.query(ctx, `
-		SELECT * FROM classifier_scores WHERE study = :study
-		ORDER BY tuning = 'published', accuracy DESC, method, tuning`, query.Params{"study": study})
-	if err != nil {
-		return err
-	}
-	table.Context = []string{"study", "dataset", "splits"}
-	return a.print(table)
+	return a.withPlotAndPage(replayable(command), "each classifier's accuracy")
 }

@@ -1,25 +1,33 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/reduce/prereduce"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/present/answer"
+	"whichnorm/internal/present/export"
+	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
+	"whichnorm/pipeline/task"
+	"whichnorm/stages/predict"
+	"whichnorm/stages/verdict"
 	"whichnorm/study"
 )
 
-func init() {
-	register(newCompareCommand)
-	registerFigure("compare", "each distance's score and its interval", "compare-curves")
-}
+func init() { register(newCompareCommand) }
 
 // A comparison is one call of compare: its flags, and then its tasks.
 type comparison struct {
@@ -84,7 +92,7 @@ or with --predict the new rows' classes; the verdict then goes to standard error
 		}
 		return a.execute(command.Context(), c.name, graph, func(run *pipeline.Result) error { return c.show(command.Context(), run) })
 	}
-	return replayable(command)
+	return a.withPlotAndPage(replayable(command), "each distance's score and its interval")
 }
 
 func (c *comparison) checkPaths() error {
@@ -100,7 +108,7 @@ func (c *comparison) checkPaths() error {
 			return err
 		}
 		for _, earlier := range outputs[:i] {
-			if output.path != "" && sameFile(output.path, earlier.path) {
+			if output.path != "" && export.SameFile(output.path, earlier.path) {
 				return usageErrorf("%s and %s both name %s; give each a file of its own", earlier.flag, output.flag, output.path)
 			}
 		}
@@ -137,4 +145,112 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		c.predicted = b.Predict(set, c.judged, c.refitted, c.fresh.Set).Keep()
 	}
 	return b.Graph, nil
+}
+
+func (c *comparison) checkReductions() error {
+	if err := study.CheckReductions(c.reductions, c.grid); err != nil {
+		return usageErrorf("--reduce: %w", err)
+	}
+	for _, r := range c.reductions {
+		if c.predict != "" && !prereduce.PlacesNewRows(r.Method) {
+			return usageErrorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict; use pca or mds-classical", r)
+		}
+	}
+	return nil
+}
+
+// show prints and saves what a finished run found.
+func (c *comparison) show(ctx context.Context, run task.Loader) error {
+	found, err := readAnswer(ctx, c.app, c.name, answer.ReadCompare)
+	if err != nil {
+		return err
+	}
+	var fresh export.Predictions
+	if c.fresh != nil {
+		in := task.NewReader(run)
+		predicted := predict.Predicted.Of(c.predicted).Read(in)
+		if fresh, err = c.rowsOf(c.fresh, in); err != nil {
+			return err
+		}
+		fresh.Winners, fresh.Shares = predicted.Winners, predicted.Shares
+		err = saveTable(ctx, c.out, fresh.Table)
+	}
+	if err := cmp.Or(errors.Join(err, c.saveKnownRows(ctx, run)), c.printReading(run, c.known, c.fresh)); err != nil {
+		return err
+	}
+	if c.format == render.Terminal {
+		return c.printSummary(ctx, found, fresh)
+	}
+	c.note(append(found.Reductions(), found.Verdict())...)
+	if found.Holdout != nil {
+		c.note(found.Holdout.Sentence())
+	}
+	if c.fresh == nil || c.out != "" {
+		return c.print(found.Table(c.format))
+	}
+	return fresh.Table().Write(ctx, c.stdout, c.format)
+}
+
+// rowsOf returns predictions that still lack their winners.
+func (c *comparison) rowsOf(file *study.Loaded, in *task.Reader) (export.Predictions, error) {
+	rows, truth, training := file.Rows.Read(in), file.Labels.Read(in), c.known.Labels.Read(in)
+	if in.Err != nil {
+		return export.Predictions{}, in.Err
+	}
+	return export.Predictions{Rows: rows, Training: training[0], Truth: truth}, nil
+}
+
+func (c *comparison) saveKnownRows(ctx context.Context, run task.Loader) error {
+	if c.predictionsPath == "" && c.confusionPath == "" {
+		return nil
+	}
+	in := task.NewReader(run)
+	outcomes, labels := verdict.Outcomes.Of(c.judged).Read(in), c.known.Labels.Read(in)
+	if in.Err != nil {
+		return in.Err
+	}
+	err := saveTable(ctx, c.confusionPath, func() export.Table { return export.Confusion(labels[0], outcomes) })
+	if err != nil || c.predictionsPath == "" {
+		return err
+	}
+	known, err := c.rowsOf(c.known, in)
+	if err != nil {
+		return err
+	}
+	known.Winners = outcomes.Winners(known.Training)
+	return saveTable(ctx, c.predictionsPath, known.Table)
+}
+
+// saveTable writes in the format that the name asks for, unless there is no name.
+func saveTable(ctx context.Context, path string, table func() export.Table) error {
+	if path == "" {
+		return nil
+	}
+	format, _ := export.NamedFormat(path)
+	return table().Save(ctx, path, format)
+}
+
+func (c *comparison) printSummary(ctx context.Context, found answer.Compare, fresh export.Predictions) error {
+	if err := c.printWith(found.Table(c.format), append(found.Context(), found.Reductions()...), []string{found.Verdict()}); err != nil {
+		return err
+	}
+	if c.out != "" {
+		fmt.Fprintf(c.stdout, "\nThe best setting's classes for the new rows are in %s.\n", render.Printable(c.out))
+	} else if c.fresh != nil {
+		const mostShown = 20
+		more := max(0, len(fresh.Winners)-mostShown)
+		fresh.Winners = fresh.Winners[:len(fresh.Winners)-more]
+		fmt.Fprint(c.stdout, "\nThe best setting's classes for the new rows:\n\n")
+		if err := fresh.Table().Write(ctx, c.stdout, c.format); err != nil {
+			return err
+		}
+		if more > 0 {
+			fmt.Fprintf(c.stdout, "... and %d more; --out FILE or --format csv gives them all.\n", more)
+		}
+	}
+	if found.Holdout != nil {
+		fmt.Fprintf(c.stdout, "\n%s\n", found.Holdout.Sentence())
+	}
+	_, err := fmt.Fprint(c.stdout, "\n", found.ScikitLearn())
+	return err
 }

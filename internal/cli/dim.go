@@ -12,10 +12,7 @@ import (
 	"whichnorm/pipeline"
 )
 
-func init() {
-	register(newDimCommand)
-	registerFigure("dim", "a scree plot", "dimension-spectrum")
-}
+func init() { register(newDimCommand) }
 
 func newDimCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -60,7 +57,7 @@ table has no value, and its note says why.`,
 			return a.printDimensions(command.Context(), name)
 		})
 	}
-	return replayable(command)
+	return a.withPlotAndPage(replayable(command), "a scree plot")
 }
 
 func (a *app) printDimensions(ctx context.Context, name string) error {

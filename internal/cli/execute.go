@@ -40,19 +40,10 @@ func (a *app) openWriter(ctx context.Context) (*store.Store, error) {
 	return store.Open(ctx, a.db, a.waitingFor("gc, an upgrade or an older whichnorm"))
 }
 
-// finishedRun is the run that a command has made, if its number is above 0.
-type finishedRun struct {
-	study  string
-	number int64
-}
-
-// openResults opens the store for queries. Once the command has run a graph, the views
-// show that run under its study's name, whatever other commands have stored since.
-func (a *app) openResults() (*query.DB, error) {
-	if a.ran.number == 0 {
-		return query.Open(a.db)
-	}
-	return query.OpenAt(a.db, a.ran.study, a.ran.number)
+// results is the store for queries. Once the command has run a graph, the views show
+// that run under its study's name, whatever other commands have stored since.
+func (a *app) results() query.Source {
+	return query.Source{Path: a.db, Study: a.ranStudy, Run: a.ranNumber}
 }
 
 // execute runs a graph under a study's name, with progress, logs and notes. If
@@ -102,7 +93,7 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 
 // settleRun keeps a complete run at hand until the command ends, and makes room for it in the cache.
 func (a *app) settleRun(s *store.Store, study string, result *pipeline.Result) error {
-	a.ran = finishedRun{study, result.Run}
+	a.ranStudy, a.ranNumber = study, result.Run
 	done, err := s.Protect(result.Run)
 	cobra.OnFinalize(done)
 	if err != nil || result.Computed == 0 {

@@ -4,21 +4,20 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/present/export"
 	"whichnorm/internal/present/page"
 	"whichnorm/internal/present/render"
+	"whichnorm/study"
 )
 
-func init() {
-	register(newHTMLCommand)
-	afterRunFlags = append(afterRunFlags, htmlFlag)
-}
+func init() { register(newHTMLCommand) }
 
 func newHTMLCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -51,89 +50,61 @@ none, the latest run. STUDY may also be a command's run, such as 'compare cells.
 	return command
 }
 
-// htmlFlag gives --html to the commands that have a page.
-func htmlFlag(a *app, command *cobra.Command) {
-	if _, has := commandPages[command.Name()]; !has {
-		return
-	}
-	a.addAfterRun(command, afterRun{
-		flag:  "html",
-		usage: "write the verdict, a figure and the tables to `FILE`, as one page to share",
-		check: func(path string) error {
-			if extension := extensionOf(path); extension != ".html" && extension != ".htm" {
-				return usageErrorf("--html %s: the name must end in .html", path)
-			}
-			return nil
-		},
-		write: a.writePage,
-	})
-}
-
 // writePage writes to standard output if path is empty.
-func (a *app) writePage(ctx context.Context, study, path string) error {
-	db, err := a.openResults()
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	runs, err := a.storedRuns(ctx, db)
-	if err != nil {
-		return err
-	}
-	document, err := a.pageOf(study, runs)
-	if err != nil {
+func (a *app) writePage(ctx context.Context, name, path string) error {
+	document, err := a.pageOf(ctx, name)
+	if errors.Is(err, page.ErrNoPage) {
+		return usageErrorf("%w", err)
+	} else if err != nil {
 		return err
 	}
 	if path == "" {
 		out := bufio.NewWriter(a.stdout)
 		return cmp.Or(document.Write(out), out.Flush())
 	}
-	if err := writeOutput(path, document.Write); err != nil {
+	if err := export.WriteFile(path, document.Write); err != nil {
 		return err
 	}
 	a.notef("wrote %s", path)
 	return nil
 }
 
-func (a *app) pageOf(study string, runs []storedRun) (*page.Page, error) {
+func (a *app) pageOf(ctx context.Context, name string) (*page.Page, error) {
+	runs, err := page.Runs(ctx, a.results())
+	if err != nil {
+		return nil, err
+	}
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("%s holds no finished run; make one with `whichnorm run quick`", a.db)
 	}
-	if study == "" {
-		if ofPapers := slices.DeleteFunc(slices.Clone(runs), func(r storedRun) bool { return !isPaperStudy(r.study) }); len(ofPapers) > 0 {
-			return papersPage(ofPapers, true)
+	for i, run := range runs {
+		if slices.Contains(study.Builtin(), run.Study) {
+			s, err := study.Load(run.Study)
+			if err != nil {
+				return nil, err
+			}
+			runs[i].Leading = s.Reports
 		}
-		study = runs[0].study
-		a.notef("%s holds no paper's study, so the page shows the latest run, %s", a.db, render.Printable(study))
 	}
-	i := slices.IndexFunc(runs, func(r storedRun) bool { return r.study == study })
-	if i < 0 {
-		i = slices.IndexFunc(runs, func(r storedRun) bool { return r.study == storedName(study) })
+	if name == "" {
+		if ofPapers := slices.DeleteFunc(slices.Clone(runs), func(r page.Run) bool { return !r.IsPapers() }); len(ofPapers) > 0 {
+			return page.Papers(ctx, ofPapers)
+		}
+		name = runs[0].Study
+		a.notef("%s holds no paper's study, so the page shows the latest run, %s", a.db, render.Printable(name))
 	}
-	switch {
-	case i < 0:
-		return nil, usageErrorf("%s has no run of %q; run it first, or name one of %s", a.db, study, someRuns(runs))
-	case runs[i].command != "":
-		return commandPage(runs[i])
-	case isPaperStudy(runs[i].study):
-		return papersPage(runs[i:i+1], false)
+	run, found := page.Find(runs, name)
+	if !found {
+		return nil, usageErrorf("%s has no run of %q; run it first, or name one of %s", a.db, name, someRuns(runs))
 	}
-	return studyPage(runs[i])
+	return run.Page(ctx)
 }
 
-// storedName returns the run that a call of a command, or a study file, makes.
-func storedName(typed string) string {
-	if command, path, _ := strings.Cut(typed, " "); commandPages[command].verdict != nil {
-		return command + " " + filepath.Clean(path)
-	}
-	return strings.TrimSuffix(filepath.Base(typed), ".toml")
-}
-
-func someRuns(runs []storedRun) string {
+func someRuns(runs []page.Run) string {
 	const most = 12
 	var names []string
 	for _, run := range runs[:min(most, len(runs))] {
-		names = append(names, fmt.Sprintf("%q", run.study))
+		names = append(names, fmt.Sprintf("%q", run.Study))
 	}
 	if len(runs) > most {
 		names = append(names, "...")

@@ -12,8 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"whichnorm/internal/present/page"
 	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/report"
 	"whichnorm/internal/sys/sharedtest"
 	"whichnorm/sql/reports"
 )
@@ -100,9 +102,9 @@ func checkShownSQL(t *testing.T, database, page string) {
 
 // showsAPaper is false for a report whose rows all come from runs of commands, which
 // have pages of their own.
-func showsAPaper(result reportResult) bool {
-	study := slices.Index(result.table.Columns, "study")
-	return study < 0 || slices.ContainsFunc(result.table.Rows, func(row []render.Cell) bool { return isPaperStudy(row[study].String()) })
+func showsAPaper(result report.Result) bool {
+	study := slices.Index(result.Table.Columns, "study")
+	return study < 0 || slices.ContainsFunc(result.Table.Rows, func(row []render.Cell) bool { return page.Run{Study: row[study].String()}.IsPapers() })
 }
 
 func TestThePapersPageAndTables(t *testing.T) {
@@ -123,12 +125,12 @@ func TestThePapersPageAndTables(t *testing.T) {
 		t.Error("the page changes with --jobs")
 	}
 	// report --out would also draw every figure three times.
-	results, err := (&app{db: example}).runReports(t.Context(), reports.All(), nil)
+	results, err := report.All(t.Context(), query.Source{Path: example}, reports.All(), nil)
 	must(t, err)
 	tables := make(map[string]string)
 	for _, result := range results {
 		var table strings.Builder
-		must(t, result.table.Write(&table, render.LaTeX))
+		must(t, result.Table.Write(&table, render.LaTeX))
 		tables[result.Name] = table.String()
 		if showsAPaper(result) && !strings.HasPrefix(result.Name, "claims") && !strings.Contains(page, "<code>"+result.Name+"</code>") {
 			t.Errorf("the page lacks the report %s; add it to paperParts", result.Name)

@@ -68,7 +68,7 @@ func (c *neighborsCall) run() error {
 	if c.out == "-" {
 		c.out = ""
 	}
-	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query), checkExtension("--out", c.out, tableExtensions(".npy")...)); err != nil {
+	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query), checkExtension("--out", c.out, export.TableExtensions(".npy")...)); err != nil {
 		return err
 	}
 	b := c.newBuilder()
@@ -140,8 +140,8 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 			c.notef("%d rows have fewer than %d rows outside their group, so their lists are shorter; in a .npy file -1 fills the rest", short, k)
 		}
 	}
-	if extensionOf(c.out) == ".npy" {
-		return writeOutput(c.out, func(w io.Writer) error { return export.WriteNPY(w, lists, k) })
+	if export.Extension(c.out) == ".npy" {
+		return export.WriteFile(c.out, func(w io.Writer) error { return export.WriteNPY(w, lists, k) })
 	}
 	problem, err := search.Problem(result)
 	if err != nil {
@@ -151,17 +151,14 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 	if format == render.Terminal && !c.command.Flags().Changed("format") {
 		shown = min(shown, max(1, linesOnScreen/k))
 	}
-	rows, err := export.Rows(c.command.Context(), lists, problem, k, shown)
+	table, err := export.Neighbors(c.command.Context(), lists, problem, k, shown)
 	if err != nil {
 		return err
 	}
-	stream := func(w io.Writer) error {
-		return cmp.Or(render.Stream(w, format, export.Columns(), rows), c.command.Context().Err())
-	}
 	if c.out != "" {
-		return writeOutput(c.out, stream)
+		return table.Save(c.command.Context(), c.out, format)
 	}
-	if err = stream(c.stdout); err == nil && shown < lists.Queries() {
+	if err = table.Write(c.command.Context(), c.stdout, format); err == nil && shown < lists.Queries() {
 		c.notef("these are the first %d of %d rows; --out FILE or --format csv gives them all", shown, lists.Queries())
 	}
 	return err

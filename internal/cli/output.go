@@ -1,19 +1,33 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/dustin/go-humanize/english"
 
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/present/export"
+	"whichnorm/internal/present/render"
 )
+
+// knownExtensions promise a format to whatever opens the file. Any other name, such
+// as rows.txt, may hold anything.
+var knownExtensions = strings.Fields(`.csv .json .md .tex .html .htm .svg .pdf .png
+	.tsv .tab .jsonl .ndjson .xml .yaml .yml .toml .arff .libsvm .svm .mtx
+	.npy .npz .parquet .pq .feather .arrow .orc .avro .h5 .hdf5 .h5ad .nc .mat .pkl .pickle .pt .safetensors .fvecs .ivecs
+	.xlsx .xlsm .xlsb .xls .ods .docx .rds .rda .rdata .sav .dta .sas7bdat .db .sqlite .duckdb
+	.jpg .jpeg .gif .tif .tiff .eps .gz .bz2 .xz .zst .lz4 .zip .7z .tar .tgz`)
+
+// checkExtension refuses a name that promises a format other than those written.
+func checkExtension(flag, path string, written ...string) error {
+	extension := export.Extension(path)
+	if slices.Contains(knownExtensions, extension) && !slices.Contains(written, extension) {
+		return usageErrorf("%s %s: this cannot be written as %s; end the name in %s", flag, path, extension, english.WordSeries(written, "or"))
+	}
+	return nil
+}
 
 // checkOutput refuses, before any work is done, a flag's path that cannot be written
 // or that would replace an input or the database. An empty path passes.
@@ -27,7 +41,7 @@ func (a *app) checkOutput(flag, path string, inputs ...string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return usageErrorf("%s %s is a folder; name a file", flag, path)
 	}
-	same := func(other string) bool { return sameFile(path, other) }
+	same := func(other string) bool { return export.SameFile(path, other) }
 	if slices.ContainsFunc(inputs, same) {
 		return usageErrorf("%s %s would overwrite the input; choose another name", flag, path)
 	}
@@ -37,52 +51,19 @@ func (a *app) checkOutput(flag, path string, inputs ...string) error {
 	return nil
 }
 
-// sameFile sees through links, and also compares files that do not exist yet.
-func sameFile(path, other string) bool {
-	info, err := os.Stat(path)
-	otherInfo, otherErr := os.Stat(other)
-	if other == userfile.Stdin {
-		otherInfo, otherErr = os.Stdin.Stat()
-	}
-	if err == nil && otherErr == nil {
-		return info.Mode().IsRegular() && os.SameFile(info, otherInfo)
-	}
-	folder, err := os.Stat(filepath.Dir(path))
-	otherFolder, otherErr := os.Stat(filepath.Dir(other))
-	return err == nil && otherErr == nil && os.SameFile(folder, otherFolder) && filepath.Base(path) == filepath.Base(other)
-}
-
-// writeOutput replaces a file only once write has succeeded.
-func writeOutput(path string, write func(w io.Writer) error) (err error) {
-	defer func() {
-		if failure, ok := errors.AsType[*os.PathError](err); ok {
-			err = fmt.Errorf("cannot write %s: %w", path, failure.Err) // Its own path is the temporary one.
-		}
-	}()
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // Such as a pipe.
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return writeAndClose(file, write)
-	}
-	linked, _ := filepath.EvalSymlinks(path) // Empty for a new file.
-	target := cmp.Or(linked, path)
-	file, err := renameio.NewPendingFile(target, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(target)))
-	if err != nil {
+// checkTable is checkOutput for a file that gets a table.
+func (a *app) checkTable(flag, path string, inputs ...string) error {
+	if err := a.checkOutput(flag, path, inputs...); err != nil {
 		return err
 	}
-	// The library's own replacement waits for the disk, which can take longer than the search.
-	if err = writeAndClose(file.File, write); err == nil {
-		err = os.Rename(file.Name(), target)
-	}
-	if err != nil {
-		os.Remove(file.Name())
-	}
-	return err
+	return checkExtension(flag, path, export.TableExtensions()...)
 }
 
-func writeAndClose(file *os.File, write func(w io.Writer) error) error {
-	out := bufio.NewWriter(file)
-	return cmp.Or(write(out), out.Flush(), file.Close())
+// rowsFormat is the format of a command's main output: --format, or else what the name asks for.
+func (a *app) rowsFormat(path string) render.Format {
+	if a.format != render.Terminal {
+		return a.format
+	}
+	format, _ := export.NamedFormat(path)
+	return format
 }

@@ -12,10 +12,7 @@ import (
 	"whichnorm/study"
 )
 
-func init() {
-	register(newRankCommand)
-	registerFigure("rank", "a critical-difference diagram", "rank-diagram")
-}
+func init() { register(newRankCommand) }
 
 func newRankCommand(a *app) *cobra.Command {
 	var file study.File
@@ -69,7 +66,7 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 	addListFlag(command, &file.Drop, "drop", parseText, "columns to leave out")
 	addListFlag(command, &file.Keep, "keep", parseText, "columns to rank although they look like counts, deviations or means")
 	addLayoutFlags(command, &file.Layout)
-	return replayable(command)
+	return a.withPlotAndPage(replayable(command), "a critical-difference diagram")
 }
 
 func (a *app) printRanks(ctx context.Context, study, title string) error {

@@ -12,17 +12,15 @@ import (
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/present/answer"
+	"whichnorm/internal/present/export"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	reducestage "whichnorm/stages/reduce"
 	"whichnorm/study"
 )
 
-func init() {
-	register(newReduceCommand)
-	registerFigure("reduce", "the map, tree or curve of the method",
-		"reduction-map", "reduction-tree", "reduction-selection", "reduction-pareto", "reduction-degrees", "reduction-groups", "reduction-scree")
-}
+func init() { register(newReduceCommand) }
 
 // reduceCall is one call of the reduce command.
 type reduceCall struct {
@@ -83,7 +81,7 @@ variance; a selection keeps at most one for every ten rows.`,
 	flags.StringVar(&call.out, "out", "", "write the rows to this `FILE`, as CSV unless its name or --format says otherwise")
 	completeWith(command, "method", reduce.Names()...)
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
-	return replayable(command)
+	return a.withPlotAndPage(replayable(command), "the map, tree or curve of the method")
 }
 
 // check refuses numbers out of range, and flags that the method would ignore.
@@ -208,4 +206,49 @@ func (c *reduceCall) show(result *pipeline.Result, loaded *study.Loaded, node *p
 		c.notef("these columns were chosen with every row's label, so compare on them would score too high; for an honest score run compare on the whole table with --reduce %s", c.options)
 	}
 	return err
+}
+
+func (c *reduceCall) writeRows(result *pipeline.Result, loaded *study.Loaded, node *pipeline.Node) error {
+	in := task.NewReader(result)
+	reduced := export.Reduced{
+		Columns: reducestage.Names.Of(node).Read(in).Columns, Features: reducestage.Features.Of(node).Read(in),
+		Rows: loaded.Rows.Read(in), Labels: loaded.Labels.Read(in),
+	}
+	if c.target.String() != "" {
+		target := reducestage.Response.Of(node).Read(in)
+		reduced.TargetName, reduced.Target = target.Name, target.Values
+	}
+	if in.Err != nil {
+		return in.Err
+	}
+	table, labelled := reduced.Table()
+	if c.out != "" && !c.dissimilarities && reduced.Target == nil && !labelled {
+		c.notef("the output has no label; --label names a column to keep as it is")
+	}
+	if c.out == "" || c.out == "-" {
+		return table.Write(c.command.Context(), c.stdout, c.rowsFormat(c.out))
+	}
+	return table.Save(c.command.Context(), c.out, c.rowsFormat(c.out))
+}
+
+func (c *reduceCall) printSummary() error {
+	found, err := readAnswer(c.command.Context(), c.app, runName(c.command, c.file), answer.ReadReduce)
+	if err != nil {
+		return err
+	}
+	for _, summary := range found.Summaries {
+		if err := c.print(summary.Table); err != nil {
+			return err
+		}
+		if summary.More > 0 {
+			fmt.Fprintf(c.stdout, "... and %d more; `whichnorm report %s` has them all\n", summary.More, summary.Report)
+		}
+		fmt.Fprintln(c.stdout)
+	}
+	if c.out == "" {
+		c.notef("--out FILE or --format csv gives the reduced rows")
+	} else {
+		c.notef("wrote %s", c.out)
+	}
+	return nil
 }

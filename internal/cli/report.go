@@ -1,16 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/present/export"
+	"whichnorm/internal/present/figure"
 	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/report"
 	"whichnorm/sql/reports"
 )
 
@@ -134,28 +140,13 @@ func findReport(name string) (reports.Report, error) {
 	return reports.Report{Name: strings.TrimSuffix(filepath.Base(name), extension), SQL: strings.TrimPrefix(string(sql), "\ufeff")}, err
 }
 
-// runReport gives a report those of the parameters that it has, and its title.
-func runReport(ctx context.Context, db *query.DB, report reports.Report, params query.Params) (*render.Table, error) {
-	table, err := db.Query(ctx, report.SQL, params.For(report.SQL))
-	if err != nil {
-		return nil, fmt.Errorf("report %s: %w", report.Name, err)
-	}
-	if summary := report.Summary(); summary != "" {
-		table.Title = report.Name + ": " + summary
-	}
-	if builtIn, _ := reports.Find(report.Name); builtIn == report {
-		table.Context = []string{"others", "tasks", "k", "ties", "study"}
-	}
-	return table, nil
-}
-
-func (a *app) printReport(ctx context.Context, report reports.Report, params query.Params) error {
-	db, err := a.openResults()
+func (a *app) printReport(ctx context.Context, chosen reports.Report, params query.Params) error {
+	db, err := a.results().Open()
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	table, err := runReport(ctx, db, report, params)
+	table, err := report.Run(ctx, db, chosen, params)
 	if err != nil {
 		return err
 	}
@@ -163,7 +154,47 @@ func (a *app) printReport(ctx context.Context, report reports.Report, params que
 		table.Title = "" // The document that takes the table has its own caption.
 	}
 	if len(table.Rows) == 0 {
-		a.notef("%s has no rows in %s: no finished study has results for its parameters, which --help explains", report.Name, a.db)
+		a.notef("%s has no rows in %s: no finished study has results for its parameters, which --help explains", chosen.Name, a.db)
 	}
 	return a.print(table)
+}
+
+// saveReports writes the reports that have rows into a folder, and lists them.
+func (a *app) saveReports(ctx context.Context, chosen []reports.Report, params query.Params, folder string) error {
+	results, err := report.All(ctx, a.results(), chosen, params)
+	if err != nil {
+		return err
+	}
+	if len(results) == 0 {
+		return errors.New(a.db + ": no report has rows, so nothing was written; run a study first, or check --param")
+	}
+	saved, err := export.Reports(ctx, results, folder)
+	if _, unwritable := errors.AsType[*fs.PathError](err); unwritable {
+		return fmt.Errorf("%w; choose another folder with --out", err)
+	} else if err != nil {
+		return err
+	}
+	list := render.NewTable("report", "rows", "figure")
+	for i, result := range results {
+		list.Add(render.Text(result.Name), render.Int(len(result.Table.Rows)), yesOrBlank(saved[i].Drawn))
+		for _, path := range saved[i].Spelled {
+			a.noteSpelling(path)
+		}
+	}
+	return a.print(list)
+}
+
+// plotReport is `report NAME --plot FILE`.
+func (a *app) plotReport(ctx context.Context, report reports.Report, params query.Params, path, source string) error {
+	if err := cmp.Or(checkPlotName(path), a.checkOutput("--plot", path, source)); err != nil {
+		return err
+	}
+	if report.Figure() == "" {
+		return usageErrorf("%s has no figure; `whichnorm report` marks the reports that do, and their --sql shows how a header defines one", report.Name)
+	}
+	err := a.writeFigure(ctx, []reports.Report{report}, params, path)
+	if errors.Is(err, figure.ErrEmpty) {
+		return fmt.Errorf("%s has nothing to draw in %s: no finished study has results for its parameters, which --help explains", report.Name, a.db)
+	}
+	return err
 }

@@ -34,7 +34,8 @@ type app struct {
 
 	arguments []string       // As they were typed.
 	command   *cobra.Command // The one that runs.
-	ran       finishedRun
+	ranStudy  string         // Of the run that it has made, if ranNumber is above 0.
+	ranNumber int64
 	// intercept, if set, takes a command's graph instead of running it.
 	intercept func(graph *pipeline.Graph) error
 
@@ -77,11 +78,7 @@ only what changed, and every report is a SQL query on that file.`,
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	completeWith(root, "log-format", "text", "json")
 	for _, constructor := range commands {
-		command := constructor(a)
-		for _, add := range afterRunFlags {
-			add(a, command)
-		}
-		root.AddCommand(command)
+		root.AddCommand(constructor(a))
 	}
 	return root
 }

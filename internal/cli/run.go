@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/present/query"
-	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/report"
 	"whichnorm/pipeline"
 	"whichnorm/sql/reports"
 	"whichnorm/study"
@@ -69,7 +69,16 @@ func (a *app) runStudy(ctx context.Context, s *study.Study, graph *pipeline.Grap
 	if a.format.ForPrograms() {
 		chosen = chosen[:min(1, len(chosen))]
 	}
-	return a.printStudyReports(ctx, s.Name, chosen)
+	results, err := report.OfStudy(ctx, a.results(), s.Name, chosen, func(r reports.Report) bool { return slices.Contains(query.Parameters(r.SQL), "k") })
+	for i, result := range results {
+		if i > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		if err := a.print(result.Table); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // adviseOn names the data sets that a study lacks, and how to go on without them.
@@ -85,43 +94,4 @@ func adviseOn(incomplete *pipeline.Incomplete, study string, skipped []string) s
 	}
 	return fmt.Sprintf("%s lacks %s, so it has no statistics across sets; its finished tasks are stored, and --skip %s goes on without",
 		study, strings.Join(missing, ", "), strings.Join(slices.Concat(skipped, missing), ","))
-}
-
-func (a *app) printStudyReports(ctx context.Context, study string, chosen []reports.Report) error {
-	db, err := a.openResults()
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	separator := ""
-	for _, report := range chosen {
-		table, err := studyReport(ctx, db, study, report)
-		if err != nil {
-			return err
-		}
-		if len(table.Rows) == 0 {
-			continue
-		}
-		fmt.Fprint(a.stdout, separator)
-		if err := a.print(table); err != nil {
-			return err
-		}
-		separator = "\n"
-	}
-	return nil
-}
-
-// studyReport falls back on the study's largest k where it lacks the report's own.
-func studyReport(ctx context.Context, db *query.DB, study string, report reports.Report) (*render.Table, error) {
-	params := query.Params{"study": study}
-	table, err := runReport(ctx, db, report, params)
-	if err != nil || len(table.Rows) > 0 || !slices.Contains(query.Parameters(report.SQL), "k") {
-		return table, err
-	}
-	largest, err := db.Query(ctx, `SELECT coalesce(max(k), 0) FROM knn_scores WHERE study = :study`, params)
-	if err != nil {
-		return nil, err
-	}
-	params["k"] = largest.Rows[0][0].String()
-	return runReport(ctx, db, report, params)
 }

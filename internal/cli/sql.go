@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/present/query"
-	"whichnorm/internal/present/render"
 )
 
 func init() { register(newSQLCommand) }
@@ -27,7 +24,7 @@ are there. A parameter such as :k is NULL unless --param sets it.`,
 			if err := params.Check(query.Parameters(args[0])); err != nil {
 				return usageError{err}
 			}
-			table, err := a.query(command.Context(), args[0], params)
+			table, err := a.results().Query(command.Context(), args[0], params)
 			if err != nil {
 				return err
 			}
@@ -36,14 +33,4 @@ are there. A parameter such as :k is NULL unless --param sets it.`,
 	}
 	command.Flags().Var(&params, "param", "set a parameter of the query; may be repeated")
 	return command
-}
-
-// query runs one read-only query on the stored results.
-func (a *app) query(ctx context.Context, sql string, params query.Params) (*render.Table, error) {
-	db, err := a.openResults()
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	return db.Query(ctx, sql, params)
 }

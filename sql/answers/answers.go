@@ -1,8 +1,11 @@
 // Package answers embeds the queries behind each command's answer and page. Each is
-// one SELECT on the views, about the run that :study names.
+// one SELECT on the views, and most are about the run that :study names.
 package answers
 
-import "embed"
+import (
+	"embed"
+	"strings"
+)
 
 //go:embed *.sql
 var files embed.FS
@@ -14,4 +17,10 @@ func Query(name string) string {
 		panic(err)
 	}
 	return string(sql)
+}
+
+// Expression returns what a query of one value selects, for use inside another.
+func Expression(name string) string {
+	_, selected, _ := strings.Cut(Query(name), "\nSELECT ")
+	return strings.TrimSuffix(selected, ";\n")
 }

@@ -1,2 +1,2 @@
 -- what was split, and how
-SELECT d AS "columns", splits, train_rows, test_rows, majority FROM classifier_sets WHERE study = :study;
+SELECT study, dataset, d AS "columns", splits, train_rows, test_rows, majority FROM classifier_sets WHERE study = :study;

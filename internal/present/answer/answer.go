@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"whichnorm/internal/present/query"
+	"whichnorm/internal/present/render"
 	"whichnorm/sql/answers"
 )
 
@@ -15,6 +16,10 @@ import (
 type Run struct {
 	DB    *query.DB
 	Study string
+	// Format is what the command prints in, and nil for a page. A long table is read
+	// only if it will be shown.
+	Format  *render.Format
+	Aliases map[string]string // Other names for unknown texts: see ReadAliases.
 }
 
 // A reader runs the queries of one answer, and keeps the first error.
@@ -57,4 +62,12 @@ func optional[Row any](r *reader, name string) *Row {
 		return &rows[0]
 	}
 	return nil
+}
+
+// table returns a query's rows as they are, for the formats that give every column of a view.
+func (r *reader) table(name string) (t *render.Table) {
+	if r.err == nil && r.Format != nil {
+		t, r.err = r.DB.Query(r.ctx, answers.Query(name), query.Params{"study": r.Study})
+	}
+	return t
 }

@@ -1,12 +1,16 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"whichnorm/internal/analysis/stylometry/attribution"
 	"whichnorm/internal/eval/verdict"
+	"whichnorm/internal/present/render"
 )
 
 // Attribute says which setting tells authors apart, and who wrote the unknown texts.
@@ -23,7 +27,8 @@ type Attribute struct {
 	UsualFeatures                  int
 	UsualAccuracy, UsualP, ChanceP float64
 
-	Claims []Claim // By text, and then by rank.
+	Claims []Claim       // By text, and then by rank.
+	Scores *render.Table // Of every setting, if there is no unknown text.
 }
 
 // Claim is one candidate author of one unknown text, as in the view attributions.
@@ -40,21 +45,71 @@ func ReadAttribute(ctx context.Context, run Run) (Attribute, error) {
 	r := &reader{Run: run, ctx: ctx}
 	a := one[Attribute](r, "attribute")
 	a.Claims = all[Claim](r, "attribute-claims")
+	for i, claim := range a.Claims {
+		a.Claims[i].Text = cmp.Or(run.Aliases[claim.Text], claim.Text)
+	}
+	if len(a.Claims) == 0 {
+		a.Scores = r.table("attribute-scores")
+	}
 	return a, r.err
+}
+
+// ReadAliases returns names without folders for the unknown texts that go by their
+// paths, as one does if another has its name.
+func ReadAliases(ctx context.Context, run Run) (map[string]string, error) {
+	r, aliases := &reader{Run: run, ctx: ctx}, make(map[string]string)
+	for i, claim := range slices.DeleteFunc(all[Claim](r, "attribute-claims"), func(c Claim) bool { return c.Rank > 1 }) {
+		if strings.ContainsRune(claim.Text, filepath.Separator) {
+			aliases[claim.Text] = fmt.Sprintf("%s (text %d)", filepath.Base(claim.Text), i+1)
+		}
+	}
+	return aliases, r.err
+}
+
+// Table lists the candidates for the unknown texts, or else the settings, with paragraphs
+// to go below. A terminal gets the first rows, and the other formats get all.
+func (a Attribute) Table(format render.Format) (*render.Table, [][]string) {
+	const shownSettings, shownCandidates = 10, 5
+	if len(a.Claims) > 0 {
+		table := render.NewTable("text", "rank", "author", "distance", "share", "outside")
+		for _, claim := range a.Claims {
+			outside := render.Null()
+			if claim.Outside != nil {
+				outside = render.Bool(*claim.Outside)
+			}
+			if format != render.Terminal || claim.Rank <= shownCandidates {
+				table.Add(render.Text(claim.Text), render.Int(claim.Rank), render.Text(claim.Author), render.Real(claim.Distance), render.Real(claim.Share), outside)
+			}
+		}
+		return table, [][]string{a.attributions(), a.howSure()}
+	}
+	table, lines, unit := a.Scores.Without("rank"), a.howSure(), "text"
+	if !format.ForPrograms() {
+		table = a.Scores.Only("rank", "distance", "features", "accuracy", "ci_low", "ci_high", "macro_f1")
+	}
+	if a.Slice > 0 {
+		unit = "slice"
+	}
+	table.Title = fmt.Sprintf("%d texts by %d authors; each %s goes to the author of the nearest other text", a.Texts, a.Authors, unit)
+	if format == render.Terminal && len(table.Rows) > shownSettings {
+		table.Rows = table.Rows[:shownSettings]
+		lines = append(lines, fmt.Sprintf("All %d settings: whichnorm report attribute-settings", a.Settings))
+	}
+	return table, [][]string{lines}
 }
 
 // Sentences starts with the first few unknown texts.
 func (a Attribute) Sentences() []string {
 	const most = 10
-	lines := a.Attributions()
+	lines := a.attributions()
 	if len(lines) > most {
 		lines = append(lines[:most], fmt.Sprintf("There are %d more unknown texts.", len(lines)-most))
 	}
-	return append(lines, a.HowSure()...)
+	return append(lines, a.howSure()...)
 }
 
-// Attributions has a line for each unknown text.
-func (a Attribute) Attributions() (lines []string) {
+// attributions has a line for each unknown text.
+func (a Attribute) attributions() (lines []string) {
 	for _, claim := range a.Claims {
 		if claim.Rank == 1 {
 			lines = append(lines, claim.sentence())
@@ -67,8 +122,8 @@ func (a Attribute) name(distance string, features int) string {
 	return fmt.Sprintf("%s on %d %s", distance, features, a.Counted)
 }
 
-// HowSure says what the known texts show about the best setting.
-func (a Attribute) HowSure() []string {
+// howSure says what the known texts show about the best setting.
+func (a Attribute) howSure() []string {
 	best := a.name(a.Distance, a.Features)
 	if a.Texts == a.Authors {
 		return []string{"Setting: " + best + ". No author has two texts, so nothing could be tested."}

@@ -14,6 +14,7 @@ import (
 
 // Classify says how the Lorentzian classifier, LDCMF, fares against the standard methods.
 type Classify struct {
+	Study, Dataset      string
 	Columns, Splits     int
 	TrainRows, TestRows float64           // Means over the splits.
 	Majority            float64           // The largest class's share of the rows.
@@ -54,8 +55,16 @@ func ReadClassify(ctx context.Context, run Run) (Classify, error) {
 // Sentences starts with the verdict.
 func (c Classify) Sentences() []string { return append(c.Verdict(), c.Context()...) }
 
-// Table lists the scores.
-func (c Classify) Table() *render.Table {
+// Table lists the scores: in percent for a terminal, and otherwise as the view classifier_scores does.
+func (c Classify) Table(format render.Format) *render.Table {
+	if format != render.Terminal {
+		table := render.NewTable("study", "dataset", "method", "tuning", "accuracy", "sd", "splits")
+		table.Context = []string{"study", "dataset", "splits"}
+		for _, s := range c.Scores {
+			table.Add(render.Text(c.Study), render.Text(c.Dataset), render.Text(string(s.Method)), render.Text(string(s.Tuning)), render.Real(s.Accuracy), render.Real(s.SD), render.Int(c.Splits))
+		}
+		return table
+	}
 	table := render.NewTable("method", "tuning", "accuracy", "sd", "")
 	notes := map[classify.Tuning]string{classify.All: "all columns", classify.Nested: "pairs", classify.Published: "pairs, tuned on the test rows"}
 	for _, s := range c.Scores {

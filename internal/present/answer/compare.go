@@ -27,7 +27,8 @@ type Compare struct {
 	Majority       string // The largest class.
 	MajorityShare  float64
 
-	Standings []Standing // The best first, and the default among them.
+	Standings []Standing    // The best first, and the default among them.
+	Scores    *render.Table // Of every setting, for any format but the terminal's.
 	Reading   *Reading
 	Holdout   *Holdout // Nil unless new rows had a label.
 
@@ -76,6 +77,9 @@ func ReadCompare(ctx context.Context, run Run) (Compare, error) {
 	r := &reader{Run: run, ctx: ctx}
 	c := one[Compare](r, "compare")
 	c.Standings, c.Reading, c.Holdout = some[Standing](r, "compare-standings"), r.reading(), optional[Holdout](r, "compare-holdout")
+	if run.Format != nil && *run.Format != render.Terminal {
+		c.Scores = r.table("compare-scores")
+	}
 	if r.err == nil && c.best().Reduction != "" {
 		c.Moves, c.Refit, c.Kept = all[Move](r, "compare-moves"), optional[Refit](r, "compare-refit"), all[KeptColumn](r, "compare-kept")
 	}
@@ -95,8 +99,12 @@ func (c Compare) Sentences() []string {
 	return slices.Concat([]string{c.Verdict(), about}, c.Context(), c.Reductions())
 }
 
-// Table lists the standings.
-func (c Compare) Table() *render.Table {
+// Table gives a terminal the standings, and any other format every setting.
+func (c Compare) Table(format render.Format) *render.Table {
+	if format != render.Terminal {
+		c.Scores.Context = []string{"study", "dataset", "task", "ties", "n"}
+		return c.Scores
+	}
 	table := render.NewTable("rank", "reduction", "distance", "scaling", "k", c.measureName(), "95% interval", "")
 	for _, s := range c.Standings {
 		rank, note := render.Null(), ""

@@ -1,4 +1,3 @@
-// Package export writes a search's lists out for users.
 package export
 
 import (
@@ -6,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"iter"
 	"math"
 	"strings"
 
@@ -17,20 +15,17 @@ import (
 	"whichnorm/internal/sys/packed"
 )
 
-// Columns names the cells that Rows gives.
-func Columns() []string { return []string{"row", "rank", "neighbor", "distance"} }
-
-// Rows gives a line for each of the k neighbours of the first queries, with rows and
-// ranks counted from 1. It reuses its slice, and stops early if ctx ends.
-func Rows(ctx context.Context, lists *knn.Lists, p knn.Problem, k, queries int) (iter.Seq[[]render.Cell], error) {
+// Neighbors has a line for each of the k neighbours of the first queries, with rows and
+// ranks counted from 1.
+func Neighbors(ctx context.Context, lists *knn.Lists, p knn.Problem, k, queries int) (Table, error) {
 	distances, err := lists.Distances(ctx, p, k)
 	if err != nil {
-		return nil, err
+		return Table{}, err
 	}
-	return func(yield func([]render.Cell) bool) {
+	return Table{[]string{"row", "rank", "neighbor", "distance"}, func(yield func([]render.Cell) bool) {
 		var rows []int32
 		line, measure := make([]render.Cell, 4), metric.NewMeasure(lists.Distance, cpu.Best)
-		for query := 0; query < queries && ctx.Err() == nil; query++ {
+		for query := range queries {
 			rows = lists.Nearest(rows[:0], query, k)
 			for rank, row := range rows {
 				distance := distances.At(query, rank)
@@ -43,7 +38,7 @@ func Rows(ctx context.Context, lists *knn.Lists, p knn.Problem, k, queries int) 
 				}
 			}
 		}
-	}, nil
+	}}, nil
 }
 
 // beyondRange spells an l_p distance that no float64 holds, as at p = 0.01 on more

@@ -59,12 +59,12 @@ func TestNPYHoldsEveryList(t *testing.T) {
 
 func TestADistanceBeyondFloat64IsSpelt(t *testing.T) {
 	p := knn.Problem{Rows: matrix.FromRows([][]float64{make([]float64, 10000), slices.Repeat([]float64{3}, 10000)})}
-	rows, err := Rows(t.Context(), search(t, p, metric.Norm(0.01)), p, 1, 1)
+	table, err := Neighbors(t.Context(), search(t, p, metric.Norm(0.01)), p, 1, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for row := range rows {
+	for row := range table.Rows {
 		got = append(got, row[3].String())
 	}
 	if !slices.Equal(got, []string{"3.000000000e+400"}) {

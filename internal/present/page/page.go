@@ -1,5 +1,5 @@
-// Package page lays out results as one HTML file that needs no script, font or
-// network. It only arranges what it is given, and all text stays text.
+// Package page shows stored runs as one HTML file that needs no script, font or network,
+// and in which all text stays text. Runs lists them, and Run.Page makes the page of one.
 package page
 
 import (

@@ -1,6 +1,8 @@
 package render
 
-import "slices"
+import (
+	"slices"
+)
 
 // Column is one column as people read it: rounded, printable and not escaped.
 type Column struct {
@@ -52,4 +54,16 @@ func (t *Table) Replace(old, replacement Cell) {
 			}
 		}
 	}
+}
+
+// Only returns a copy of the table with the named columns, in that order.
+func (t *Table) Only(names ...string) *Table {
+	kept := &Table{Title: t.Title, Context: t.Context, Columns: names, Rows: make([][]Cell, len(t.Rows))}
+	for _, name := range names {
+		j := slices.Index(t.Columns, name)
+		for i, row := range t.Rows {
+			kept.Rows[i] = append(kept.Rows[i], row[j])
+		}
+	}
+	return kept
 }

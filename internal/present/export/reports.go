@@ -1,49 +1,35 @@
-package cli
+package export
 
 import (
 	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"whichnorm/internal/present/figure"
-	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/report"
 	"whichnorm/internal/sys/parallel"
-	"whichnorm/sql/reports"
 )
 
-// saveReports writes the reports that have rows into a folder, and lists them.
-func (a *app) saveReports(ctx context.Context, chosen []reports.Report, params query.Params, folder string) error {
-	results, err := a.runReports(ctx, chosen, params)
-	if err != nil {
-		return err
-	}
-	if len(results) == 0 {
-		return errors.New(a.db + ": no report has rows, so nothing was written; run a study first, or check --param")
-	}
-	errs, drawn := make([]error, len(results)), make([]bool, len(results))
+// Saved tells of one report's figure.
+type Saved struct {
+	Drawn   bool
+	Spelled []string // The files whose font lacks some characters: see figure.Image.
+}
+
+// Reports writes each result into a folder, in every format of a table and of a figure.
+func Reports(ctx context.Context, results []report.Result, folder string) ([]Saved, error) {
+	saved, errs := make([]Saved, len(results)), make([]error, len(results))
 	parallel.For(ctx, len(results), func(i int) {
 		stem := filepath.Join(folder, results[i].Name)
-		if errs[i] = saveTable(results[i].table, stem); errs[i] == nil {
-			drawn[i], errs[i] = a.saveFigure(ctx, results[i], stem)
+		if errs[i] = saveTable(results[i].Table, stem); errs[i] == nil {
+			saved[i], errs[i] = saveFigure(ctx, results[i], stem)
 		}
 	})
-	err = cmp.Or(errs...)
-	if _, unwritable := errors.AsType[*fs.PathError](err); unwritable {
-		return fmt.Errorf("%w; choose another folder with --out", err)
-	} else if err != nil {
-		return err
-	}
-	saved := render.NewTable("report", "rows", "figure")
-	for i, result := range results {
-		saved.Add(render.Text(result.Name), render.Int(len(result.table.Rows)), yesOrBlank(drawn[i]))
-	}
-	return a.print(saved)
+	return saved, cmp.Or(errs...)
 }
 
 func saveTable(table *render.Table, stem string) error {
@@ -66,13 +52,14 @@ func saveTable(table *render.Table, stem string) error {
 
 // saveFigure writes a figure in all formats. The SVG is cheap and is written last, so
 // if it has not changed, a PDF or PNG that is no newer is up to date.
-func (a *app) saveFigure(ctx context.Context, result reportResult, stem string) (drawn bool, err error) {
-	svg, err := result.draw(ctx, figure.SVG)
+func saveFigure(ctx context.Context, result report.Result, stem string) (saved Saved, err error) {
+	svg, err := result.Draw(ctx, figure.SVG)
 	if errors.Is(err, figure.ErrEmpty) {
-		return false, nil
+		return saved, nil
 	} else if err != nil {
-		return false, err
+		return saved, err
 	}
+	saved.Drawn = true
 	svgPath := stem + string(figure.SVG)
 	old, _ := os.ReadFile(svgPath)
 	stamp, err := os.Stat(svgPath)
@@ -83,17 +70,19 @@ func (a *app) saveFigure(ctx context.Context, result reportResult, stem string) 
 		current = current && err == nil && !info.ModTime().After(stamp.ModTime())
 	}
 	if current {
-		return true, nil
+		return saved, nil
 	}
 	for _, format := range costly {
-		image, err := result.draw(ctx, format)
+		image, err := result.Draw(ctx, format)
 		if err == nil {
 			err = os.WriteFile(stem+string(format), image.Bytes, 0o666)
 		}
 		if err != nil {
-			return false, err
+			return saved, err
 		}
-		a.noteSpelling(image, stem+string(format))
+		if image.Spelled {
+			saved.Spelled = append(saved.Spelled, stem+string(format))
+		}
 	}
-	return true, os.WriteFile(svgPath, svg.Bytes, 0o666)
+	return saved, os.WriteFile(svgPath, svg.Bytes, 0o666)
 }

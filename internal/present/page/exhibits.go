@@ -1,7 +1,8 @@
-package cli
+package page
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,30 +10,20 @@ import (
 	"unicode/utf8"
 
 	"whichnorm/internal/present/figure"
-	"whichnorm/internal/present/page"
-	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/report"
 	"whichnorm/sql/reports"
 )
 
 // A larger figure stays out of a page, and its table stands in for it.
 const mostFigureBytes = 400 << 10
 
-// builtIn returns the named reports.
-func builtIn(names ...string) []reports.Report {
-	found := make([]reports.Report, len(names))
-	for i, name := range names {
-		found[i], _ = reports.Find(name)
-	}
-	return found
-}
-
 // results returns those of the reports that have rows for this run.
-func (r storedRun) results(chosen []reports.Report) ([]reportResult, error) {
-	results, err := r.app.runReports(r.ctx, chosen, query.Params{"study": r.study})
+func (r Run) results(ctx context.Context, chosen []reports.Report) ([]report.Result, error) {
+	results, err := report.All(ctx, r.source, chosen, r.params())
 	for path, alias := range r.aliases {
 		for _, result := range results {
-			result.table.Replace(render.Text(path), render.Text(alias))
+			result.Table.Replace(render.Text(path), render.Text(alias))
 		}
 	}
 	return results, err
@@ -51,10 +42,10 @@ var figureTitles = map[string]string{
 
 // exhibit shows a result as its figure, with its table on request, or else as its
 // table. The column study is left out, since it may hold a path.
-func (r storedRun) exhibit(result reportResult, withTable bool) page.Exhibit {
-	result.table = result.table.Without("study")
+func (r Run) exhibit(ctx context.Context, result report.Result, withTable bool) Exhibit {
+	result.Table = result.Table.Without("study")
 	exhibit := tableExhibit(result, r.shownSQL(result.SQL))
-	switch image, err := result.draw(r.ctx, figure.SVG); {
+	switch image, err := result.Draw(ctx, figure.SVG); {
 	case errors.Is(err, figure.ErrEmpty):
 	case err != nil:
 		exhibit.Caption = fmt.Sprintf("Not drawn: %v. %s", errors.Unwrap(err), exhibit.Caption)
@@ -63,13 +54,13 @@ func (r storedRun) exhibit(result reportResult, withTable bool) page.Exhibit {
 	case withTable:
 		exhibit.SVG = image.Bytes
 	default:
-		return page.Exhibit{Title: cmp.Or(figureTitles[result.Name], exhibit.Title), SVG: image.Bytes, Source: exhibit.Source}
+		return Exhibit{Title: cmp.Or(figureTitles[result.Name], exhibit.Title), SVG: image.Bytes, Source: exhibit.Source}
 	}
 	return exhibit
 }
 
-func tableExhibit(result reportResult, sql string) page.Exhibit {
-	exhibit := page.Exhibit{Title: sentenceCase(result.Summary()), Caption: captionOf(result.Help()), Table: result.table}
+func tableExhibit(result report.Result, sql string) Exhibit {
+	exhibit := Exhibit{Title: sentenceCase(result.Summary()), Caption: captionOf(result.Help()), Table: result.Table}
 	exhibit.SQL = sql
 	if _, named := reports.Find(result.Name); named {
 		exhibit.Report = result.Name
@@ -105,15 +96,15 @@ func sentenceCase(text string) string {
 }
 
 // provenance describes this run, or all the papers' studies.
-func (r storedRun) provenance(all bool) (page.Section, error) {
-	section, params, shown := page.Section{ID: "provenance", Title: "Provenance"}, query.Params{"study": r.study}, r.shownSQL
+func (r Run) provenance(ctx context.Context, all bool) (Section, error) {
+	section, params, shown := Section{ID: "provenance", Title: "Provenance"}, r.params(), r.shownSQL
 	if all {
 		params, shown = nil, strings.Clone
 	}
-	results, err := r.app.runReports(r.ctx, builtIn("provenance-runs", "provenance-data"), params)
+	results, err := report.All(ctx, r.source, report.Named("provenance-runs", "provenance-data"), params)
 	for _, result := range results {
-		if result.table.Context = nil; !all {
-			result.table = result.table.Without("study")
+		if result.Table.Context = nil; !all {
+			result.Table = result.Table.Without("study")
 		}
 		exhibit := tableExhibit(result, shown(result.SQL))
 		exhibit.Whole = true // Every data set keeps its credit.
@@ -123,9 +114,9 @@ func (r storedRun) provenance(all bool) (page.Section, error) {
 }
 
 // warnings says if a run stopped short.
-func (r storedRun) warnings() []string {
-	if r.complete {
+func (r Run) warnings() []string {
+	if r.Complete {
 		return nil
 	}
-	return []string{"The run of " + r.study + " is incomplete, so some of its results are missing."}
+	return []string{"The run of " + r.Study + " is incomplete, so some of its results are missing."}
 }

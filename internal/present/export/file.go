@@ -1,0 +1,113 @@
+// Package export writes results to files, for users and their programs.
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/present/render"
+)
+
+// SameFile sees through links, and also compares files that do not exist yet.
+func SameFile(path, other string) bool {
+	info, err := os.Stat(path)
+	otherInfo, otherErr := os.Stat(other)
+	if other == userfile.Stdin {
+		otherInfo, otherErr = os.Stdin.Stat()
+	}
+	if err == nil && otherErr == nil {
+		return info.Mode().IsRegular() && os.SameFile(info, otherInfo)
+	}
+	folder, err := os.Stat(filepath.Dir(path))
+	otherFolder, otherErr := os.Stat(filepath.Dir(other))
+	return err == nil && otherErr == nil && os.SameFile(folder, otherFolder) && filepath.Base(path) == filepath.Base(other)
+}
+
+// WriteFile replaces a file only once write has succeeded.
+func WriteFile(path string, write func(w io.Writer) error) (err error) {
+	defer func() {
+		if failure, ok := errors.AsType[*os.PathError](err); ok {
+			err = fmt.Errorf("cannot write %s: %w", path, failure.Err) // Its own path is the temporary one.
+		}
+	}()
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // Such as a pipe.
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return writeAndClose(file, write)
+	}
+	linked, _ := filepath.EvalSymlinks(path) // Empty for a new file.
+	target := cmp.Or(linked, path)
+	file, err := renameio.NewPendingFile(target, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(target)))
+	if err != nil {
+		return err
+	}
+	// The library's own replacement waits for the disk, which can take longer than the search.
+	if err = writeAndClose(file.File, write); err == nil {
+		err = os.Rename(file.Name(), target)
+	}
+	if err != nil {
+		os.Remove(file.Name())
+	}
+	return err
+}
+
+func writeAndClose(file *os.File, write func(w io.Writer) error) error {
+	out := bufio.NewWriter(file)
+	return cmp.Or(write(out), out.Flush(), file.Close())
+}
+
+// tableFormats are the formats in which a table can be saved.
+var tableFormats = []render.Format{render.CSV, render.JSON, render.Markdown, render.LaTeX}
+
+// Extension is in lower case.
+func Extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// TableExtensions returns those of tableFormats, and then any others.
+func TableExtensions(others ...string) (extensions []string) {
+	for _, format := range tableFormats {
+		extensions = append(extensions, format.Extension())
+	}
+	return append(extensions, others...)
+}
+
+// NamedFormat returns the format that a file's name asks for, and CSV if it asks for none.
+func NamedFormat(path string) (format render.Format, named bool) {
+	for _, format := range tableFormats {
+		if Extension(path) == format.Extension() {
+			return format, true
+		}
+	}
+	return render.CSV, false
+}
+
+// Table is rows that are made as they are written, so that a large one takes no memory.
+type Table struct {
+	Columns []string
+	Rows    iter.Seq[[]render.Cell] // It may reuse its slice.
+}
+
+// Write fails once ctx ends, so that a cut table never passes for a whole one.
+func (t Table) Write(ctx context.Context, w io.Writer, format render.Format) error {
+	rows := func(yield func([]render.Cell) bool) {
+		t.Rows(func(row []render.Cell) bool { return ctx.Err() == nil && yield(row) })
+	}
+	return cmp.Or(render.Stream(w, format, t.Columns, rows), ctx.Err())
+}
+
+// Save writes the table as WriteFile does.
+func (t Table) Save(ctx context.Context, path string, format render.Format) error {
+	return WriteFile(path, func(w io.Writer) error { return t.Write(ctx, w, format) })
+}
