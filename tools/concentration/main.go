@@ -2,11 +2,7 @@
 // matches its Go twin bit for bit, so none fuses a multiplication with an addition.
 package main
 
-import (
-	"github.com/mmcloughlin/avo/build"
-
-	"whichnorm/tools/internal/vector"
-)
+import "whichnorm/tools/internal/vector"
 
 // The shapes of internal/analysis/concentration: a run is the pairs of 16 lanes and 4 rows.
 const (
@@ -16,18 +12,17 @@ const (
 )
 
 func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
+	vector.Generate(func(isa vector.ISA) {
 		gapsKernel(isa)
-		for _, term := range []string{"Root", "One", "Two", "Four", "Ten", "Max", "Table", "Steep"} {
-			termsKernel(isa, term)
+		for kind := range steep {
+			termsKernel(isa, kind.String(), kind)
 		}
+		termsKernel(isa, "Steep", steep)
 		boundsKernel(isa)
 		momentsKernel(isa, "Plain", 1)
 		momentsKernel(isa, "Square", 2)
 		momentsKernel(isa, "Tenth", 10)
 		momentsKernel(isa, "Hundredth", 100)
 		tableMomentsKernel(isa)
-	}
-	build.Generate()
+	})
 }

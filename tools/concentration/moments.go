@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
 
@@ -112,21 +113,14 @@ func momentsKernel(isa vector.ISA, name string, power uint) {
 func tableMomentsKernel(isa vector.ISA) {
 	t := beginTally(isa, "Table")
 	x, top, u, v := t.Vector(), t.Vector(), t.Vector(), t.Vector()
-	table := loadPowerTable(t.Function, vector.Param("table"))
+	table := term.LoadTable(t.Function, vector.Param("table"))
 	t.end(func(sums reg.Register) {
 		for i := 0; i < 8*lanes/t.Bytes; i += 2 {
 			build.VMULPD(vector.At(sums, i*t.Bytes), t.factor, x)
 			build.VMULPD(vector.At(sums, (i+1)*t.Bytes), t.factor, u)
-			narrow(t.Function, x, u)
-			build.VPSRLD(operand.U8(29), x, top)
-			build.VPERMPS(table.top, top, top)
-			build.VXORPS(u, u, u) // The sign of 0 - x, as integers, masks the root of 0.
-			build.VPSUBD(x, u, u)
-			build.VPSRAD(operand.U8(31), u, u)
-			build.VANDPS(u, top, top)
-			table.raise(x, u, v)
-			build.VMULPS(top, x, x)
-			widen(t.Function, x, u)
+			t.Narrow(x, u)
+			table.Root(x, top, u, v)
+			t.Widen(x, u)
 			t.add(i, x)
 			t.add(i+1, u)
 		}

@@ -5,34 +5,9 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
-
-// narrow turns two registers of float64 into one of float32, which it leaves in low.
-func narrow(f *vector.Function, low, high reg.VecPhysical) {
-	if f.Wide() {
-		build.VCVTPD2PS(low, low.AsY())
-		build.VCVTPD2PS(high, high.AsY())
-		build.VINSERTF64X4(operand.U8(1), high.AsY(), low, low)
-	} else {
-		build.VCVTPD2PSY(low, low.AsX())
-		build.VCVTPD2PSY(high, high.AsX())
-		build.VINSERTF128(operand.U8(1), high.AsX(), low, low)
-	}
-}
-
-// widen undoes narrow.
-func widen(f *vector.Function, low, high reg.VecPhysical) {
-	if f.Wide() {
-		build.VEXTRACTF64X4(operand.U8(1), low, high.AsY())
-		build.VCVTPS2PD(low.AsY(), low)
-		build.VCVTPS2PD(high.AsY(), high)
-	} else {
-		build.VEXTRACTF128(operand.U8(1), low, high.AsX())
-		build.VCVTPS2PD(low.AsX(), low)
-		build.VCVTPS2PD(high.AsX(), high)
-	}
-}
 
 // gapsKernel subtracts in float64, and writes the gaps in float32: for every four
 // rows, one run for each column.
@@ -58,7 +33,7 @@ func gapsKernel(isa vector.ISA) {
 				for i := 0; i < len(column); i += 2 {
 					build.VSUBPD(cell, column[i], low)
 					build.VSUBPD(cell, column[i+1], high)
-					narrow(f, low, high)
+					f.Narrow(low, high)
 					build.VANDPS(abs, low, low)
 					build.VMOVUPS(low, vector.At(gaps, 4*lanes*r+i/2*f.Bytes))
 				}
@@ -72,44 +47,44 @@ func gapsKernel(isa vector.ISA) {
 	f.End()
 }
 
+// steep is the fourth power of a table's term.
+const steep = term.Power + 1
+
 // termsKernel sums each pair's terms over the columns in float32, and adds the
 // result to the pair's sum in float64.
-func termsKernel(isa vector.ISA, term string) {
-	f := vector.Begin(isa, "terms"+term, "func(sums *float64, gaps *float32, runs, columns int, table *float32)")
+func termsKernel(isa vector.ISA, name string, kind term.Kind) {
+	f := vector.Begin(isa, "terms"+name, "func(sums *float64, gaps *float32, runs, columns int, table *float32)")
 	sums, gaps, columns := vector.Param("sums"), vector.Param("gaps"), vector.Param("columns")
 	partials, gap, t, u := f.Vectors(4*run/f.Bytes), f.Vector(), f.Vector(), f.Vector()
-	var table powerTable
-	if term == "Table" || term == "Steep" {
-		table = loadPowerTable(f, vector.Param("table"))
+	var table term.Table
+	if kind >= term.Power {
+		table = term.LoadTable(f, vector.Param("table"))
 	}
 	add := func(at operand.Mem, partial reg.VecPhysical) {
 		build.VMOVUPS(at, gap)
-		switch term {
-		case "Root":
+		switch kind {
+		case term.Root:
 			build.VSQRTPS(gap, gap)
-		case "Two":
+		case term.Two, term.Four, term.Ten:
+			if kind.NeedsSquare() {
+				build.VMULPS(gap, gap, t)
+			}
+			half := kind.Half(gap, t, t)
+			build.VMULPS(half, half, gap)
+		case term.Power:
+			table.Raise(gap, t, u)
+		case steep:
+			table.Raise(gap, t, u)
 			build.VMULPS(gap, gap, gap)
-		case "Steep":
-			table.raise(gap, t, u)
-			fallthrough
-		case "Four":
 			build.VMULPS(gap, gap, gap)
-			build.VMULPS(gap, gap, gap)
-		case "Ten":
-			build.VMULPS(gap, gap, t)
-			build.VMULPS(t, t, t)
-			build.VMULPS(t, gap, gap)
-			build.VMULPS(gap, gap, gap)
-		case "Table":
-			table.raise(gap, t, u)
-		case "Max":
+		case term.Max:
 			build.VPMAXSD(gap, partial, partial)
 			return
 		}
 		build.VADDPS(gap, partial, partial)
 	}
 	join := build.VADDPD
-	if term == "Max" {
+	if kind == term.Max {
 		join = build.VMAXPD
 	}
 	vector.Repeat("runs", vector.Param("runs"), func() {
@@ -123,7 +98,7 @@ func termsKernel(isa vector.ISA, term string) {
 			vector.Advance(gaps, 4*run)
 		})
 		for i, partial := range partials {
-			widen(f, partial, u)
+			f.Widen(partial, u)
 			for j, part := range []reg.VecPhysical{partial, u} {
 				at := vector.At(sums, (2*i+j)*f.Bytes)
 				join(at, part, part)
@@ -133,40 +108,4 @@ func termsKernel(isa vector.ISA, term string) {
 		vector.Advance(sums, 8*run)
 	})
 	f.End()
-}
-
-// powerTable holds the fields of internal/analysis/concentration's powerTable, in order.
-type powerTable struct {
-	high, low, top, floor, mantissa, one, centre operand.Op
-	series                                       [7]operand.Op
-}
-
-func loadPowerTable(f *vector.Function, pointer reg.Register) (p powerTable) {
-	fields := []*operand.Op{&p.high, &p.low, &p.top, &p.floor, &p.mantissa, &p.one, &p.centre}
-	for i := range p.series {
-		fields = append(fields, &p.series[i])
-	}
-	for i, field := range fields {
-		*field = f.Constant(vector.At(pointer, 4*lanes*i))
-	}
-	return p
-}
-
-func (p powerTable) raise(gap, scale, t reg.VecPhysical) {
-	build.VPMAXSD(p.floor, gap, gap)
-	build.VPSRLD(operand.U8(26), gap, scale)
-	build.VPSRLD(operand.U8(23), gap, t)
-	build.VPERMPS(p.high, scale, scale)
-	build.VPERMPS(p.low, t, t)
-	build.VMULPS(t, scale, scale)
-	build.VANDPS(p.mantissa, gap, gap)
-	build.VORPS(p.one, gap, gap)
-	build.VSUBPS(p.centre, gap, gap)
-	build.VMULPS(p.series[len(p.series)-1], gap, t)
-	for i := len(p.series) - 2; i > 0; i-- {
-		build.VADDPS(p.series[i], t, t)
-		build.VMULPS(gap, t, t)
-	}
-	build.VADDPS(p.series[0], t, t)
-	build.VMULPS(t, scale, gap)
 }

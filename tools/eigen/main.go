@@ -12,15 +12,7 @@ import (
 // rowBytes is the length of a strip's row: 48 cells, which twelve AVX2 registers hold.
 const rowBytes = 48 * 8
 
-func main() {
-	ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		combine(isa)
-		addOuter(isa)
-		dots(isa)
-	}
-	Generate()
-}
+func main() { vector.Generate(combine, addOuter, dots) }
 
 // A kernel keeps the argument row in registers while it walks down the strip.
 type kernel struct {

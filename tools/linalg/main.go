@@ -14,14 +14,7 @@ import (
 // A tile is three vectors wide, and as tall as the remaining registers allow.
 const width = 3
 
-func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		addTile(isa)
-		countTile(isa)
-	}
-	build.Generate()
-}
+func main() { vector.Generate(addTile, countTile) }
 
 // A tile holds a product's sums, and the factors of one step.
 type tile struct {

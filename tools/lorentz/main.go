@@ -13,15 +13,7 @@ import (
 
 const gapBytes = 24 // Two squared differences and a tag.
 
-func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		labelKernel(isa)
-		squareKernel(isa)
-		siftKernel(isa)
-	}
-	build.Generate()
-}
+func main() { vector.Generate(labelKernel, squareKernel, siftKernel) }
 
 // labelKernel gives each slope a lane, which keeps its three least keys in order.
 func labelKernel(isa vector.ISA) {

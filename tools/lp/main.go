@@ -7,57 +7,56 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
 
-// strandBytes is the size of the eight partial sums of a pair.
-const strandBytes = 64
+// partialBytes is the size of the eight partial sums of a pair.
+const partialBytes = 64
 
 func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		for _, term := range []string{"Root", "One", "Two", "Four", "Ten", "Max", "Power"} {
-			strandKernel(isa, term)
+	vector.Generate(func(isa vector.ISA) {
+		for kind := range term.Power + 1 {
+			partialsKernel(isa, kind)
 		}
 		powersKernel(isa)
-	}
-	build.Generate()
+	})
 }
 
-// strandKernel writes, for each listed row of data, eight partial sums of its
-// terms with the query. Strand s takes the columns s, s+8, s+16 and so on. tail
+// partialsKernel writes, for each listed row of data, eight partial sums of its
+// terms with the query. Sum s takes the columns s, s+8, s+16 and so on. tail
 // points to eight masks, set for the columns after the last full eight.
-func strandKernel(isa vector.ISA, term string) {
-	f := vector.Begin(isa, "strands"+term, "func(strands, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)")
-	strands, query, data, rows := vector.Param("strands"), vector.Param("query"), vector.Param("data"), vector.Param("rows")
+func partialsKernel(isa vector.ISA, kind term.Kind) {
+	f := vector.Begin(isa, "partials"+kind.String(), "func(partials, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)")
+	partials, query, data, rows := vector.Param("partials"), vector.Param("query"), vector.Param("data"), vector.Param("rows")
 	rowBytes, tail := vector.Param("columns"), vector.Param("tail")
 	build.SHLQ(operand.U8(3), rowBytes)
 	fullBytes := vector.Copy(rowBytes)
-	build.ANDQ(operand.I8(-strandBytes), fullBytes)
-	sums, gap, other := f.Vectors(strandBytes/f.Bytes), f.Vector(), f.Vector()
+	build.ANDQ(operand.I8(-partialBytes), fullBytes)
+	sums, gap, other := f.Vectors(partialBytes/f.Bytes), f.Vector(), f.Vector()
 	if f.Wide() {
 		build.VMOVUPD(vector.At(tail, 0), gap)
 		build.VPMOVQ2M(gap, reg.K2)
 	}
-	p := newPower(f, vector.Param("constants"), term == "Power")
+	p := newPower(f, vector.Param("constants"), kind == term.Power)
 	add := func(sum reg.VecPhysical) {
 		build.VANDPD(p.abs, gap, gap)
-		switch term {
-		case "Root":
+		switch kind {
+		case term.Root:
 			build.VSQRTPD(gap, gap)
-		case "Two":
+		case term.Two:
 			build.VMULPD(gap, gap, gap)
-		case "Four":
+		case term.Four:
 			build.VMULPD(gap, gap, gap)
 			build.VMULPD(gap, gap, gap)
-		case "Ten":
+		case term.Ten:
 			build.VMULPD(gap, gap, other)
 			build.VMULPD(other, other, gap)
 			build.VMULPD(gap, gap, gap)
 			build.VMULPD(other, gap, gap)
-		case "Power":
+		case term.Power:
 			p.raise(gap)
-		case "Max":
+		case term.Max:
 			build.VMAXPD(gap, sum, sum)
 			return
 		}
@@ -82,7 +81,7 @@ func strandKernel(isa vector.ISA, term string) {
 			build.VSUBPD(at(row, i), gap, gap)
 			add(sum)
 		}
-		vector.Advance(offset, strandBytes)
+		vector.Advance(offset, partialBytes)
 		build.Label("test")
 		build.CMPQ(offset, fullBytes)
 		build.JL(operand.LabelRef("full"))
@@ -102,9 +101,9 @@ func strandKernel(isa vector.ISA, term string) {
 		}
 		build.Label("store")
 		for i, sum := range sums {
-			build.VMOVUPD(sum, vector.At(strands, i*f.Bytes))
+			build.VMOVUPD(sum, vector.At(partials, i*f.Bytes))
 		}
-		vector.Advance(strands, strandBytes)
+		vector.Advance(partials, partialBytes)
 		vector.Advance(rows, 4)
 	})
 	f.End()
@@ -116,13 +115,13 @@ func powersKernel(isa vector.ISA) {
 	dst, src, x := vector.Param("dst"), vector.Param("src"), f.Vector()
 	p := newPower(f, vector.Param("constants"), true)
 	vector.Repeat("runs", vector.Param("count"), func() {
-		for offset := 0; offset < strandBytes; offset += f.Bytes {
+		for offset := 0; offset < partialBytes; offset += f.Bytes {
 			build.VMOVUPD(vector.At(src, offset), x)
 			p.raise(x)
 			build.VMOVUPD(x, vector.At(dst, offset))
 		}
-		vector.Advance(src, strandBytes)
-		vector.Advance(dst, strandBytes)
+		vector.Advance(src, partialBytes)
+		vector.Advance(dst, partialBytes)
 	})
 	f.End()
 }

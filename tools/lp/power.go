@@ -27,7 +27,7 @@ func newPower(f *vector.Function, constants reg.Register, raises bool) *power {
 	loaded := 0
 	next := func() operand.Op {
 		loaded++
-		return f.Constant(vector.At(constants, (loaded-1)*strandBytes))
+		return f.Constant(vector.At(constants, (loaded-1)*partialBytes))
 	}
 	p.abs = next()
 	if !raises {

@@ -13,13 +13,7 @@ import (
 // laneBytes is the size of one coordinate of a block of eight points.
 const laneBytes = 64
 
-func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		pullKernel(isa)
-	}
-	build.Generate()
-}
+func main() { vector.Generate(pullKernel) }
 
 func pullKernel(isa vector.ISA) {
 	f := vector.Begin(isa, "pull", "func(own, others, point, points, targets *float64, blocks, dims int)")

@@ -18,13 +18,7 @@ const (
 	rowBytes = 128
 )
 
-func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
-		tileKernel(isa)
-	}
-	build.Generate()
-}
+func main() { vector.Generate(tileKernel) }
 
 // tileKernel works on parts of the tile that fill half of the registers: all of it
 // for AVX-512, and quarters for AVX2.

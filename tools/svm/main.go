@@ -16,15 +16,13 @@ const (
 )
 
 func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range vector.ISAs {
+	vector.Generate(func(isa vector.ISA) {
 		rowKernel(isa, "linearRow", false)
 		rowKernel(isa, "radialRow", true)
 		addScaledKernel(isa)
 		stepKernel(isa)
 		partnerKernel(isa)
-	}
-	build.Generate()
+	})
 }
 
 // rowKernel writes the kernel values between x and the points of some panels.

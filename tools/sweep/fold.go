@@ -20,7 +20,7 @@ func fold(isa vector.ISA) {
 	f := vector.Begin(isa, "fold", "func(terms *float32, program *uint32, draws int, cores, a, b *float32, pairing *uint32)")
 	terms, program, cores := vector.Param("terms"), vector.Param("program"), vector.Param("cores")
 	a, b, pairing := vector.Param("a"), vector.Param("b"), vector.Param("pairing")
-	part := func(which, turn int) operand.Mem { return vector.At(pairing, (which*turns+turn)*constantBytes) }
+	part := func(which, turn int) operand.Mem { return vector.At(pairing, (which*turns+turn)*vector.ConstantBytes) }
 	sums, core := f.Vectors(turns), f.Vectors(turns)
 	r := race{ISA: isa, best: f.Vector(), rival: f.Vector(), class: f.Vector(), t: f.Vector(), u: f.Vector()}
 

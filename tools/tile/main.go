@@ -2,8 +2,7 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
-
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
 
@@ -17,34 +16,34 @@ const (
 // kernel is a set of terms that share one pass over the columns.
 type kernel struct {
 	name  string
-	terms []term
+	terms []term.Kind
 	rows  [2]int // How many rows fit in the registers at once, for AVX2 and AVX-512.
 }
 
 var kernels = []kernel{
-	{"Root", []term{root}, [2]int{8, 16}},
-	{"One", []term{one}, [2]int{8, 16}},
-	{"Two", []term{two}, [2]int{8, 16}},
-	{"Four", []term{four}, [2]int{8, 16}},
-	{"Ten", []term{ten}, [2]int{8, 16}},
-	{"Max", []term{maximum}, [2]int{8, 16}},
-	{"Power", []term{power}, [2]int{2, 8}},
-	{"Power4", []term{power4}, [2]int{2, 8}},
-	{"Power8", []term{power8}, [2]int{2, 8}},
-	{"Power12", []term{power12}, [2]int{2, 8}},
-	{"TwoPowers", []term{power, power}, [2]int{1, 4}},
-	{"Fractions", []term{root, power, power}, [2]int{1, 4}},
-	{"FourWholes", []term{one, four, ten, maximum}, [2]int{2, 4}},
-	{"FiveWholes", []term{one, two, four, ten, maximum}, [2]int{2, 4}},
+	{"Root", []term.Kind{term.Root}, [2]int{8, 16}},
+	{"One", []term.Kind{term.One}, [2]int{8, 16}},
+	{"Two", []term.Kind{term.Two}, [2]int{8, 16}},
+	{"Four", []term.Kind{term.Four}, [2]int{8, 16}},
+	{"Ten", []term.Kind{term.Ten}, [2]int{8, 16}},
+	{"Max", []term.Kind{term.Max}, [2]int{8, 16}},
+	{"Power", []term.Kind{term.Power}, [2]int{2, 8}},
+	{"Power4", []term.Kind{power4}, [2]int{2, 8}},
+	{"Power8", []term.Kind{power8}, [2]int{2, 8}},
+	{"Power12", []term.Kind{power12}, [2]int{2, 8}},
+	{"TwoPowers", []term.Kind{term.Power, term.Power}, [2]int{1, 4}},
+	{"Fractions", []term.Kind{term.Root, term.Power, term.Power}, [2]int{1, 4}},
+	{"FourWholes", []term.Kind{term.One, term.Four, term.Ten, term.Max}, [2]int{2, 4}},
+	{"FiveWholes", []term.Kind{term.One, term.Two, term.Four, term.Ten, term.Max}, [2]int{2, 4}},
 }
 
 func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for i, isa := range vector.ISAs {
+	vector.Generate(func(isa vector.ISA) {
 		for _, k := range kernels {
-			sumKernel(isa, k, k.rows[i], false)
+			rows := k.rows[isa.Bytes/64]
+			sumKernel(isa, k, rows, false)
 			if len(k.terms) == 1 {
-				sumKernel(isa, k, k.rows[i], true)
+				sumKernel(isa, k, rows, true)
 				sparseKernel(isa, k)
 			}
 		}
@@ -54,6 +53,5 @@ func main() {
 		hitKernel(isa, "rowHits", true)
 		insertKernel(isa)
 		prefetchKernel(isa)
-	}
-	build.Generate()
+	})
 }

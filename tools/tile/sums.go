@@ -5,6 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
 
@@ -87,7 +88,7 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
 		})
 		for i, sum := range sums {
 			offset := i%n*tileBytes + i/n*columnBytes
-			if k.terms[i%n] == maximum {
+			if k.terms[i%n] == term.Max {
 				build.VPMAXSD(vector.At(earlier, offset), sum, sum)
 			} else {
 				build.VADDPS(vector.At(earlier, offset), sum, sum)

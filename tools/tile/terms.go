@@ -7,23 +7,16 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
 
-// term is what one column adds to a pair's value, as a function of the gap g.
-type term int
-
+// The search needs only three digits of a term.Power, so it has a quicker table than
+// package term's, with a cubic in the mantissa. These kinds multiply that by g^4, g^8 and g^12.
 const (
-	root term = iota
-	one
-	two
-	four
-	ten
-	maximum
-	power   // g^f, from tables of the exponent and a cubic in the mantissa.
-	power4  // g^4 g^f
-	power8  // g^8 g^f
-	power12 // g^12 g^f
+	power4 = term.Power + 1 + iota
+	power8
+	power12
 )
 
 // The order of the vectors in internal/search/tile's constants.
@@ -42,7 +35,7 @@ type powerConstants struct{ high, low, c0, c1, c2 operand.Op }
 // arithmetic emits the terms of one kernel.
 type arithmetic struct {
 	*vector.Function
-	terms                               []term
+	terms                               []term.Kind
 	blurred, tabled                     bool
 	gap, t, u, high, low, blur, steep   reg.VecPhysical
 	abs, floor, ceiling, mantissa, unit operand.Op
@@ -51,9 +44,9 @@ type arithmetic struct {
 }
 
 // newArithmetic takes its scratch registers, and gives what remain to constants.
-func newArithmetic(f *vector.Function, terms []term, constants reg.Register) *arithmetic {
-	a := &arithmetic{Function: f, terms: terms, tabled: slices.Max(terms) >= power}
-	a.blurred = a.tabled || terms[0] == root
+func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register) *arithmetic {
+	a := &arithmetic{Function: f, terms: terms, tabled: slices.Max(terms) >= term.Power}
+	a.blurred = a.tabled || terms[0] == term.Root
 	a.gap, a.t, a.u = f.Vector(), f.Vector(), f.Vector()
 	if a.blurred {
 		a.blur = f.Vector()
@@ -61,7 +54,7 @@ func newArithmetic(f *vector.Function, terms []term, constants reg.Register) *ar
 	if a.tabled {
 		a.high, a.low = f.Vector(), f.Vector()
 	}
-	if terms[0] > power {
+	if terms[0] > term.Power {
 		a.steep = f.Vector()
 	}
 	a.abs = f.Constant(vector.At(constants, absAt))
@@ -69,7 +62,7 @@ func newArithmetic(f *vector.Function, terms []term, constants reg.Register) *ar
 		a.floor = f.Constant(vector.At(constants, floorAt))
 	}
 	for _, t := range terms {
-		if t >= power {
+		if t >= term.Power {
 			at := func(i int) operand.Op {
 				return f.Constant(vector.At(constants, powersAt+(5*len(a.powers)+i)*columnBytes))
 			}
@@ -92,40 +85,35 @@ func (a *arithmetic) beginColumn(lanes reg.VecPhysical) {
 // add adds each term of the signed difference in a.gap to its sum. Non-negative
 // floats order as integers do, and integer instructions run on more ports.
 func (a *arithmetic) add(sums []reg.VecPhysical) {
-	if a.blurred || slices.Contains(a.terms, one) || slices.Contains(a.terms, maximum) {
+	if a.blurred || slices.Contains(a.terms, term.One) || slices.Contains(a.terms, term.Max) {
 		build.VANDPS(a.abs, a.gap, a.gap)
 	}
 	if a.blurred {
 		build.VSUBPS(a.blur, a.gap, a.gap)
 		build.VPMAXSD(a.floor, a.gap, a.gap)
 	}
-	squared := slices.Contains(a.terms, four) || slices.Contains(a.terms, ten)
+	squared := slices.ContainsFunc(a.terms, term.Kind.NeedsSquare)
 	if squared {
 		build.VMULPS(a.gap, a.gap, a.t)
 	}
 	powers := 0
 	for i, t := range a.terms {
 		switch {
-		case t == root:
+		case t == term.Root:
 			if a.Wide() {
 				build.VRSQRT14PS(a.gap, a.t)
 			} else {
 				build.VRSQRTPS(a.gap, a.t)
 			}
 			build.VFMADD231PS(a.gap, a.t, sums[i])
-		case t == one:
+		case t == term.One:
 			build.VADDPS(a.gap, sums[i], sums[i])
-		case t == two && squared:
+		case t == term.Two && squared:
 			build.VADDPS(a.t, sums[i], sums[i])
-		case t == two:
-			build.VFMADD231PS(a.gap, a.gap, sums[i])
-		case t == four:
-			build.VFMADD231PS(a.t, a.t, sums[i])
-		case t == ten:
-			build.VMULPS(a.t, a.t, a.u)
-			build.VMULPS(a.gap, a.u, a.u)
-			build.VFMADD231PS(a.u, a.u, sums[i])
-		case t == maximum:
+		case t == term.Two || t.NeedsSquare():
+			half := t.Half(a.gap, a.t, a.u)
+			build.VFMADD231PS(half, half, sums[i])
+		case t == term.Max:
 			build.VPMAXSD(a.gap, sums[i], sums[i])
 		default:
 			if powers == 0 {
@@ -140,8 +128,8 @@ func (a *arithmetic) add(sums []reg.VecPhysical) {
 // splitGap leaves the two halves of the gap's exponent in a.high and a.low, and
 // its mantissa in a.gap. AVX2's tables have eight entries, so they cover a
 // window of 64 exponents, and larger gaps are lowered into it.
-func (a *arithmetic) splitGap(t term) {
-	if t > power {
+func (a *arithmetic) splitGap(t term.Kind) {
+	if t > term.Power {
 		build.VMULPS(a.gap, a.gap, a.t)
 		build.VMULPS(a.t, a.t, a.t)
 		build.VMOVAPS(a.t, a.steep)
@@ -162,14 +150,14 @@ func (a *arithmetic) splitGap(t term) {
 	build.VORPS(a.unit, a.gap, a.gap)
 }
 
-func (a *arithmetic) addPower(t term, c powerConstants, sum reg.VecPhysical) {
+func (a *arithmetic) addPower(t term.Kind, c powerConstants, sum reg.VecPhysical) {
 	build.VPERMPS(c.high, a.high, a.t)
 	build.VPERMPS(c.low, a.low, a.u)
 	build.VMULPS(a.u, a.t, a.t)
 	build.VADDPS(c.c2, a.gap, a.u)
 	build.VFMADD213PS(c.c1, a.gap, a.u)
 	build.VFMADD213PS(c.c0, a.gap, a.u)
-	if t > power {
+	if t > term.Power {
 		build.VMULPS(a.u, a.t, a.t)
 		build.VFMADD231PS(a.t, a.steep, sum)
 		return

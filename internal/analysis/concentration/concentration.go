@@ -3,7 +3,7 @@
 //
 // All pairs are visited in tiles, with no n x n matrix. Vector kernels estimate
 // each pair's distance to about seven digits, which serves the mean and the
-// variance; the nearest and the farthest pair are settled by package lp. Results
+// variance; the nearest and the farthest pair are measured in float64. Results
 // are the same for any number of threads, any path, and any other norms in a call.
 package concentration
 

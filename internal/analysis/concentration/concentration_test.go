@@ -16,6 +16,7 @@ import (
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -158,10 +159,10 @@ func TestPowerTablesKeepWithinTheirShareOfTheError(t *testing.T) {
 	for p := 0.011; p < maxP; p += 0.037 {
 		n := newNorm(metric.Norm(p))
 		for range 200 {
-			gap := float32(math.Exp2(leastGapLog + r.Float64()*(widestGapLog-leastGapLog)))
+			gap := float32(math.Exp2(term.LeastGapLog + r.Float64()*(term.WidestGapLog-term.LeastGapLog)))
 			var terms [run]float32
 			n.addRun(&terms, &[run]float32{gap})
-			if got, want := float64(terms[0]), math.Pow(float64(gap), p); math.Abs(got-want) > sumError/2*want+n.lost {
+			if got, want := float64(terms[0]), math.Pow(float64(gap), p); math.Abs(got-want) > (sumError-chunkColumns*term.Roundoff)*want+n.lost {
 				t.Fatalf("%v^%v = %v, want %v", gap, p, got, want)
 			}
 		}

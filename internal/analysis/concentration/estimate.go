@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -30,7 +31,7 @@ func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distan
 	}
 	p := &pass{rows: rows, framed: framed, dimensions: dimensions}
 	// A small power makes much of a gap that is too small for the kernels.
-	tiny := sync.OnceValue(func() bool { return hasGapBelow(ctx, rows, math.Ldexp(1, leastGapLog-logScale)) })
+	tiny := sync.OnceValue(func() bool { return hasGapBelow(ctx, rows, math.Ldexp(1, term.LeastGapLog-logScale)) })
 	summaries := make([]summary, len(distances)*len(dimensions))
 	for i, distance := range distances {
 		if n := newNorm(distance); n != nil && (n.degree >= 1 || !tiny()) {
@@ -94,7 +95,7 @@ func frame(rows *matrix.Dense, first int) (framed *matrix.Dense, logScale int) {
 		return nil, 0
 	}
 	_, exponent := math.Frexp(widest)
-	logScale = widestGapLog - exponent
+	logScale = term.WidestGapLog - exponent
 	scale := math.Ldexp(1, logScale)
 	framed = matrix.New((rows.Rows+lanes-1)/lanes*lanes, rows.Cols)
 	for i := range rows.Rows {

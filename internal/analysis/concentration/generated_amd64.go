@@ -26,7 +26,7 @@ func termsTenAVX2(sums *float64, gaps *float32, runs int, columns int, table *fl
 func termsMaxAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
-func termsTableAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
+func termsPowerAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
 func termsSteepAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
@@ -71,7 +71,7 @@ func termsTenAVX512(sums *float64, gaps *float32, runs int, columns int, table *
 func termsMaxAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
-func termsTableAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
+func termsPowerAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
 
 //go:noescape
 func termsSteepAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)

@@ -444,36 +444,36 @@ runs:
 
 columns:
 	VMOVUPS      (CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y0, Y0
 	VMOVUPS      32(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y1, Y1
 	VMOVUPS      64(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y2, Y2
 	VMOVUPS      96(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y3, Y3
 	VMOVUPS      128(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y4, Y4
 	VMOVUPS      160(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y5, Y5
 	VMOVUPS      192(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      224(CX), Y8
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y7, Y7
 	LEAQ         256(CX), CX
 	DECQ         SI
@@ -563,50 +563,50 @@ columns:
 	VMOVUPS      (CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y0, Y0
 	VMOVUPS      32(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y1, Y1
 	VMOVUPS      64(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y2, Y2
 	VMOVUPS      96(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y3, Y3
 	VMOVUPS      128(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y4, Y4
 	VMOVUPS      160(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y5, Y5
 	VMOVUPS      192(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      224(CX), Y8
 	VMULPS       Y8, Y8, Y9
 	VMULPS       Y9, Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VMULPS       Y8, Y8, Y8
+	VMULPS       Y8, Y9, Y9
+	VMULPS       Y9, Y9, Y8
 	VADDPS       Y8, Y7, Y7
 	LEAQ         256(CX), CX
 	DECQ         SI
@@ -774,9 +774,9 @@ columns:
 	VZEROUPPER
 	RET
 
-// func termsTableAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
+// func termsPowerAVX2(sums *float64, gaps *float32, runs int, columns int, table *float32)
 // Requires: AVX, AVX2
-TEXT ·termsTableAVX2(SB), NOSPLIT, $0-40
+TEXT ·termsPowerAVX2(SB), NOSPLIT, $0-40
 	MOVQ    sums+0(FP), AX
 	MOVQ    gaps+8(FP), CX
 	MOVQ    columns+24(FP), DX
@@ -1693,7 +1693,6 @@ rows:
 	VPSUBD       Y9, Y11, Y11
 	VPSRAD       $0x1f, Y11, Y11
 	VANDPS       Y11, Y10, Y10
-	VPMAXSD      192(AX), Y9, Y9
 	VPSRLD       $0x1a, Y9, Y11
 	VPSRLD       $0x17, Y9, Y12
 	VPERMPS      Y13, Y11, Y11
@@ -1736,7 +1735,6 @@ rows:
 	VPSUBD       Y9, Y11, Y11
 	VPSRAD       $0x1f, Y11, Y11
 	VANDPS       Y11, Y10, Y10
-	VPMAXSD      192(AX), Y9, Y9
 	VPSRLD       $0x1a, Y9, Y11
 	VPSRLD       $0x17, Y9, Y12
 	VPERMPS      Y13, Y11, Y11
@@ -2060,20 +2058,20 @@ runs:
 
 columns:
 	VMOVUPS       (CX), Z4
-	VMULPS        Z4, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z4, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z0, Z0
 	VMOVUPS       64(CX), Z4
-	VMULPS        Z4, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z4, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z1, Z1
 	VMOVUPS       128(CX), Z4
-	VMULPS        Z4, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z4, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z2, Z2
 	VMOVUPS       192(CX), Z4
-	VMULPS        Z4, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z4, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z3, Z3
 	LEAQ          256(CX), CX
 	DECQ          SI
@@ -2131,26 +2129,26 @@ columns:
 	VMOVUPS       (CX), Z4
 	VMULPS        Z4, Z4, Z5
 	VMULPS        Z5, Z5, Z5
-	VMULPS        Z5, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z5, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z0, Z0
 	VMOVUPS       64(CX), Z4
 	VMULPS        Z4, Z4, Z5
 	VMULPS        Z5, Z5, Z5
-	VMULPS        Z5, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z5, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z1, Z1
 	VMOVUPS       128(CX), Z4
 	VMULPS        Z4, Z4, Z5
 	VMULPS        Z5, Z5, Z5
-	VMULPS        Z5, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z5, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z2, Z2
 	VMOVUPS       192(CX), Z4
 	VMULPS        Z4, Z4, Z5
 	VMULPS        Z5, Z5, Z5
-	VMULPS        Z5, Z4, Z4
-	VMULPS        Z4, Z4, Z4
+	VMULPS        Z4, Z5, Z5
+	VMULPS        Z5, Z5, Z4
 	VADDPS        Z4, Z3, Z3
 	LEAQ          256(CX), CX
 	DECQ          SI
@@ -2250,9 +2248,9 @@ columns:
 	VZEROUPPER
 	RET
 
-// func termsTableAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
+// func termsPowerAVX512(sums *float64, gaps *float32, runs int, columns int, table *float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·termsTableAVX512(SB), NOSPLIT, $0-40
+TEXT ·termsPowerAVX512(SB), NOSPLIT, $0-40
 	MOVQ    sums+0(FP), AX
 	MOVQ    gaps+8(FP), CX
 	MOVQ    columns+24(FP), DX
@@ -2822,7 +2820,6 @@ rows:
 	VPSUBD        Z5, Z7, Z7
 	VPSRAD        $0x1f, Z7, Z7
 	VANDPS        Z7, Z6, Z6
-	VPMAXSD       Z12, Z5, Z5
 	VPSRLD        $0x1a, Z5, Z7
 	VPSRLD        $0x17, Z5, Z8
 	VPERMPS       Z9, Z7, Z7

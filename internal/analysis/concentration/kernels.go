@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -18,19 +19,8 @@ const (
 	run     = lanes * runRows
 )
 
-// term is the way in which a gap is raised to the power p.
-type term int
-
-const (
-	termRoot term = iota
-	termOne
-	termTwo
-	termFour
-	termTen
-	termMax
-	termTable
-	termSteep // The fourth power of a table's.
-)
+// steep is the fourth power of a table's term, for exponents above term.MaxTableP.
+const steep = term.Power + 1
 
 // root is the way in which a sum becomes a distance.
 type root int
@@ -55,7 +45,7 @@ type (
 // follows its call runs instead, and gives the same bits.
 type kernels struct {
 	gaps    func(gaps *float32, lanes, rows *float64, stride, runs, columns int)
-	terms   [termSteep + 1]termsKernel
+	terms   [steep + 1]termsKernel
 	bounds  func(sums *float64, rows int) (least, greatest float64)
 	moments [rootTable + 1]momentsKernel
 }
@@ -85,7 +75,7 @@ func (k *kernels) fillGaps(gaps []float32, block, rows []float64, stride int) {
 func (k *kernels) addTerms(n *norm, sums []float64, gaps []float32) {
 	columns := len(gaps) / len(sums)
 	if kernel := k.terms[n.term]; kernel != nil {
-		kernel(&sums[0], &gaps[0], len(sums)/run, columns, &n.terms.high[0])
+		kernel(&sums[0], &gaps[0], len(sums)/run, columns, n.terms.Address())
 		return
 	}
 	for ; len(sums) > 0; sums = sums[run:] {
@@ -95,7 +85,7 @@ func (k *kernels) addTerms(n *norm, sums []float64, gaps []float32) {
 			gaps = gaps[run:]
 		}
 		for i, partial := range partials {
-			if n.term == termMax {
+			if n.term == term.Max {
 				sums[i] = max(sums[i], float64(partial))
 			} else {
 				sums[i] += float64(partial)
@@ -109,23 +99,23 @@ func (n *norm) addRun(partials, gaps *[run]float32) {
 	for i, gap := range gaps {
 		square := float32(gap * gap)
 		switch n.term {
-		case termRoot:
+		case term.Root:
 			partials[i] += float32(math.Sqrt(float64(gap)))
-		case termOne:
+		case term.One:
 			partials[i] += gap
-		case termTwo:
+		case term.Two:
 			partials[i] += square
-		case termFour:
+		case term.Four:
 			partials[i] += float32(square * square)
-		case termTen:
+		case term.Ten:
 			fifth := square * square * gap
 			partials[i] += float32(fifth * fifth)
-		case termMax:
+		case term.Max:
 			partials[i] = max(partials[i], gap)
-		case termTable:
-			partials[i] += n.terms.raise(gap)
-		case termSteep:
-			quarter := n.terms.raise(gap)
+		case term.Power:
+			partials[i] += n.terms.Raise(gap)
+		case steep:
+			quarter := n.terms.Raise(gap)
 			half := quarter * quarter
 			partials[i] += float32(half * half)
 		}
@@ -142,14 +132,14 @@ func (k *kernels) boundsOf(sums []float64) (least, greatest float64) {
 // addMoments takes the root of each sum times the factor, and adds it to t.
 func (k *kernels) addMoments(n *norm, t *totals, sums []float64, factor float64) {
 	if kernel := k.moments[n.root]; kernel != nil {
-		kernel(&t[0][0], &sums[0], len(sums)/lanes, factor, &n.roots.high[0])
+		kernel(&t[0][0], &sums[0], len(sums)/lanes, factor, n.roots.Address())
 		return
 	}
 	for i, sum := range sums {
 		x := float64(sum * factor)
 		switch n.root {
 		case rootTable:
-			x = float64(n.roots.root(float32(x)))
+			x = float64(n.roots.Root(float32(x)))
 		case rootSquare:
 			x = wholePower(x, 2)
 		case rootTenth:

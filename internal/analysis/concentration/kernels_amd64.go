@@ -9,7 +9,7 @@ func init() {
 		gaps: gapsAVX2, bounds: boundsAVX2,
 		terms: [...]termsKernel{
 			termsRootAVX2, termsOneAVX2, termsTwoAVX2, termsFourAVX2, termsTenAVX2, termsMaxAVX2,
-			termsTableAVX2, termsSteepAVX2,
+			termsPowerAVX2, termsSteepAVX2,
 		},
 		moments: [...]momentsKernel{
 			momentsPlainAVX2, momentsSquareAVX2, momentsTenthAVX2, momentsHundredthAVX2, momentsTableAVX2,
@@ -19,7 +19,7 @@ func init() {
 		gaps: gapsAVX512, bounds: boundsAVX512,
 		terms: [...]termsKernel{
 			termsRootAVX512, termsOneAVX512, termsTwoAVX512, termsFourAVX512, termsTenAVX512, termsMaxAVX512,
-			termsTableAVX512, termsSteepAVX512,
+			termsPowerAVX512, termsSteepAVX512,
 		},
 		moments: [...]momentsKernel{
 			momentsPlainAVX512, momentsSquareAVX512, momentsTenthAVX512, momentsHundredthAVX512, momentsTableAVX512,

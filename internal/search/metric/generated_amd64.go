@@ -5,49 +5,49 @@
 package metric
 
 //go:noescape
-func strandsRootAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsRootAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsOneAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsOneAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsTwoAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsTwoAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsFourAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsFourAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsTenAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsTenAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsMaxAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsMaxAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsPowerAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsPowerAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
 func powersAVX2(dst *float64, src *float64, count int, constants *float64)
 
 //go:noescape
-func strandsRootAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsRootAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsOneAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsOneAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsTwoAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsTwoAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsFourAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsFourAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsTenAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsTenAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsMaxAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsMaxAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
-func strandsPowerAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+func partialsPowerAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
 func powersAVX512(dst *float64, src *float64, count int, constants *float64)

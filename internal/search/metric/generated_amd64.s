@@ -4,10 +4,10 @@
 
 #include "textflag.h"
 
-// func strandsRootAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsRootAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsRootAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsRootAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -72,10 +72,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsOneAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsOneAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsOneAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsOneAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -136,10 +136,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsTwoAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsTwoAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsTwoAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsTwoAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -204,10 +204,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsFourAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsFourAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsFourAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsFourAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -276,10 +276,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsTenAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsTenAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsTenAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsTenAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -356,10 +356,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsMaxAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsMaxAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX
-TEXT ·strandsMaxAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsMaxAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -420,10 +420,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsPowerAVX2(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsPowerAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·strandsPowerAVX2(SB), NOSPLIT, $0-64
-	MOVQ    strands+0(FP), AX
+TEXT ·partialsPowerAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
 	MOVQ    query+8(FP), CX
 	MOVQ    data+16(FP), DX
 	MOVQ    rows+24(FP), BX
@@ -808,10 +808,10 @@ runs:
 	VZEROUPPER
 	RET
 
-// func strandsRootAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsRootAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsRootAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsRootAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -863,10 +863,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsOneAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsOneAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsOneAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsOneAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -916,10 +916,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsTwoAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsTwoAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsTwoAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsTwoAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -971,10 +971,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsFourAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsFourAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsFourAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsFourAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -1028,10 +1028,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsTenAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsTenAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsTenAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsTenAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -1089,10 +1089,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsMaxAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsMaxAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsMaxAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsMaxAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX
@@ -1142,10 +1142,10 @@ store:
 	VZEROUPPER
 	RET
 
-// func strandsPowerAVX512(strands *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// func partialsPowerAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strandsPowerAVX512(SB), NOSPLIT, $0-64
-	MOVQ     strands+0(FP), AX
+TEXT ·partialsPowerAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
 	MOVQ     query+8(FP), CX
 	MOVQ     data+16(FP), DX
 	MOVQ     rows+24(FP), BX

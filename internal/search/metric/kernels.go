@@ -4,10 +4,10 @@ import "whichnorm/internal/sys/cpu"
 
 //go:generate go run -C ../../../tools ./lp -out ../internal/search/metric/generated_amd64.s -stubs ../internal/search/metric/generated_amd64.go -pkg metric
 
-type strandKernel func(strands, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)
+type partialsKernel func(partials, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)
 
 // The vector kernels of each path. Where one is nil, its Go twin runs.
 var (
-	strandKernels [cpu.AVX512 + 1][termCount]strandKernel
-	powerKernels  [cpu.AVX512 + 1]func(dst, src *float64, count int, constants *float64)
+	partialsKernels [cpu.AVX512 + 1][whole + 1]partialsKernel
+	powerKernels    [cpu.AVX512 + 1]func(dst, src *float64, count int, constants *float64)
 )

@@ -5,13 +5,13 @@ package metric
 import "whichnorm/internal/sys/cpu"
 
 func init() {
-	strandKernels[cpu.AVX2] = [termCount]strandKernel{
-		termRoot: strandsRootAVX2, termOne: strandsOneAVX2, termTwo: strandsTwoAVX2, termFour: strandsFourAVX2,
-		termTen: strandsTenAVX2, termMax: strandsMaxAVX2, termPower: strandsPowerAVX2,
+	partialsKernels[cpu.AVX2] = [whole + 1]partialsKernel{
+		partialsRootAVX2, partialsOneAVX2, partialsTwoAVX2, partialsFourAVX2,
+		partialsTenAVX2, partialsMaxAVX2, partialsPowerAVX2,
 	}
-	strandKernels[cpu.AVX512] = [termCount]strandKernel{
-		termRoot: strandsRootAVX512, termOne: strandsOneAVX512, termTwo: strandsTwoAVX512, termFour: strandsFourAVX512,
-		termTen: strandsTenAVX512, termMax: strandsMaxAVX512, termPower: strandsPowerAVX512,
+	partialsKernels[cpu.AVX512] = [whole + 1]partialsKernel{
+		partialsRootAVX512, partialsOneAVX512, partialsTwoAVX512, partialsFourAVX512,
+		partialsTenAVX512, partialsMaxAVX512, partialsPowerAVX512,
 	}
 	powerKernels[cpu.AVX2], powerKernels[cpu.AVX512] = powersAVX2, powersAVX512
 }

@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/numeric/gridsum"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
 )
@@ -53,11 +54,11 @@ func (d Distance) PrepareNew(ctx context.Context, m *matrix.Dense) (*matrix.Dens
 // gives the same bits. It holds scratch space, so each goroutine needs its own.
 type Measure struct {
 	constants powerConstants
-	partial   [32][strands]float64
+	partial   [32][partials]float64
 	distance  Distance
 	base      float64 // The exponent of the sum.
-	term      term
-	kernel    strandKernel
+	term      term.Kind
+	kernel    partialsKernel
 	// Degree is the power of the distance that a key is proportional to.
 	Degree          float64
 	nearer, farther float64
@@ -66,10 +67,10 @@ type Measure struct {
 // NewMeasure returns a measure of d that runs on the given path.
 func NewMeasure(d Distance, path cpu.Path) *Measure {
 	m := &Measure{distance: d, base: d.Base().P, term: termOf(d.Base().P), Degree: cmp.Or(definitions[d.Family].degree, d.P)}
-	if m.term == termMax {
+	if m.term == term.Max {
 		m.Degree = 1
 	}
-	m.kernel = strandKernels[path][m.term]
+	m.kernel = partialsKernels[path][m.term]
 	m.constants.set(m.base)
 	m.nearer, m.farther = power(1-TieTolerance, m.Degree), power(1+TieTolerance, m.Degree)
 	return m
@@ -90,7 +91,7 @@ func (m *Measure) Distance(k Key) float64 {
 }
 
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
-var tailMasks = [2 * strands]int64{-1, -1, -1, -1, -1, -1, -1, -1}
+var tailMasks = [2 * partials]int64{-1, -1, -1, -1, -1, -1, -1, -1}
 
 // Keys sets keys[i] to the key between the query and row rows[i] of data.
 func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []int32) {
@@ -99,7 +100,7 @@ func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []i
 	}
 	for len(rows) > 0 {
 		batch := rows[:min(len(rows), len(m.partial))]
-		m.fillStrands(query, data, batch)
+		m.fillPartials(query, data, batch)
 		for i, row := range batch {
 			sum := join(m.term, &m.partial[i])
 			if m.distance.Family == FamilyLp && sum >= foldLow && sum <= foldHigh {
@@ -112,10 +113,10 @@ func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []i
 	}
 }
 
-func (m *Measure) fillStrands(query []float64, data *matrix.Dense, rows []int32) {
+func (m *Measure) fillPartials(query []float64, data *matrix.Dense, rows []int32) {
 	if m.kernel == nil || data.Cols == 0 {
 		for i, row := range rows {
-			m.partial[i] = strandsGo(m.term, m.base, query, data.Row(int(row)))
+			m.partial[i] = partialsGo(m.term, m.base, query, data.Row(int(row)))
 		}
 		return
 	}
@@ -124,7 +125,7 @@ func (m *Measure) fillStrands(query []float64, data *matrix.Dense, rows []int32)
 			panic("metric: no such row")
 		}
 	}
-	m.kernel(&m.partial[0][0], &query[0], &data.Data[0], &rows[0], len(rows), data.Cols, &tailMasks[strands-data.Cols%strands], &m.constants[0][0])
+	m.kernel(&m.partial[0][0], &query[0], &data.Data[0], &rows[0], len(rows), data.Cols, &tailMasks[partials-data.Cols%partials], &m.constants[0][0])
 }
 
 // unusualKey turns a sum into a key where the two differ.

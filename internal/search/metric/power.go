@@ -73,7 +73,7 @@ func wholePower(x float64, p int) float64 {
 }
 
 // powerConstants holds each constant of the kernels eight times over.
-type powerConstants [12 + len(logSeries) + len(expSeries)][strands]float64
+type powerConstants [12 + len(logSeries) + len(expSeries)][partials]float64
 
 func (c *powerConstants) set(p float64) {
 	bits := math.Float64frombits
@@ -84,7 +84,7 @@ func (c *powerConstants) set(p float64) {
 	rest := c[:]
 	for _, values := range [...][]float64{head[:], logSeries[:], expSeries[:]} {
 		for i, v := range values {
-			rest[i] = [strands]float64{v, v, v, v, v, v, v, v}
+			rest[i] = [partials]float64{v, v, v, v, v, v, v, v}
 		}
 		rest = rest[len(values):]
 	}
@@ -103,12 +103,12 @@ func powersOn(path cpu.Path, dst, src []float64, p float64) {
 		panic("metric: dst and src differ in length")
 	}
 	done := 0
-	if kernel := powerKernels[path]; kernel != nil && len(src) >= strands {
+	if kernel := powerKernels[path]; kernel != nil && len(src) >= partials {
 		constants := spareConstants.Get().(*powerConstants)
 		defer spareConstants.Put(constants)
 		constants.set(p)
-		done = len(src) &^ (strands - 1)
-		kernel(&dst[0], &src[0], done/strands, &constants[0][0])
+		done = len(src) &^ (partials - 1)
+		kernel(&dst[0], &src[0], done/partials, &constants[0][0])
 	}
 	for i := done; i < len(src); i++ {
 		dst[i] = power(src[i], p)

@@ -1,62 +1,41 @@
 package metric
 
-import "math"
+import (
+	"math"
 
-// strands is the number of partial sums of a pair. Strand s takes the columns s,
-// s+8, s+16 and so on, and the strands are added in order. This fixes the
-// rounding, and leaves room for vector registers.
-const strands = 8
-
-// term is how a gap is raised to the power p.
-type term int
-
-const (
-	termRoot term = iota
-	termOne
-	termTwo
-	termFour
-	termTen
-	termMax
-	termWhole
-	termPower
-	termCount
+	"whichnorm/internal/search/term"
 )
 
-func termOf(p float64) term {
-	switch {
-	case p == 0.5:
-		return termRoot
-	case p == 1:
-		return termOne
-	case p == 2:
-		return termTwo
-	case p == 4:
-		return termFour
-	case p == 10:
-		return termTen
-	case math.IsInf(p, 1):
-		return termMax
-	case p == math.Trunc(p) && p <= 32:
-		return termWhole
+// partials is the number of partial sums of a pair. Sum s takes the columns s, s+8,
+// s+16 and so on, and the sums are added in order. This fixes the rounding, and leaves
+// room for vector registers.
+const partials = 8
+
+// whole is the term of the other small whole exponents, which repeated squaring serves.
+const whole = term.Power + 1
+
+func termOf(p float64) term.Kind {
+	if term.Of(p) == term.Power && p == math.Trunc(p) && p <= 32 {
+		return whole
 	}
-	return termPower
+	return term.Of(p)
 }
 
-// strandsGo is the portable twin of the strand kernels, for one pair.
-func strandsGo(t term, p float64, a, b []float64) (sums [strands]float64) {
+// partialsGo is the portable twin of the partial-sum kernels, for one pair.
+func partialsGo(t term.Kind, p float64, a, b []float64) (sums [partials]float64) {
 	b = b[:len(a)]
 	for j, x := range a {
-		gap, sum := math.Abs(x-b[j]), &sums[j%strands]
+		gap, sum := math.Abs(x-b[j]), &sums[j%partials]
 		switch t {
-		case termRoot:
+		case term.Root:
 			*sum += math.Sqrt(gap)
-		case termOne:
+		case term.One:
 			*sum += gap
-		case termTwo:
+		case term.Two:
 			*sum += float64(gap * gap) // The conversion forbids a fused multiply-add.
-		case termMax:
+		case term.Max:
 			*sum = max(*sum, gap)
-		case termPower:
+		case term.Power:
 			*sum += power(gap, p)
 		default:
 			*sum += wholePower(gap, int(p))
@@ -65,9 +44,9 @@ func strandsGo(t term, p float64, a, b []float64) (sums [strands]float64) {
 	return sums
 }
 
-// join adds up a pair's strands, or takes the largest.
-func join(t term, s *[strands]float64) float64 {
-	if t == termMax {
+// join adds up a pair's partial sums, or takes the largest.
+func join(t term.Kind, s *[partials]float64) float64 {
+	if t == term.Max {
 		// Non-negative floats order as their bits do, and integers need no care for NaN.
 		b := math.Float64bits
 		return math.Float64frombits(max(b(s[0]), b(s[1]), b(s[2]), b(s[3]), b(s[4]), b(s[5]), b(s[6]), b(s[7])))
@@ -109,7 +88,7 @@ func largestGap(a, b []float64, shrink float64) (largest float64) {
 	return largest
 }
 
-// total adds up a row in four strands, which a processor can work on together.
+// total adds up a row in four sums, which a processor can work on together.
 func total(row []float64) float64 {
 	var a, b, c, d float64
 	for ; len(row) >= 4; row = row[4:] {

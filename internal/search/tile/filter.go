@@ -1,21 +1,17 @@
 package tile
 
-import "math"
+import (
+	"math"
 
-// term is the way in which a kernel raises a gap g to the power p.
-type term int
+	"whichnorm/internal/search/term"
+)
 
+// A shortlist needs only three digits of a term.Power, so it has a quicker table than
+// package term's. That serves p up to 4, and these kinds multiply it by g^4, g^8 and g^12.
 const (
-	root term = iota
-	one
-	two
-	four
-	ten
-	maximum
-	power   // g^p from tables, for p up to 4.
-	power4  // g^4 g^(p-4)
-	power8  // g^8 g^(p-8)
-	power12 // g^12 g^(p-12)
+	power4 = term.Power + 1 + iota
+	power8
+	power12
 )
 
 // MaxP is the greatest finite exponent of a filter. Higher powers leave too
@@ -27,7 +23,6 @@ const MaxP = 16
 const ChunkColumns = 64
 
 const (
-	roundoff = 0x1p-24
 	// blur is the share of a cell that is taken off its gaps for powers below 1 and
 	// from tables. Two cells one step apart may stand for nearly equal numbers, and
 	// a small power would make much of the step.
@@ -41,7 +36,7 @@ const (
 // A Filter estimates Σ|a-b|^p, or the largest gap for infinite p.
 type Filter struct {
 	P       float64
-	term    term
+	term    term.Kind
 	columns int
 	cubic   cubic
 	excess  float64 // The greatest ratio of an estimate to its exact sum over the cells.
@@ -49,28 +44,18 @@ type Filter struct {
 
 // NewFilter returns the filter for an exponent in (0, MaxP] or +Inf.
 func NewFilter(p float64, columns int) *Filter {
-	f := &Filter{P: p, columns: columns}
+	f := &Filter{P: p, term: term.Of(p), columns: columns}
 	additions := min(columns, ChunkColumns) + columns/ChunkColumns
-	f.excess = 1 + 1.01*roundoff*(float64(additions)+8*MaxP)
+	f.excess = 1 + 1.01*term.Roundoff*(float64(additions)+8*MaxP)
 	switch {
-	case p == 0.5:
-		f.term = root
+	case f.term == term.Root:
 		f.excess *= 1 + rootError
-	case p == 1:
-		f.term = one
-	case p == 2:
-		f.term = two
-	case p == 4:
-		f.term = four
-	case p == 10:
-		f.term = ten
-	case math.IsInf(p, 1):
-		f.term = maximum
+	case f.term != term.Power:
 	case p > 0 && p <= MaxP:
-		f.term = power + term(math.Ceil(p/4)-1)
+		f.term = term.Power + term.Kind(math.Ceil(p/4)-1)
 		f.cubic = fitCubic(f.tabledPower())
 		// Small powers lie close together, so they cannot afford the margin of large ones.
-		f.excess = (1 + 1.01*roundoff*(float64(additions)+8*p+4)) * f.cubic.excess
+		f.excess = (1 + 1.01*term.Roundoff*(float64(additions)+8*p+4)) * f.cubic.excess
 	default:
 		panic("tile: no filter for this exponent")
 	}
@@ -78,16 +63,16 @@ func NewFilter(p float64, columns int) *Filter {
 }
 
 // tabledPower returns the part of the exponent that the tables supply.
-func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-power) }
+func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-term.Power) }
 
-func (f *Filter) blurred() bool { return f.term == root || f.term >= power }
+func (f *Filter) blurred() bool { return f.term == term.Root || f.term >= term.Power }
 
 // Reach returns a value that no estimate exceeds for a pair whose true sum is at
 // most sum. length is the Euclidean length of either row of the pair.
 func (f *Filter) Reach(sum, length float64) Value {
 	columns := float64(f.columns)
 	switch {
-	case f.term == root:
+	case f.term == term.Root:
 		sum += columns * math.Sqrt(leastGap)
 	case !f.blurred():
 		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
@@ -99,7 +84,7 @@ func (f *Filter) Reach(sum, length float64) Value {
 // displacement bounds how far rounding moves a row and its neighbour, apart from
 // a part in proportion to their distance.
 func displacement(length, columns float64) float64 {
-	return 2.1*roundoff*length*math.Sqrt(columns) + columns*0x1p-147
+	return 2.1*term.Roundoff*length*math.Sqrt(columns) + columns*0x1p-147
 }
 
 // Separation returns a ratio such that two estimates of at least least that differ
@@ -117,11 +102,11 @@ func (f *Filter) Separation(least Value, length float64) float32 {
 
 func (f *Filter) root(sum float64) float64 {
 	switch f.term {
-	case two:
+	case term.Two:
 		return math.Sqrt(sum)
-	case four:
+	case term.Four:
 		return math.Sqrt(math.Sqrt(sum))
-	case ten:
+	case term.Ten:
 		return math.Exp(math.Log(sum) / 10)
 	}
 	return sum
@@ -130,11 +115,11 @@ func (f *Filter) root(sum float64) float64 {
 func (f *Filter) raise(g float64) float64 {
 	square := g * g
 	switch f.term {
-	case two:
+	case term.Two:
 		return square
-	case four:
+	case term.Four:
 		return square * square
-	case ten:
+	case term.Ten:
 		return square * square * square * square * square
 	}
 	return g
@@ -151,9 +136,9 @@ func roundUp(x float64) Value {
 // whole multiple of one power of two, and no gap exceeds span of these.
 func (f *Filter) ExactOn(span float64) bool {
 	switch f.term {
-	case maximum:
+	case term.Max:
 		return span < 1<<24
-	case one, two:
+	case term.One, term.Two:
 		return f.raise(span)*float64(f.columns) < 1<<24
 	}
 	return false
@@ -161,5 +146,5 @@ func (f *Filter) ExactOn(span float64) bool {
 
 // Cost returns about how many cycles one column of a tile takes.
 func (f *Filter) Cost() float64 {
-	return [...]float64{root: 26, one: 13, two: 8, four: 16, ten: 32, maximum: 13, power: 58, power4: 80, power8: 88, power12: 96}[f.term]
+	return [...]float64{term.Root: 26, term.One: 13, term.Two: 8, term.Four: 16, term.Ten: 32, term.Max: 13, term.Power: 58, power4: 80, power8: 88, power12: 96}[f.term]
 }

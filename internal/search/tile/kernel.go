@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"slices"
 
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
 //go:generate go run -C ../../../tools ./tile -out ../internal/search/tile/generated_amd64.s -stubs ../internal/search/tile/generated_amd64.go -pkg tile
 
 // fusions lists the sets of terms that have one kernel, the best first.
-var fusions = [...][]term{
-	{one, two, four, ten, maximum},
-	{one, four, ten, maximum},
-	{root, power, power},
-	{power, power},
+var fusions = [...][]term.Kind{
+	{term.One, term.Two, term.Four, term.Ten, term.Max},
+	{term.One, term.Four, term.Ten, term.Max},
+	{term.Root, term.Power, term.Power},
+	{term.Power, term.Power},
 }
 
 type (
@@ -84,8 +85,8 @@ func NewKernel(path cpu.Path, filters ...*Filter) *Kernel {
 		t := filters[0].term
 		k.sum, k.box, k.sparse = asm.single[t], asm.box[t], asm.sparse[t]
 	} else {
-		k.sum = asm.fused[slices.IndexFunc(fusions[:], func(terms []term) bool {
-			return slices.EqualFunc(terms, filters, func(t term, f *Filter) bool { return t == f.term })
+		k.sum = asm.fused[slices.IndexFunc(fusions[:], func(terms []term.Kind) bool {
+			return slices.EqualFunc(terms, filters, func(t term.Kind, f *Filter) bool { return t == f.term })
 		})]
 	}
 	if k.sum == nil {

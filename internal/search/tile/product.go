@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -50,13 +51,13 @@ func (g *Grid) Round(path cpu.Path, rounded []int32, block []float32, lengths *[
 	roundGo(rounded[Side*done:], block[2*Side*done:], &factors, squares, &moved)
 	worst := slices.Max(moved[:])
 	// The margins cover the float32 arithmetic above.
-	return math.Sqrt(float64(worst)*(1+2*roundoff*float64(g.Columns+2))) + 8*roundoff*longestRow
+	return math.Sqrt(float64(worst)*(1+2*term.Roundoff*float64(g.Columns+2))) + 8*term.Roundoff*longestRow
 }
 
 // Reach is Filter.Reach for the values of Product.
 func (g *Grid) Reach(sum, length float64) Value {
 	distance := (math.Sqrt(sum)+displacement(length, float64(g.Columns)))*g.steps() + 2*g.Error
-	return roundUp(distance * distance * (1 + 8*roundoff))
+	return roundUp(distance * distance * (1 + 8*term.Roundoff))
 }
 
 // Product fills values with the squared distances between two rounded blocks.

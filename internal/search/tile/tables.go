@@ -3,6 +3,7 @@ package tile
 import (
 	"math"
 
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -13,27 +14,18 @@ type cubic struct {
 	excess     float64 // The greatest ratio to m^p, rounding included.
 }
 
-// fitCubic interpolates at Chebyshev's nodes, by divided differences.
 func fitCubic(p float64) cubic {
-	var x, d [4]float64
-	for i := range x {
-		x[i] = 1.5 + math.Cos(float64(2*i+1)*math.Pi/8)/2
-		d[i] = math.Pow(x[i], p)
-	}
-	for order := 1; order < 4; order++ {
-		for i := 3; i >= order; i-- {
-			d[i] = (d[i] - d[i-1]) / (x[i] - x[i-order])
+	var series [4]float64
+	term.Interpolate(series[:], p, 0)
+	lead := series[3]
+	if math.Abs(lead) < 1e-6 { // Near p = 1 and 2 there is no cubic term to divide by.
+		lead = 1e-6
+		// Raising the lead by this multiple of Chebyshev's polynomial on [1, 2] moves the fit least.
+		for i, c := range [...]float64{-3.09375, 6.5625, -4.5} {
+			series[i] += (lead - series[3]) * c
 		}
 	}
-	if math.Abs(d[3]) < 1e-6 { // Near p = 1 and 2 there is no cubic term to divide by.
-		d[3] = 1e-6
-	}
-	c := cubic{
-		lead: d[3],
-		c2:   float32(d[2]/d[3] - x[0] - x[1] - x[2]),
-		c1:   float32((d[1]-d[2]*(x[0]+x[1]))/d[3] + x[0]*x[1] + x[0]*x[2] + x[1]*x[2]),
-		c0:   float32((d[0]-d[1]*x[0]+d[2]*x[0]*x[1])/d[3] - x[0]*x[1]*x[2]),
-	}
+	c := cubic{lead: lead, c0: float32(series[0] / lead), c1: float32(series[1] / lead), c2: float32(series[2] / lead)}
 	// The error has four roots, so between 128 points it cannot grow by a tenth.
 	var worst, rounding float64
 	for m := 1.0; m <= 2; m += 1.0 / 128 {
@@ -41,11 +33,11 @@ func fitCubic(p float64) cubic {
 		worst = max(worst, math.Abs((((m+c2)*m+c1)*m+c0)*scale-1))
 		rounding = max(rounding, (((m+math.Abs(c2))*m+math.Abs(c1))*m+math.Abs(c0))*math.Abs(scale))
 	}
-	c.excess = 1 + 1.1*worst + 4*roundoff*rounding
+	c.excess = 1 + 1.1*worst + 4*term.Roundoff*rounding
 	return c
 }
 
-type vector = [Side]float32
+type vector = term.Vector
 
 // constants is what the kernels read, in the order that their generator expects.
 type constants struct {
@@ -56,34 +48,27 @@ type constants struct {
 // powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
 type powerTables struct{ high, low, c0, c1, c2 vector }
 
-func splat(x float32) (v vector) {
-	for i := range v {
-		v[i] = x
-	}
-	return v
-}
-
 // narrowWindow is the first of the 64 biased exponents that AVX2's tables cover.
 // The other paths cover them all, but send the lowest sixteen to 0.
 const narrowWindow = 80
 
 func newConstants(path cpu.Path, filters []*Filter) *constants {
 	c := &constants{
-		abs: splat(math.Float32frombits(1<<31 - 1)), blur: splat(blur), floor: splat(0x1p-120),
-		ceiling:  splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
-		mantissa: splat(math.Float32frombits(1<<23 - 1)), one: splat(1),
+		abs: term.Splat(math.Float32frombits(1<<31 - 1)), blur: term.Splat(blur), floor: term.Splat(0x1p-120),
+		ceiling:  term.Splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
+		mantissa: term.Splat(math.Float32frombits(1<<23 - 1)), one: term.Splat(1),
 	}
 	entries, window := 16, 0
 	if path == cpu.AVX2 {
-		entries, window, c.floor = 8, narrowWindow, splat(leastGap)
+		entries, window, c.floor = 8, narrowWindow, term.Splat(leastGap)
 	}
 	tables := c.powers[:]
 	for _, f := range filters {
-		if f.term < power {
+		if f.term < term.Power {
 			continue
 		}
 		t, p := &tables[0], f.tabledPower()
-		t.c0, t.c1, t.c2 = splat(f.cubic.c0), splat(f.cubic.c1), splat(f.cubic.c2)
+		t.c0, t.c1, t.c2 = term.Splat(f.cubic.c0), term.Splat(f.cubic.c1), term.Splat(f.cubic.c2)
 		for i := range entries {
 			t.low[i] = float32(f.cubic.lead * math.Exp2(p*float64(i-entries/2)))
 		}

@@ -1,6 +1,10 @@
 package tile
 
-import "math"
+import (
+	"math"
+
+	"whichnorm/internal/search/term"
+)
 
 // This file holds the portable twins of the kernels. They keep the same bounds
 // as the assembly, but not the same bits.
@@ -14,29 +18,29 @@ func (l *powerLookup) raise(lane, other float32) float32 {
 }
 
 // addColumn adds one column's terms between the lanes and the cells in others.
-func addColumn(t term, lookup *powerLookup, sums, lanes, others *vector) {
+func addColumn(t term.Kind, lookup *powerLookup, sums, lanes, others *vector) {
 	switch t {
-	case one:
+	case term.One:
 		for i, lane := range lanes {
 			sums[i] += abs(lane - others[i])
 		}
-	case two:
+	case term.Two:
 		for i, lane := range lanes {
 			gap := lane - others[i]
 			sums[i] += gap * gap
 		}
-	case four:
+	case term.Four:
 		for i, lane := range lanes {
 			square := (lane - others[i]) * (lane - others[i])
 			sums[i] += square * square
 		}
-	case ten:
+	case term.Ten:
 		for i, lane := range lanes {
 			gap := lane - others[i]
 			fifth := gap * gap * (gap * gap) * gap
 			sums[i] += fifth * fifth
 		}
-	case maximum:
+	case term.Max:
 		for i, lane := range lanes {
 			sums[i] = max(valueOf(sums[i]), valueOf(abs(lane-others[i]))).Float()
 		}
@@ -47,9 +51,9 @@ func addColumn(t term, lookup *powerLookup, sums, lanes, others *vector) {
 	}
 }
 
-type sumTwin func(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []float32)
+type sumTwin func(t term.Kind, lookup *powerLookup, values, earlier *Values, lanes, rows []float32)
 
-func sumGo(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []float32) {
+func sumGo(t term.Kind, lookup *powerLookup, values, earlier *Values, lanes, rows []float32) {
 	// Each turn pairs lane i with row i+turn, so that both sides are vectors.
 	var sums [Side]vector
 	var twice [2 * Side]float32
@@ -66,14 +70,14 @@ func sumGo(t term, lookup *powerLookup, values, earlier *Values, lanes, rows []f
 }
 
 // extend adds a chunk's sum to the value of the earlier chunks.
-func extend(t term, earlier Value, sum float32) Value {
-	if t == maximum {
+func extend(t term.Kind, earlier Value, sum float32) Value {
+	if t == term.Max {
 		return max(earlier, valueOf(sum))
 	}
 	return valueOf(earlier.Float() + sum)
 }
 
-func sumBoxesGo(t term, lookup *powerLookup, values, earlier *Values, lanes, boxes []float32) {
+func sumBoxesGo(t term.Kind, lookup *powerLookup, values, earlier *Values, lanes, boxes []float32) {
 	for box := range Side {
 		var sums, nearest vector
 		for j := 0; j < len(lanes); j += Side {
@@ -89,14 +93,14 @@ func sumBoxesGo(t term, lookup *powerLookup, values, earlier *Values, lanes, box
 	}
 }
 
-func sumStripsGo(t term, lookup *powerLookup, strips []Strip, marks *Hits, lanes, blocks []float32, limits *Limits) []Strip {
+func sumStripsGo(t term.Kind, lookup *powerLookup, strips []Strip, marks *Hits, lanes, blocks []float32, limits *Limits) []Strip {
 	for mark := range Side * Side {
 		if marks[mark/64]>>(mark%64)&1 == 0 {
 			continue
 		}
 		var sums vector
 		for j, block := 0, blocks[mark/Side*len(lanes):]; j < len(lanes); j += Side {
-			lane := splat(lanes[j+mark%Side])
+			lane := term.Splat(lanes[j+mark%Side])
 			addColumn(t, lookup, &sums, &lane, (*vector)(block[j:]))
 		}
 		strip := Strip{Mark: uint32(mark)}

@@ -14,8 +14,19 @@ type ISA struct {
 	Registers int
 }
 
-// ISAs lists the instruction sets that every kernel is generated for.
-var ISAs = []ISA{{"AVX2", 32, 16}, {"AVX512", 64, 32}}
+// ConstantBytes is the size of a constant in memory, which fills the widest register.
+const ConstantBytes = 64
+
+// Generate writes the kernels of every instruction set.
+func Generate(kernels ...func(ISA)) {
+	build.ConstraintExpr("amd64,!purego")
+	for _, isa := range []ISA{{"AVX2", 32, 16}, {"AVX512", 64, 32}} {
+		for _, kernel := range kernels {
+			kernel(isa)
+		}
+	}
+	build.Generate()
+}
 
 // Wide reports whether the set is AVX-512.
 func (isa ISA) Wide() bool { return isa.Bytes == 64 }
@@ -71,6 +82,32 @@ func (f *Function) Constant(at operand.Mem) operand.Op {
 	v := f.Vector()
 	build.VMOVUPS(at, v)
 	return v
+}
+
+// Narrow turns two registers of float64 into one of float32, which it leaves in low.
+func (f *Function) Narrow(low, high reg.VecPhysical) {
+	if f.Wide() {
+		build.VCVTPD2PS(low, low.AsY())
+		build.VCVTPD2PS(high, high.AsY())
+		build.VINSERTF64X4(operand.U8(1), high.AsY(), low, low)
+	} else {
+		build.VCVTPD2PSY(low, low.AsX())
+		build.VCVTPD2PSY(high, high.AsX())
+		build.VINSERTF128(operand.U8(1), high.AsX(), low, low)
+	}
+}
+
+// Widen undoes Narrow.
+func (f *Function) Widen(low, high reg.VecPhysical) {
+	if f.Wide() {
+		build.VEXTRACTF64X4(operand.U8(1), low, high.AsY())
+		build.VCVTPS2PD(low.AsY(), low)
+		build.VCVTPS2PD(high.AsY(), high)
+	} else {
+		build.VEXTRACTF128(operand.U8(1), low, high.AsX())
+		build.VCVTPS2PD(low.AsX(), low)
+		build.VCVTPS2PD(high.AsX(), high)
+	}
 }
 
 // Param loads an integer or pointer argument.

@@ -5,13 +5,13 @@
 package sweep
 
 //go:noescape
-func raiseAVX2(terms *float32, a *float64, b *float64, columns int, constants *float32)
+func raiseAVX2(terms *float32, a *float64, b *float64, columns int, power *float32, squarings int)
 
 //go:noescape
 func foldAVX2(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)
 
 //go:noescape
-func raiseAVX512(terms *float32, a *float64, b *float64, columns int, constants *float32)
+func raiseAVX512(terms *float32, a *float64, b *float64, columns int, power *float32, squarings int)
 
 //go:noescape
 func foldAVX512(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)

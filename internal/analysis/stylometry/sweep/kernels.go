@@ -3,6 +3,7 @@ package sweep
 import (
 	"math"
 
+	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -16,11 +17,10 @@ const (
 	maxLanes = 16
 )
 
-// A kernel works on tiles. The twins below are its specification, to within the
-// error that slack allows for.
+// A kernel works on tiles. The twins below are its specification.
 type kernel struct {
 	lanes int
-	raise func(terms []float32, a, b []float64, constants *raiseConstants)
+	raise func(terms []float32, a, b []float64, p *power)
 	fold  func(terms []float32, program []uint32, cores, a, b []float32, pairs *pairing)
 }
 
@@ -28,59 +28,42 @@ const twinLanes = 4
 
 var kernels = [cpu.AVX512 + 1]kernel{cpu.Portable: {twinLanes, raiseGo, foldGo}}
 
-// The constants of raise.
-const (
-	rootHalfBits = 0x3f3504f3
-	centreBits   = 0x3f800000 - rootHalfBits
-	mantissaBits = 1<<23 - 1
-	exponentBias = 127
-	// Only a zero gap has an exponent below -cliff, and steep sends it to the least power.
-	cliff, steep = 126, 1 << 20
-	widestPower  = 100      // Terms are clamped to 2^±100.
-	rounder      = 0x1.8p23 // Adding it leaves the nearest integer in the low bits.
-	// The series of log2((1+s)/(1-s)) / s in s², and of 2^r in r.
-	log0, log1, log2, log3 = 2 / math.Ln2, log0 / 3, log0 / 5, log0 / 7
-	exp1, exp2, exp3       = math.Ln2, exp1 * exp1 / 2, exp2 * exp1 / 3
-	exp4, exp5, exp6       = exp3 * exp1 / 4, exp4 * exp1 / 5, exp5 * exp1 / 6
-)
+// Terms are clamped to about 2^±widestPower.
+const widestPower = 100
 
-// raiseConstants holds each constant in every lane, in the generator's order.
-type raiseConstants struct {
-	rows [23][maxLanes]float32
-	p    float32
+// A power raises gaps to any exponent p. Its table raises them to p / 2^squarings, which
+// is at most 1, and each squaring doubles both that exponent and the error.
+type power struct {
+	term.Table
+	abs, least, greatest term.Vector // The assembly expects these after the table.
+	squarings            int
 }
 
-func newRaiseConstants(p float64) *raiseConstants {
-	c, bits := &raiseConstants{p: float32(p)}, math.Float32frombits
-	for i, v := range [len(c.rows)]float32{
-		bits(1<<31 - 1), bits(centreBits), bits(mantissaBits), bits(rootHalfBits), bits(exponentBias), steep, cliff,
-		1, c.p, -widestPower, widestPower, rounder,
-		log0, log1, log2, log3, 1, exp1, exp2, exp3, exp4, exp5, exp6,
-	} {
-		for lane := range maxLanes {
-			c.rows[i][lane] = v
-		}
+func newPower(p float64) *power {
+	n := max(0, int(math.Ceil(math.Log2(p))))
+	greatest := math.Exp2(math.Ldexp(widestPower, -n))
+	return &power{
+		Table: term.NewRootTable(math.Ldexp(p, -n)), squarings: n, abs: term.Splat(math.Float32frombits(1<<31 - 1)),
+		least: term.Splat(float32(1 / greatest)), greatest: term.Splat(float32(greatest)),
 	}
-	return c
+}
+
+// relativeError bounds that of a term, with the rounding of its gap and of each squaring.
+func (p *power) relativeError() float64 {
+	return math.Expm1(math.Ldexp(term.TableError+2*term.Roundoff, p.squarings))
 }
 
 // raiseGo sets a tile's terms |a-b|^p, by column, turn and lane. Each column of a
 // and b holds its block twice over, and b starts at the tile's first turn.
-func raiseGo(terms []float32, a, b []float64, constants *raiseConstants) {
+func raiseGo(terms []float32, a, b []float64, p *power) {
 	for i := range terms {
 		at := i/(turns*twinLanes)*2*twinLanes + i%twinLanes
-		bits := math.Float32bits(float32(a[at]-b[at+i/twinLanes%turns]))&(1<<31-1) + centreBits
-		mantissa := math.Float32frombits(bits&mantissaBits + rootHalfBits) // In [√½, √2).
-		s, exponent := (mantissa-1)/(mantissa+1), float32(int32(bits>>23)-exponentBias)
-		if exponent < -cliff {
-			exponent = -steep
+		x := p.Root(float32(math.Abs(a[at] - b[at+i/twinLanes%turns])))
+		x = math.Float32frombits(min(max(math.Float32bits(x), math.Float32bits(p.least[0])), math.Float32bits(p.greatest[0])))
+		for range p.squarings {
+			x *= x
 		}
-		t := s * s
-		y := min(max(constants.p*(exponent+s*(log0+t*(log1+t*(log2+t*log3)))), -widestPower), widestPower)
-		rounded := y + rounder
-		r := y - (rounded - rounder)
-		fraction := 1 + r*(exp1+r*(exp2+r*(exp3+r*(exp4+r*(exp5+r*exp6)))))
-		terms[i] = math.Float32frombits(math.Float32bits(fraction) + math.Float32bits(rounded)<<23)
+		terms[i] = x
 	}
 }
 

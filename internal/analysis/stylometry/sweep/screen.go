@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/term"
 )
 
 // A screen finds each row's nearest class in float32, for every sample at once,
@@ -51,6 +52,7 @@ func newScreen(p Problem, k kernel) *screen {
 type heat struct {
 	*screen
 	p            float64
+	power        *power
 	terms, cores []float32
 	races        [][]float32 // For each block, a race for each count and draw.
 }
@@ -65,8 +67,7 @@ func (s *screen) newHeat() *heat {
 
 // run holds every race under the exponent p.
 func (h *heat) run(ctx context.Context, p float64) {
-	h.p = p
-	constants := newRaiseConstants(p)
+	h.p, h.power = p, newPower(p)
 	for _, races := range h.races {
 		races[0] = float32(math.Inf(1)) // Whose bits are also no class.
 		for filled := 1; filled < len(races); {
@@ -85,7 +86,7 @@ func (h *heat) run(ctx context.Context, p float64) {
 				if !h.pair(&pairs, a, b, turn) {
 					continue
 				}
-				h.raise(h.terms, h.blocks[a], h.blocks[b][turn:], constants)
+				h.raise(h.terms, h.blocks[a], h.blocks[b][turn:], h.power)
 				clear(h.cores)
 				for i, program := range h.programs {
 					h.fold(h.terms, program, h.cores, h.races[a][i*perCount:], h.races[b][i*perCount:], &pairs)
@@ -116,22 +117,17 @@ const doubt = -1
 
 // nearestClasses sets each row's nearest class in one sample, or doubt.
 func (h *heat) nearestClasses(classes []int32, count, draw int) {
-	// The slack bounds the relative error of a sum S, in units of 2^-24. A term t
-	// is off by at most 10 + 6p + 3|log2 t|, and over m terms the mean of |log2 t|,
-	// weighted by t, is at most |log2 S| + log2 m. Each addition costs one more.
-	const unit, trusted = 0x1p-24, widestPower - 50
-	slack := 10 + 6*h.p + 3*(2+math.Log2(float64(h.columns))) + float64(h.additions[count][draw])
+	const trusted = widestPower - 50
+	bound := h.power.relativeError() + 1.01*term.Roundoff*float64(h.additions[count][draw]) // Of a sum's relative error.
 	tie := 2 * h.p * metric.TieTolerance
 	at := (count*len(h.Draws) + draw) * raceVectors * h.lanes
 	for block, races := range h.races {
 		race, rows := races[at:][:raceVectors*h.lanes], classes[block*h.lanes:]
 		for lane := range min(h.lanes, len(rows)) {
 			best, rival := race[raceBest*h.lanes+lane], race[raceRival*h.lanes+lane]
-			exponent := int(math.Float32bits(best)>>23) - exponentBias
-			bound := (slack + float64(3*max(exponent, -exponent))) * unit
 			rows[lane] = doubt
 			// Terms that were clamped count for nothing in a sum of the trusted range.
-			if exponent > -trusted && exponent < widestPower-2 && float64(rival)*(1-bound) > float64(best)*(1+bound+tie) {
+			if best > 1.0/(1<<trusted) && best < 1<<(widestPower-2) && float64(rival)*(1-bound) > float64(best)*(1+bound+tie) {
 				rows[lane] = int32(math.Float32bits(race[raceClass*h.lanes+lane]))
 			}
 		}

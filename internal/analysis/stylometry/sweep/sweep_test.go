@@ -90,11 +90,11 @@ func TestTermsKeepTheirErrorBound(t *testing.T) {
 			for i := range a {
 				a[i] = math.Exp2(min(100, 99/p)*(2*r.Float64()-1)*math.Pow(r.Float64(), 4)) * float64(min(1, i%50))
 			}
-			k.raise(terms, a, b, newRaiseConstants(p))
+			k.raise(terms, a, b, newPower(p))
 			for i, got := range terms {
 				want := max(math.Pow(a[i/(turns*k.lanes)*2*k.lanes+i%k.lanes], p), math.Exp2(-widestPower))
-				if off := math.Abs(float64(got)/want-1) * 0x1p24; !(off <= 10+6*p+3*math.Abs(math.Log2(want))) {
-					t.Fatalf("%v, p = %v: a term of %v is off by %.1f units", path, p, want, off)
+				if off := math.Abs(float64(got)/want - 1); !(off <= newPower(p).relativeError()) {
+					t.Fatalf("%v, p = %v: a term of %v is off by %g", path, p, want, off)
 				}
 			}
 		}
