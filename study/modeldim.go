@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/analysis/synthetic"
 	"whichnorm/pipeline"
 	"whichnorm/stages/modeldim"
 )
@@ -36,7 +36,7 @@ func (s mstarSection) Plan(b *Builder) (Steps, error) {
 	return Steps{Finally: func() {
 		for model := 1; model <= 2; model++ {
 			for _, dimension := range s.Dimensions {
-				cloud := simulate.Cloud{Model: model, Points: s.Points, Dimension: dimension, Space: s.Space, Noise: s.Noise}
+				cloud := synthetic.Cloud{Model: model, Points: s.Points, Dimension: dimension, Space: s.Space, Noise: s.Noise}
 				b.Share(modeldim.Bend{Cloud: cloud, Draws: s.Draws, Seed: b.Seed}, pipeline.Labels{Variant: fmt.Sprintf("model%d-m%d", model, dimension)})
 			}
 		}

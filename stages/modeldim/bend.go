@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/analysis/synthetic"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
@@ -16,7 +16,7 @@ import (
 // Bend draws one kind of cloud many times, and estimates its dimension by each
 // reading of the paper's rule.
 type Bend struct {
-	Cloud simulate.Cloud
+	Cloud synthetic.Cloud
 	Draws int
 	Seed  uint64
 }
@@ -27,7 +27,7 @@ func (Bend) Stage() string { return "mstar" }
 // Run makes the draws.
 func (b Bend) Run(ctx *task.Context) error {
 	c := b.Cloud
-	draws, errs := make([]simulate.Curves, b.Draws), make([]error, b.Draws)
+	draws, errs := make([]synthetic.Curves, b.Draws), make([]error, b.Draws)
 	parallel.For(ctx, b.Draws, func(draw int) {
 		s, err := c.Draw(ctx, random.New(b.Seed, "mstar", c.Model, c.Dimension, draw))
 		if errs[draw] = err; err == nil {
@@ -39,12 +39,12 @@ func (b Bend) Run(ctx *task.Context) error {
 	}
 	for _, reading := range []struct {
 		name     string
-		estimate func(simulate.Curves) int
+		estimate func(synthetic.Curves) int
 	}{
-		{"largest bend", func(c simulate.Curves) int { return c.Bend }},
-		{"smallest bend", func(c simulate.Curves) int { return 1 + floats.MinIdx(simulate.Bends(c.Eigenvalues)) }},
-		{"stress", func(c simulate.Curves) int { return 1 + floats.MaxIdx(simulate.Bends(c.Stress)) }},
-		{"stress from 2", func(c simulate.Curves) int { return 2 + floats.MaxIdx(simulate.Bends(c.Stress[1:])) }},
+		{"largest bend", func(c synthetic.Curves) int { return c.Bend }},
+		{"smallest bend", func(c synthetic.Curves) int { return 1 + floats.MinIdx(synthetic.Bends(c.Eigenvalues)) }},
+		{"stress", func(c synthetic.Curves) int { return 1 + floats.MaxIdx(synthetic.Bends(c.Stress)) }},
+		{"stress from 2", func(c synthetic.Curves) int { return 2 + floats.MaxIdx(synthetic.Bends(c.Stress[1:])) }},
 	} {
 		counts := make([]int, c.Points+1)
 		for _, curves := range draws {

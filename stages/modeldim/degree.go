@@ -3,8 +3,8 @@ package modeldim
 import (
 	"math"
 
-	"whichnorm/internal/analysis/reduce/degree"
-	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/analysis/reduce"
+	"whichnorm/internal/analysis/synthetic"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
@@ -23,18 +23,18 @@ const trueDegree = 2
 
 // Run makes the draws.
 func (d Degree) Run(ctx *task.Context) error {
-	parabola, estimates := simulate.NewParabola(d.Points), make([]degree.Estimate, d.Draws)
+	parabola, estimates := synthetic.NewParabola(d.Points), make([]reduce.Estimate, d.Draws)
 	parallel.For(ctx, d.Draws, func(draw int) {
 		if ctx.Err() == nil {
 			estimates[draw] = parabola.Draw(random.New(d.Seed, "degree", d.Points, draw))
 		}
 	})
-	var classical, consistent [degree.Max + 1]int
+	var classical, consistent [reduce.MaxDegree + 1]int
 	for _, estimate := range estimates {
 		classical[estimate.Classical]++
 		consistent[estimate.Consistent]++
 	}
-	for m := range degree.Max + 1 {
+	for m := range reduce.MaxDegree + 1 {
 		add := func(estimator string, count int, limit float64) {
 			task.Insert(ctx, degreeCount{d.Points, estimator, m, count, float64(count) / float64(d.Draws), limit})
 		}
@@ -50,7 +50,7 @@ func geometric(m int, pass float64) float64 {
 	switch reach := math.Pow(pass, float64(m-trueDegree)); {
 	case m < trueDegree:
 		return 0
-	case m == degree.Max:
+	case m == reduce.MaxDegree:
 		return reach
 	default:
 		return reach * (1 - pass)

@@ -4,14 +4,14 @@ import (
 	"math"
 	"testing"
 
-	"whichnorm/internal/analysis/synthetic/simulate"
+	"whichnorm/internal/analysis/synthetic"
 	"whichnorm/pipeline/task/tasktest"
 )
 
 func TestOnlyTheLargestBendFindsTheDimension(t *testing.T) {
 	for model := 1; model <= 2; model++ {
 		for _, dimension := range []int{2, 3, 5} {
-			cloud := simulate.Cloud{Model: model, Points: 200, Dimension: dimension, Space: 10, Noise: 0.2}
+			cloud := synthetic.Cloud{Model: model, Points: 200, Dimension: dimension, Space: 10, Noise: 0.2}
 			rows := tasktest.Rows[bendCount](tasktest.Run(t, Bend{cloud, 2, 7}))
 			if len(rows) < 4 {
 				t.Fatalf("got %+v", rows)

@@ -7,8 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/analysis/reduce"
-	"whichnorm/internal/analysis/reduce/degree"
-	"whichnorm/internal/analysis/reduce/pareto"
 	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/analysis/reduce/subset"
 	"whichnorm/internal/numeric/matrix"
@@ -125,11 +123,11 @@ func (j *job) insertSelection(selection *subset.Selection) {
 	}
 }
 
-func (j *job) insertValues(rounds []pareto.Round) {
+func (j *job) insertValues(rounds []reduce.ParetoRound) {
 	intervals := cmp.Or(j.Options.Intervals, reduce.DefaultIntervals)
 	var rows []valueRow
 	for at, round := range rounds {
-		add := func(kind string, ranking pareto.Ranking, name func(index int) string) {
+		add := func(kind string, ranking reduce.ParetoRanking, name func(index int) string) {
 			for rank, item := range ranking.Items {
 				rows = append(rows, valueRow{at + 1, kind, rank + 1, name(item.Index), item.Value, rank < ranking.Kept})
 			}
@@ -143,7 +141,7 @@ func (j *job) insertValues(rounds []pareto.Round) {
 	task.Insert(j.ctx, rows...)
 }
 
-func (j *job) insertDegrees(estimates []degree.Estimate) {
+func (j *job) insertDegrees(estimates []reduce.Estimate) {
 	var rows []degreeRow
 	for column, e := range estimates {
 		rows = append(rows, degreeRow{column + 1, j.names.Columns[column], e.Classical, e.Consistent, 1 - e.RSS[e.Consistent]/e.RSS[0]})

@@ -3,7 +3,6 @@ package classify
 import (
 	"context"
 
-	"whichnorm/internal/analysis/classify/bayes"
 	"whichnorm/internal/analysis/classify/lorentz"
 	"whichnorm/internal/analysis/classify/svm"
 	"whichnorm/internal/eval/holdout"
@@ -17,7 +16,7 @@ func predict(ctx context.Context, method Method, train holdout.Rows, rows *matri
 	options := svm.Options{Cost: 1}
 	switch method {
 	case Bayes:
-		return bayes.Predict(train, rows), nil
+		return naiveBayes(train, rows), nil
 	case KNN:
 		return threeNearest(ctx, train, rows)
 	case RadialSVM:

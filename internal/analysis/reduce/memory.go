@@ -3,7 +3,6 @@ package reduce
 import (
 	"cmp"
 
-	"whichnorm/internal/analysis/reduce/groups"
 	"whichnorm/internal/analysis/reduce/mds"
 )
 
@@ -15,7 +14,7 @@ func (o Options) Memory(rows, columns int, euclidean bool) int64 {
 		return table + mds.Options{Kind: kind, Dims: cmp.Or(o.Dims, DefaultMapDims), Steps: cmp.Or(o.Steps, DefaultSteps)}.Memory(rows)
 	}
 	if o.Method == Cluster || o.Method == ClusterSpearman {
-		return table + groups.ClusterMemory(rows, columns)
+		return table + clusterMemory(rows, columns)
 	}
 	return table
 }

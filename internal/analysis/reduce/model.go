@@ -8,9 +8,6 @@ import (
 	"math"
 	"strconv"
 
-	"whichnorm/internal/analysis/reduce/degree"
-	"whichnorm/internal/analysis/reduce/groups"
-	"whichnorm/internal/analysis/reduce/pareto"
 	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/analysis/reduce/subset"
 	"whichnorm/internal/data/scale"
@@ -26,12 +23,12 @@ type Model struct {
 	Powers  []int // Degree raises each of Columns to one of these.
 
 	Components *pca.Model // PCA, Loadings and Factors.
-	Groups     []groups.Group
+	Groups     []Group
 	Factors    []*pca.Model // One for each group.
-	Dendrogram *groups.Dendrogram
+	Dendrogram *Dendrogram
 	Selection  *subset.Selection
-	Rounds     []pareto.Round
-	Degrees    []degree.Estimate // One for each column of the table.
+	Rounds     []ParetoRound
+	Degrees    []Estimate // One for each column of the table.
 }
 
 // Fit fits any method but MDS to rows that are already scaled. It gives fewer
@@ -80,7 +77,7 @@ func (m *Model) group(ctx context.Context, x *matrix.Dense, dims int) (err error
 	if m.Components, err = pca.Fit(ctx, x, dims); err != nil {
 		return err
 	}
-	if m.Groups = groups.ByLoadings(ctx, x, m.Components); m.Method == Loadings {
+	if m.Groups = groupByLoadings(ctx, x, m.Components); m.Method == Loadings {
 		m.keepRepresentatives()
 		return nil
 	}
@@ -100,7 +97,7 @@ func (m *Model) keepRepresentatives() {
 }
 
 func (m *Model) cluster(ctx context.Context, x *matrix.Dense, dims int) (err error) {
-	if m.Dendrogram, err = groups.Cluster(ctx, x, m.Method == ClusterSpearman); err != nil {
+	if m.Dendrogram, err = clusterColumns(ctx, x, m.Method == ClusterSpearman); err != nil {
 		return err
 	}
 	if dims, err = dimsOrKaiser(ctx, x, dims); err != nil {
@@ -139,7 +136,7 @@ func (m *Model) search(ctx context.Context, x *matrix.Dense, response Response, 
 }
 
 func (m *Model) prune(ctx context.Context, x *matrix.Dense, response Response, o Options) (err error) {
-	if m.Rounds, err = pareto.Prune(ctx, x, response.Label, cmp.Or(o.Intervals, DefaultIntervals), cmp.Or(o.Rounds, 1)); err != nil {
+	if m.Rounds, err = paretoPrune(ctx, x, response.Label, cmp.Or(o.Intervals, DefaultIntervals), cmp.Or(o.Rounds, 1)); err != nil {
 		return err
 	}
 	last := m.Rounds[len(m.Rounds)-1].Columns
@@ -159,10 +156,10 @@ func (m *Model) fitDegrees(ctx context.Context, x *matrix.Dense, response Respon
 	standard := func(column *matrix.Dense) []float64 {
 		return scale.Fit(ctx, scale.ZScore, column).Apply(ctx, column).Data
 	}
-	m.Degrees = make([]degree.Estimate, x.Cols)
+	m.Degrees = make([]Estimate, x.Cols)
 	parallel.For(ctx, x.Cols, func(j int) {
 		if ctx.Err() == nil {
-			m.Degrees[j] = degree.NewBasis(standard(matrix.SelectColumns(x, []int{j}))).Fit(standard(targets))
+			m.Degrees[j] = NewPolynomialBasis(standard(matrix.SelectColumns(x, []int{j}))).Fit(standard(targets))
 		}
 	})
 	for j, estimate := range m.Degrees {

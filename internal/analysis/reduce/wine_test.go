@@ -10,7 +10,6 @@ import (
 
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
-	"whichnorm/internal/analysis/reduce/groups"
 	"whichnorm/internal/analysis/reduce/mds"
 	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/data/scale"
@@ -69,7 +68,7 @@ func TestPCAOfWine(t *testing.T) {
 	near(t, "total R²", []float64{floats.Sum(r2), fit(t, "forward:13", x, first).Selection.R2}, 0.867322, 0.867322)
 }
 
-func describe(all []groups.Group) string {
+func describe(all []Group) string {
 	var texts []string
 	for _, g := range all {
 		texts = append(texts, fmt.Sprintf("%d of %s", g.Representative+1, fromOne(g.Columns)))

@@ -1,6 +1,4 @@
-// Package simulate draws the random data on which the estimates of a model's
-// dimension are tried.
-package simulate
+package synthetic
 
 import (
 	"context"
@@ -10,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/analysis/reduce/degree"
+	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/analysis/reduce/mds"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
@@ -91,14 +89,14 @@ func Bends(alpha []float64) []float64 {
 
 // A Parabola is y = 1 + 2x + 3x² plus standard normal noise, at even points of [-1, 1].
 type Parabola struct {
-	basis degree.Basis
+	basis reduce.PolynomialBasis
 	curve []float64
 }
 
 // NewParabola takes the number of points.
 func NewParabola(n int) Parabola {
 	p := Parabola{curve: floats.Span(make([]float64, n), -1, 1)}
-	p.basis = degree.NewBasis(p.curve)
+	p.basis = reduce.NewPolynomialBasis(p.curve)
 	for i, x := range p.curve {
 		p.curve[i] = 1 + 2*x + 3*x*x
 	}
@@ -106,7 +104,7 @@ func NewParabola(n int) Parabola {
 }
 
 // Draw estimates the degree from one draw of the noise.
-func (p Parabola) Draw(random *rand.Rand) degree.Estimate {
+func (p Parabola) Draw(random *rand.Rand) reduce.Estimate {
 	y := slices.Clone(p.curve)
 	for i := range y {
 		y[i] += random.NormFloat64()

@@ -1,6 +1,4 @@
-// Package pareto prunes columns, their intervals and classes by the information
-// that intervals carry about classes (Lutsenko's system-cognitive analysis).
-package pareto
+package reduce
 
 import (
 	"cmp"
@@ -18,27 +16,27 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// slack is the relative error within which a value is on an edge, or equals a mean.
-const slack = 1e-9
+// paretoSlack is the relative error within which a value is on an edge, or equals a mean.
+const paretoSlack = 1e-9
 
-// A Ranking holds the values of one kind of thing, highest first. The first Kept
+// A ParetoRanking holds the values of one kind of thing, highest first. The first Kept
 // are at or above the mean, where the Pareto curve's slope falls to 45°.
-type Ranking struct {
-	Items []Item
+type ParetoRanking struct {
+	Items []ParetoItem
 	Kept  int
 }
 
-// An Item is a column, a class, or interval i of column j with Index j*intervals + i.
-type Item struct {
+// An ParetoItem is a column, a class, or interval i of column j with Index j*intervals + i.
+type ParetoItem struct {
 	Index int
 	Value float64
 }
 
-// A Round is one step of pruning.
-type Round struct{ Columns, Intervals, Classes Ranking }
+// A ParetoRound is one step of pruning.
+type ParetoRound struct{ Columns, Intervals, Classes ParetoRanking }
 
 // First returns the indices of the count highest items.
-func (r Ranking) First(count int) []int {
+func (r ParetoRanking) First(count int) []int {
 	indices := make([]int, min(count, len(r.Items)))
 	for i := range indices {
 		indices[i] = r.Items[i].Index
@@ -46,10 +44,10 @@ func (r Ranking) First(count int) []int {
 	return indices
 }
 
-// Prune cuts each column's range into equal intervals, and prunes that many times,
+// paretoPrune cuts each column's range into equal intervals, and prunes that many times,
 // each time among the columns that the last round kept. Constant columns and
 // classes without rows take no part.
-func Prune(ctx context.Context, x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]Round, error) {
+func paretoPrune(ctx context.Context, x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]ParetoRound, error) {
 	var columns, classes []int
 	scaler := scale.Fit(ctx, scale.MinMax, x)
 	for j, column := range scaler {
@@ -76,11 +74,11 @@ func Prune(ctx context.Context, x *matrix.Dense, label dataset.Label, intervals,
 		for row, class := range label.ClassOf {
 			for j := from; j < to; j++ {
 				share := (float64(x.At(row, j)*scaler[j].Unit) - scaler[j].Origin) / scaler[j].Spread
-				t.counts.Row(j*intervals + min(int((share+slack)*float64(intervals)), intervals-1))[class]++
+				t.counts.Row(j*intervals + min(int((share+paretoSlack)*float64(intervals)), intervals-1))[class]++
 			}
 		}
 	})
-	var all []Round
+	var all []ParetoRound
 	for range rounds {
 		round := t.prune(columns)
 		if all = append(all, round); round.Columns.Kept == len(columns) {
@@ -97,10 +95,10 @@ type tally struct {
 	sizes, classes  []int // Each class's rows, and the classes that have any.
 }
 
-func (t tally) prune(columns []int) Round {
+func (t tally) prune(columns []int) ParetoRound {
 	unit := math.Log2(float64(len(t.classes))) / math.Log2(float64(t.rows)*float64(len(columns)))
 	information := matrix.New(len(columns)*t.intervals, len(t.classes))
-	var ofColumns, ofIntervals, ofClasses []Item
+	var ofColumns, ofIntervals, ofClasses []ParetoItem
 	for place, j := range columns {
 		sum := 0.0
 		for i := range t.intervals {
@@ -112,23 +110,23 @@ func (t tally) prune(columns []int) Round {
 				}
 			}
 			value := stat.StdDev(row, nil)
-			ofIntervals, sum = append(ofIntervals, Item{j*t.intervals + i, value}), sum+value
+			ofIntervals, sum = append(ofIntervals, ParetoItem{j*t.intervals + i, value}), sum+value
 		}
-		ofColumns = append(ofColumns, Item{j, sum / float64(t.intervals)})
+		ofColumns = append(ofColumns, ParetoItem{j, sum / float64(t.intervals)})
 	}
 	for c, class := range t.classes {
-		ofClasses = append(ofClasses, Item{class, stat.StdDev(information.Column(c), nil)})
+		ofClasses = append(ofClasses, ParetoItem{class, stat.StdDev(information.Column(c), nil)})
 	}
-	return Round{rank(ofColumns), rank(ofIntervals), rank(ofClasses)}
+	return ParetoRound{rank(ofColumns), rank(ofIntervals), rank(ofClasses)}
 }
 
-func rank(items []Item) Ranking {
-	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(b.Value, a.Value) })
-	r, sum := Ranking{Items: items}, 0.0
+func rank(items []ParetoItem) ParetoRanking {
+	slices.SortStableFunc(items, func(a, b ParetoItem) int { return cmp.Compare(b.Value, a.Value) })
+	r, sum := ParetoRanking{Items: items}, 0.0
 	for _, item := range items {
 		sum += item.Value
 	}
-	for r.Kept < len(items) && items[r.Kept].Value >= sum/float64(len(items))*(1-slack) {
+	for r.Kept < len(items) && items[r.Kept].Value >= sum/float64(len(items))*(1-paretoSlack) {
 		r.Kept++
 	}
 	return r

@@ -1,6 +1,4 @@
-// Package groups sorts a table's columns into groups that vary together. Constant
-// columns belong to no group.
-package groups
+package reduce
 
 import (
 	"context"
@@ -48,9 +46,9 @@ func firstLargest(values []float64) (best int) {
 	return best
 }
 
-// ByLoadings puts each column of x with the component of x on which its absolute
+// groupByLoadings puts each column of x with the component of x on which its absolute
 // loading is largest. A component that draws no column makes no group.
-func ByLoadings(ctx context.Context, x *matrix.Dense, components *pca.Model) []Group {
+func groupByLoadings(ctx context.Context, x *matrix.Dense, components *pca.Model) []Group {
 	groups, loadings := make([]Group, components.Axes.Rows), make([]float64, components.Axes.Rows)
 	for _, j := range varying(scale.Fit(ctx, scale.MinMax, x)) {
 		for k := range loadings {
@@ -71,13 +69,13 @@ func (g Group) CentralFactor(ctx context.Context, x *matrix.Dense) (*pca.Model, 
 	return pca.Fit(ctx, matrix.SelectColumns(x, g.Columns), 1)
 }
 
-// MaxColumns bounds the columns that are clustered.
-const MaxColumns = 15_000
+// maxClustered bounds the columns that are clustered.
+const maxClustered = 15_000
 
-// ClusterMemory returns about how many bytes Cluster takes: two copies of the table, the
-// correlations and a triangle of distances. Past MaxColumns, Cluster has its own refusal.
-func ClusterMemory(rows, columns int) int64 {
-	if columns > MaxColumns {
+// clusterMemory returns about how many bytes clusterColumns takes: two copies of the table, the
+// correlations and a triangle of distances. Past maxClustered, clusterColumns has its own refusal.
+func clusterMemory(rows, columns int) int64 {
+	if columns > maxClustered {
 		return 0
 	}
 	return int64(columns) * int64(16*rows+12*columns)
@@ -90,14 +88,14 @@ type Dendrogram struct {
 	correlations *matrix.Dense
 }
 
-// Cluster links the columns of x by Pearson's correlation, or that of their ranks.
-func Cluster(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, error) {
+// clusterColumns links the columns of x by Pearson's correlation, or that of their ranks.
+func clusterColumns(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, error) {
 	d := &Dendrogram{Columns: varying(scale.Fit(ctx, scale.MinMax, x))}
 	if len(d.Columns) == 0 {
 		return nil, pca.ErrConstant
 	}
-	if len(d.Columns) > MaxColumns {
-		return nil, fmt.Errorf("clustering holds every pair of columns, and %d are past its limit of %d; use the method loadings", len(d.Columns), MaxColumns)
+	if len(d.Columns) > maxClustered {
+		return nil, fmt.Errorf("clustering holds every pair of columns, and %d are past its limit of %d; use the method loadings", len(d.Columns), maxClustered)
 	}
 	x = matrix.SelectColumns(x, d.Columns)
 	if ranks {

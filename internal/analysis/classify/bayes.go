@@ -1,5 +1,4 @@
-// Package bayes is the Gaussian naive Bayes classifier.
-package bayes
+package classify
 
 import (
 	"math"
@@ -12,9 +11,9 @@ import (
 // a class rules no row out. It is scikit-learn's, for columns of variance 1.
 const smoothing = 1e-9
 
-// Predict returns the likeliest class of each row, and the lowest of several.
+// naiveBayes returns the likeliest class of each row, and the lowest of several.
 // The priors are the classes' shares, and variances have the divisor n.
-func Predict(train holdout.Rows, rows *matrix.Dense) []int32 {
+func naiveBayes(train holdout.Rows, rows *matrix.Dense) []int32 {
 	means, sizes := train.ClassMeans()
 	variances := matrix.New(train.Classes, train.Cols)
 	for i, class := range train.ClassOf {

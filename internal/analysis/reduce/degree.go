@@ -1,5 +1,4 @@
-// Package degree estimates the degree of the polynomial in x that gives y.
-package degree
+package reduce
 
 import (
 	"math"
@@ -8,20 +7,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Max is the highest degree that is fitted.
-const Max = 8
+// MaxDegree is the highest degree that is fitted.
+const MaxDegree = 8
 
-// A Basis holds the values at some points of their orthonormal polynomials, of
+// A PolynomialBasis holds the values at some points of their orthonormal polynomials, of
 // degree 0, 1, .... It ends early where few points are distinct, and leaves a fit
 // at least one degree of freedom.
-type Basis [][]float64
+type PolynomialBasis [][]float64
 
-// NewBasis multiplies each polynomial by x and makes it orthogonal to those before,
+// NewPolynomialBasis multiplies each polynomial by x and makes it orthogonal to those before,
 // which stays accurate where the plain powers are nearly collinear. x has two or
 // more points and is z-scored, or of about that size.
-func NewBasis(x []float64) Basis {
-	basis := Basis{slices.Repeat([]float64{1 / math.Sqrt(float64(len(x)))}, len(x))}
-	for len(basis) <= min(Max, len(x)-2) {
+func NewPolynomialBasis(x []float64) PolynomialBasis {
+	basis := PolynomialBasis{slices.Repeat([]float64{1 / math.Sqrt(float64(len(x)))}, len(x))}
+	for len(basis) <= min(MaxDegree, len(x)-2) {
 		next := floats.MulTo(make([]float64, len(x)), x, basis[len(basis)-1])
 		before := floats.Norm(next, 2)
 		for range 2 {
@@ -47,7 +46,7 @@ type Estimate struct {
 }
 
 // Fit fits every degree to y, and leaves the last residuals in it.
-func (b Basis) Fit(y []float64) Estimate {
+func (b PolynomialBasis) Fit(y []float64) Estimate {
 	e, n := Estimate{RSS: make([]float64, len(b))}, float64(len(y))
 	// Below this a fit is exact, and rounding must not favour a higher degree.
 	floor := 1e-24 * floats.Dot(y, y)

@@ -1,4 +1,4 @@
-package pareto
+package reduce
 
 import (
 	"math"
@@ -11,7 +11,7 @@ import (
 // Rounding puts 0.3 just below the edge of 0.1 to 0.7 in three.
 func TestAValueOnAnEdgeGoesUp(t *testing.T) {
 	x := matrix.FromRows([][]float64{{0.1}, {0.3}, {0.3}, {0.7}})
-	rounds, err := Prune(t.Context(), x, dataset.NewLabel("", []string{"a", "b", "b", "a"}), 3, 1)
+	rounds, err := paretoPrune(t.Context(), x, dataset.NewLabel("", []string{"a", "b", "b", "a"}), 3, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
