@@ -51,7 +51,6 @@ type Node struct {
 // Spec returns what the node runs.
 func (n *Node) Spec() task.Spec { return n.spec }
 
-// Stage returns the name of its stage.
 func (n *Node) Stage() string { return n.name.Stage }
 
 // Name joins its labels, as in sonar/zscore/l0.5. It is unique within the stage.
@@ -110,7 +109,6 @@ const MaxNodes = 100_000
 // graph at once, however large their grid, and the command recovers it.
 var ErrTooLarge = fmt.Errorf("this grid makes more tasks than the limit of %d; list fewer distances, scalings or data sets, or split them over several runs", MaxNodes)
 
-// Len returns the number of nodes.
 func (g *Graph) Len() int { return len(g.nodes) }
 
 // hashInBackground lets a large literal be hashed while the store opens.

@@ -61,7 +61,6 @@ type Result struct {
 	*runner
 }
 
-// runner is the state of one run.
 type runner struct {
 	*resolver
 	ctx   context.Context

@@ -31,10 +31,8 @@ type Executor interface {
 // Local runs jobs in this process, in turn, since each uses every core.
 type Local struct{}
 
-// Width implements Executor.
 func (Local) Width() int { return runtime.GOMAXPROCS(0) }
 
-// Execute implements Executor.
 func (Local) Execute(ctx context.Context, jobs []Job, done func(int, task.Result) error) error {
 	for i, job := range jobs {
 		member := task.Member{Spec: job.Spec, Context: task.NewContext(ctx, job.Runtime)}

@@ -26,7 +26,6 @@ var ErrUnknown = errors.New("no such study")
 //go:embed builtin/*.toml
 var builtin embed.FS
 
-// Study is a study file.
 type Study struct {
 	Header
 	File     string // As the user named it.

@@ -131,7 +131,6 @@ func (e *Executor) Close(complete bool) error {
 // Width lets many searches wait for the cluster at once.
 func (*Executor) Width() int { return max(32, pipeline.Local{}.Width()) }
 
-// Execute implements pipeline.Executor.
 func (e *Executor) Execute(ctx context.Context, jobs []pipeline.Job, done func(int, task.Result) error) error {
 	if slices.ContainsFunc(jobs, func(job pipeline.Job) bool { return e.Specs.find(job.Manifest.Spec) == nil }) {
 		return pipeline.Local{}.Execute(ctx, jobs, done)

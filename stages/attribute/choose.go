@@ -51,7 +51,6 @@ type Verdict struct {
 	ChanceP       float64 `db:"chance_p"`
 }
 
-// Table names the row's table.
 func (Verdict) Table() string { return "attribution_choices" }
 
 type rankRow struct {
@@ -63,10 +62,8 @@ type rankRow struct {
 
 func (rankRow) Table() string { return "attribution_ranks" }
 
-// Stage names the stage.
 func (Choose) Stage() string { return "choose" }
 
-// Run holds the contest.
 func (s Choose) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	c := s.Corpus.Read(in)

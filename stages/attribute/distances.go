@@ -38,10 +38,8 @@ type pairRow struct {
 
 func (pairRow) Table() string { return "attribution_pairs" }
 
-// Stage names the stage.
 func (Distances) Stage() string { return "text_distances" }
 
-// Run measures every pair.
 func (s Distances) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	c := s.Corpus.Read(in)

@@ -18,10 +18,8 @@ type Transform struct {
 	Transform   attribution.Transform
 }
 
-// Stage names the stage.
 func (Transform) Stage() string { return "transform" }
 
-// Run transforms the columns.
 func (t Transform) Run(ctx *task.Context) error {
 	all, err := t.Frequencies.Load(ctx)
 	if err != nil {

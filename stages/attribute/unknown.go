@@ -30,7 +30,6 @@ type claimRow struct {
 
 func (claimRow) Table() string { return "attribution_claims" }
 
-// Stage names the stage.
 func (Unknown) Stage() string { return "attribute" }
 
 // Run measures the unknown texts.

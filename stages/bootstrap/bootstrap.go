@@ -30,13 +30,10 @@ type Row struct {
 	Widening float64 `db:"widening"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "knn_intervals" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "bootstrap" }
 
-// Run resamples the outcomes.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	results := s.Results.Read(in)

@@ -18,10 +18,8 @@ type Order struct {
 	Groups   task.Input[dataset.Groups] // Optional.
 }
 
-// Stage names the stage.
 func (Order) Stage() string { return "order" }
 
-// Run numbers the units.
 func (o Order) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	features := o.Features.Read(in)

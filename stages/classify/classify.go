@@ -30,10 +30,8 @@ type Spec struct {
 	Seed       uint64
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "classify" }
 
-// Run scores every split.
 func (s Spec) Run(ctx *task.Context) error {
 	features, featuresErr := s.Features.Load(ctx)
 	labels, labelsErr := s.Labels.Load(ctx)

@@ -24,7 +24,6 @@ type Design struct {
 	Majority float64 `db:"majority"`
 }
 
-// Table names the row's table.
 func (Design) Table() string { return "split_designs" }
 
 func mostPairs(trials classify.Trials) (most int) {
@@ -42,7 +41,6 @@ type Score struct {
 	SD       float64         `db:"sd"`
 }
 
-// Table names the row's table.
 func (Score) Table() string { return "split_scores" }
 
 func scores(trials classify.Trials) (rows []Score) {
@@ -66,7 +64,6 @@ type Test struct {
 	Losses      int             `db:"losses"`
 }
 
-// Table names the row's table.
 func (Test) Table() string { return "split_tests" }
 
 func tests(trials classify.Trials, testPerTrain float64) (rows []Test) {
@@ -90,7 +87,6 @@ type Pair struct {
 	Score  float64 `db:"score"`
 }
 
-// Table names the row's table.
 func (Pair) Table() string { return "split_pairs" }
 
 // pairs ranks the pairs by their total score over the splits that selected them.

@@ -10,10 +10,8 @@ import (
 // otherwise leave its set whole, unnoticed.
 type Unmatched struct{ Names []string }
 
-// Stage names the stage.
 func (Unmatched) Stage() string { return "classify" }
 
-// Run writes the note.
 func (u Unmatched) Run(ctx *task.Context) error {
 	ctx.Notef("[classify.rows] has no effect for %s: the study has no data set of that name", strings.Join(u.Names, ", "))
 	return nil

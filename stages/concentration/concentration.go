@@ -35,10 +35,8 @@ type Row struct {
 	Note     *string  `db:"note"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "concentration_results" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "concentration" }
 
 // FuseKey lets specs that differ only in their distance run together.

@@ -26,13 +26,10 @@ type ContestRow struct {
 	L1Wins int `db:"l1_wins"`
 }
 
-// Table names the row's table.
 func (ContestRow) Table() string { return "contest_results" }
 
-// Stage names the stage.
 func (Contest) Stage() string { return "contest" }
 
-// Run draws the sets.
 func (c Contest) Run(ctx *task.Context) error {
 	rows := make([]ContestRow, len(c.Dimensions))
 	for i, d := range c.Dimensions {

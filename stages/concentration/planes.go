@@ -23,7 +23,6 @@ type PointRow struct {
 	Y     float64 `db:"y"`
 }
 
-// Table names the row's table.
 func (PointRow) Table() string { return "plane_points" }
 
 // PairsRow is the extreme pairs of a set under one distance.
@@ -38,10 +37,8 @@ type PairsRow struct {
 	FarthestB int32    `db:"farthest_b"`
 }
 
-// Table names the row's table.
 func (PairsRow) Table() string { return "plane_pairs" }
 
-// Stage names the stage.
 func (Planes) Stage() string { return "planes" }
 
 // Run draws and measures the sets.

@@ -30,7 +30,6 @@ type Spec struct {
 	Labels   task.Input[dataset.Labels] // Optional. Without them, only a time that the user chose counts.
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "copies" }
 
 // Run finds the copies, and then the blocks of time.

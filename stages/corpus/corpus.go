@@ -18,7 +18,6 @@ var (
 	Groups      = task.NewPort[dataset.Groups]("groups") // The slices of each text.
 )
 
-// Spec makes one table.
 type Spec struct {
 	Titles task.Input[[]corpus.Title] // Of the rows of Table, and then of Texts.
 	Table  task.Input[*matrix.Dense]  // Optional: a ready table, whose columns are Words.
@@ -36,10 +35,8 @@ type optionsRow struct {
 
 func (optionsRow) Table() string { return "corpora" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "corpus" }
 
-// Run counts the features.
 func (s Spec) Run(ctx *task.Context) error {
 	texts, err := s.texts(ctx)
 	if err != nil {

@@ -51,10 +51,8 @@ func without(m *matrix.Dense, rows []int) *matrix.Dense {
 // Distinct keeps one of each set of equal rows, after standardising all of them.
 type Distinct struct{ Table }
 
-// Stage names the stage.
 func (Distinct) Stage() string { return "distinct" }
 
-// Run puts Rows.
 func (s Distinct) Run(ctx *task.Context) error {
 	rows, _, err := s.standardize(ctx)
 	if err != nil {
@@ -79,10 +77,8 @@ type Spec struct {
 	Robust bool
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "dimension" }
 
-// Run inserts the estimates.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	rows := s.Rows.Read(in)

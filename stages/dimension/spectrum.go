@@ -18,7 +18,6 @@ type Spectrum struct {
 	Names task.Input[dataset.Names] // Optional. With them, it advises on the scaling.
 }
 
-// Stage names the stage.
 func (Spectrum) Stage() string { return "spectrum" }
 
 // Memory covers the standardised table, its Gram matrix, and the eigenvectors and

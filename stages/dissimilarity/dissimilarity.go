@@ -31,10 +31,8 @@ type Spec struct {
 	Drop         []string
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "load-matrix" }
 
-// Run parses the file.
 func (s Spec) Run(ctx *task.Context) error {
 	data, err := s.Bytes.Load(ctx)
 	if err != nil {

@@ -20,7 +20,6 @@ const Orders = dimension.DMEOrders
 // The histograms run from 0 to 25, which holds nearly all of the tenth order's law.
 const bins, binWidth = 50, 0.5
 
-// Spec analyses one set.
 type Spec struct {
 	Points task.Input[*matrix.Dense]
 	// Lists holds the points' Euclidean neighbours. Without it the points lie on
@@ -58,19 +57,14 @@ type BinRow struct {
 	Count int     `db:"count"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "exponent_results" }
 
-// Table names the row's table.
 func (OrderRow) Table() string { return "exponent_orders" }
 
-// Table names the row's table.
 func (DifferenceRow) Table() string { return "exponent_differences" }
 
-// Table names the row's table.
 func (BinRow) Table() string { return "exponent_bins" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "exponent" }
 
 // Memory returns about how many bytes the distances, their powers and a torus's search take.

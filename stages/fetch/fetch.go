@@ -22,7 +22,6 @@ var (
 	Names    = task.NewPort[dataset.Names]("names")
 )
 
-// Spec fetches one data set.
 type Spec struct {
 	Entry  fetch.Entry
 	Mirror string `json:"-"` // The pin makes every copy the same.

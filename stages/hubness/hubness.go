@@ -23,10 +23,8 @@ type Row struct {
 	Note     *string  `db:"note"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "hubness_results" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "hubness" }
 
 // Run counts how often each row is a neighbour.

@@ -36,7 +36,6 @@ type File struct {
 	Unreadable string `json:"-"`
 }
 
-// Stage names the stage.
 func (File) Stage() string { return "load" }
 
 func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result, error)) error {
@@ -79,7 +78,6 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 	return nil
 }
 
-// Spec reads a table.
 type Spec struct {
 	File
 	Columns intake.Options

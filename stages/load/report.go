@@ -26,10 +26,8 @@ type Report struct {
 	Filling     intake.Filling
 }
 
-// Stage names the stage.
 func (Report) Stage() string { return "describe" }
 
-// Run writes the note.
 func (r Report) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	description := r.Description.Read(in)

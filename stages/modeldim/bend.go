@@ -21,10 +21,8 @@ type Bend struct {
 	Seed  uint64
 }
 
-// Stage names the stage.
 func (Bend) Stage() string { return "mstar" }
 
-// Run makes the draws.
 func (b Bend) Run(ctx *task.Context) error {
 	c := b.Cloud
 	draws, errs := make([]synthetic.Curves, b.Draws), make([]error, b.Draws)

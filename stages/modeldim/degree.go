@@ -16,12 +16,10 @@ type Degree struct {
 	Seed          uint64
 }
 
-// Stage names the stage.
 func (Degree) Stage() string { return "degree" }
 
 const trueDegree = 2
 
-// Run makes the draws.
 func (d Degree) Run(ctx *task.Context) error {
 	parabola, estimates := synthetic.NewParabola(d.Points), make([]reduce.Estimate, d.Draws)
 	parallel.For(ctx, d.Draws, func(draw int) {

@@ -37,7 +37,6 @@ type Final struct {
 	NewRows  task.Input[*matrix.Dense] // Optional.
 }
 
-// Stage names the stage.
 func (Final) Stage() string { return "refit" }
 
 // Run fits the model, and applies it if there are new rows.

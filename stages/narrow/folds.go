@@ -28,7 +28,6 @@ type Folds struct {
 	Seed     uint64
 }
 
-// Stage names the stage.
 func (Folds) Stage() string { return "folds" }
 
 // Run deals the folds and fits the method for each.

@@ -17,7 +17,6 @@ type Spec struct {
 	Options reduce.Options
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "narrow" }
 
 // Run fits the reduction and applies it.

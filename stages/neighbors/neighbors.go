@@ -39,7 +39,6 @@ type Spec struct {
 	Interim bool
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "neighbors" }
 
 // FuseKey lets searches of one depth run together.

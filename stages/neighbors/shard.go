@@ -17,7 +17,6 @@ type ShardSpec struct {
 	Shard knn.Shard
 }
 
-// Stage names the stage.
 func (ShardSpec) Stage() string { return "neighbors-shard" }
 
 // Run fills the shard's shortlists.

@@ -16,10 +16,8 @@ type Cube struct {
 	Seed uint64
 }
 
-// Stage names the stage.
 func (Cube) Stage() string { return "points" }
 
-// Run draws the points.
 func (c Cube) Run(ctx *task.Context) error {
 	Matrix.Put(ctx, synthetic.Cube(c.N, c.D, c.Seed, 0))
 	return nil
@@ -31,10 +29,8 @@ type Sierpinski struct {
 	Seed uint64
 }
 
-// Stage names the stage.
 func (Sierpinski) Stage() string { return "points" }
 
-// Run draws the points.
 func (s Sierpinski) Run(ctx *task.Context) error {
 	Matrix.Put(ctx, synthetic.Sierpinski(s.N, s.Seed))
 	return nil

@@ -41,10 +41,8 @@ type Row struct {
 	MacroF1          float64 `db:"macro_f1"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "knn_holdouts" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "predict" }
 
 // Run scales both sets of rows as the first, searches and counts the votes.

@@ -19,10 +19,8 @@ type Spec struct {
 	Scaling  scale.Method
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "preprocess" }
 
-// Run scales the rows.
 func (s Spec) Run(ctx *task.Context) error {
 	features, err := s.Features.Load(ctx)
 	if err != nil {

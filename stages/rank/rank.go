@@ -49,10 +49,8 @@ type Row struct {
 	HolmP     *float64 `db:"holm_p"`
 }
 
-// Table implements task.Row.
 func (Row) Table() string { return "rank_methods" }
 
-// Stage implements task.Spec.
 func (Spec) Stage() string { return "rank" }
 
 // Run reads the file, and inserts a row for each method.

@@ -21,7 +21,6 @@ var (
 	Names    = task.NewPort[dataset.Names]("names")
 )
 
-// Spec reduces one data set.
 type Spec struct {
 	Features task.Input[*matrix.Dense]
 	Names    task.Input[dataset.Names]
@@ -39,7 +38,6 @@ type Spec struct {
 	Dissimilarities bool
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "reduce" }
 
 // A job is a spec with its inputs, on the way to its result.

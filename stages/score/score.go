@@ -54,13 +54,10 @@ type Row struct {
 	TiedRows         int      `db:"tied_rows"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "knn_results" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "score" }
 
-// Run counts the votes.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	foldOf := s.FoldOf.Read(in)

@@ -18,7 +18,6 @@ type PairRow struct {
 	PValue        float64  `db:"p_value"`
 }
 
-// Table implements task.Row.
 func (PairRow) Table() string { return "stats_pairs" }
 
 func (s *sheet) pairRows() []PairRow {

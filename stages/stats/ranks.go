@@ -28,7 +28,6 @@ type RankRow struct {
 	NearWorst *int `db:"near_worst"`
 }
 
-// Table implements task.Row.
 func (RankRow) Table() string { return "stats_ranks" }
 
 func (s *sheet) rankRows() []RankRow {

@@ -4,5 +4,4 @@ package stats
 // own, so that no view of a study's statistics takes in its rows.
 type Reduced struct{ Spec }
 
-// Stage implements task.Spec.
 func (Reduced) Stage() string { return "reduced-stats" }

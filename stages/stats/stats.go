@@ -24,7 +24,6 @@ type Scores struct {
 	Summaries task.Input[score.Summaries]
 }
 
-// Stage implements task.Spec.
 func (Spec) Stage() string { return "stats" }
 
 // Run inserts the rows of stats_ranks and stats_pairs.

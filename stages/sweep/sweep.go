@@ -43,10 +43,8 @@ type Row struct {
 	GainSD   *float64 `db:"gain_sd"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "feature_bootstrap_results" }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "feature_bootstrap" }
 
 // Memory allows for two copies of the table, the draws, the scores, and each
@@ -60,7 +58,6 @@ func (s Spec) Memory(ctx *task.Context) (int64, error) {
 	return int64(16*len(m.Data) + samples*(4*m.Cols+16*len(s.Distances)+12*m.Rows*runtime.GOMAXPROCS(0))), nil
 }
 
-// Run scores every sample.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	m := s.Matrix.Read(in)

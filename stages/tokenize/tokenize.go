@@ -12,16 +12,13 @@ import (
 // Text holds the words.
 var Text = task.NewPort[*tokens.Text]("text")
 
-// Spec tokenises one file.
 type Spec struct {
 	Bytes task.Input[[]byte]
 	File  string `json:"-"` // For messages.
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "tokenize" }
 
-// Run splits the text.
 func (s Spec) Run(ctx *task.Context) error {
 	data, err := s.Bytes.Load(ctx)
 	if err != nil {

@@ -19,7 +19,6 @@ type Check struct {
 	K      int                        // The largest that must fit.
 }
 
-// Stage names the stage.
 func (Check) Stage() string { return "check" }
 
 // Run checks the rows, groups and classes.

@@ -28,7 +28,6 @@ type Row struct {
 	Significant  bool    `db:"significant"`
 }
 
-// Table names the row's table.
 func (Row) Table() string { return "knn_verdicts" }
 
 // RankRow is one setting's place.
@@ -44,7 +43,6 @@ type RankRow struct {
 	High      *float64 `db:"score_high"`
 }
 
-// Table names the row's table.
 func (RankRow) Table() string { return "knn_ranks" }
 
 // ConfusionRow is one cell of the best setting's confusion matrix.
@@ -55,7 +53,6 @@ type ConfusionRow struct {
 	N         float64 `db:"n"`
 }
 
-// Table names the row's table.
 func (ConfusionRow) Table() string { return "knn_confusion" }
 
 func (s Spec) insert(ctx *task.Context, label int, f Finding, tried []entrant) {

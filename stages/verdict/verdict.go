@@ -72,10 +72,8 @@ type entrant struct {
 	lists  func() (*knn.Lists, error) // Few settings need their lists.
 }
 
-// Stage names the stage.
 func (Spec) Stage() string { return "verdict" }
 
-// Run judges each label.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	rows := s.DefaultMatrix.Read(in)

@@ -31,7 +31,6 @@ const (
 	Degree          Method = "degree" // Each column's powers, up to its polynomial's degree.
 )
 
-// Names returns the name of every method.
 func Names() (names []string) {
 	for _, m := range []Method{PCA, Loadings, Factors, Cluster, ClusterSpearman, MDS, MDSClassical, MDSNonMetric, Forward, Backward, Exhaustive, Pareto, Degree} {
 		names = append(names, string(m))

@@ -27,7 +27,6 @@ var ErrLostBlob = errors.New("a stored output is missing or damaged")
 // Digest is the SHA-256 of some bytes, in hexadecimal.
 type Digest string
 
-// Sum returns the digest of data.
 func Sum(data []byte) Digest {
 	sum := sha256.Sum256(data)
 	return Digest(hex.EncodeToString(sum[:]))

@@ -153,7 +153,6 @@ func (u *Units) MarshalBinary() ([]byte, error) {
 	return packed.Append(packed.Append(nil, []int64{int64(u.Count)}), u.Of), nil
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (u *Units) UnmarshalBinary(data []byte) error {
 	r := packed.Reader{Data: data}
 	count, of := packed.Read[int64](&r), packed.Read[int32](&r)

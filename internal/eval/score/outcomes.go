@@ -68,7 +68,6 @@ func (o Outcomes) MarshalBinary() ([]byte, error) {
 
 var errDamaged = errors.New("score: the stored outcomes are damaged")
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (o *Outcomes) UnmarshalBinary(data []byte) error {
 	*o = nil
 	for len(data) > 0 {

@@ -42,7 +42,6 @@ type Table struct {
 	texts         textSource // Nil where the file holds only binary numbers.
 }
 
-// Column describes one column of a table.
 type Column struct {
 	Name    string // Its number from 1, where the file gives none.
 	Kind    Kind
@@ -95,7 +94,6 @@ type Cell struct {
 // A textSource gives the cells of the listed columns as the file spells them.
 type textSource func(columns []int) [][]string
 
-// Rows returns the number of rows.
 func (t *Table) Rows() int { return t.Numbers.Rows }
 
 // SourceRow returns the number under which an editor shows row i.

@@ -66,7 +66,6 @@ func (t *Text) MarshalBinary() ([]byte, error) {
 	return data, nil
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (t *Text) UnmarshalBinary(data []byte) error {
 	words, data, _ := bytes.Cut(data, []byte("\n"))
 	*t = Text{Words: strings.Split(string(words), " "), IDs: make([]int32, 0, len(data))}

@@ -40,7 +40,6 @@ func (m *Dense) Row(i int) []float64 {
 	return m.Data[i*m.Cols : (i+1)*m.Cols : (i+1)*m.Cols]
 }
 
-// At returns the cell in row i and column j.
 func (m *Dense) At(i, j int) float64 { return m.Data[i*m.Cols+j] }
 
 // Column returns a copy of column j.
@@ -86,7 +85,6 @@ func (m *Dense) MarshalBinary() ([]byte, error) {
 	return packed.Append(data, m.Data), nil
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (m *Dense) UnmarshalBinary(data []byte) error {
 	r := packed.Reader{Data: data}
 	shape, cells := packed.Read[int64](&r), packed.Read[float64](&r)

@@ -40,7 +40,6 @@ type Claim struct {
 	IsForeign         bool
 }
 
-// ReadAttribute reads a run of attribute.
 func ReadAttribute(ctx context.Context, run Run) (Attribute, error) {
 	r := &reader{Run: run, ctx: ctx}
 	a := one[Attribute](r, "attribute")

@@ -44,7 +44,6 @@ type ColumnPair struct {
 	Share         float64
 }
 
-// ReadClassify reads a run of classify.
 func ReadClassify(ctx context.Context, run Run) (Classify, error) {
 	r := &reader{Run: run, ctx: ctx}
 	c := one[Classify](r, "classify")

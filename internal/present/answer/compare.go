@@ -72,7 +72,6 @@ type KeptColumn struct {
 	Name    string
 }
 
-// ReadCompare reads a run of compare.
 func ReadCompare(ctx context.Context, run Run) (Compare, error) {
 	r := &reader{Run: run, ctx: ctx}
 	c := one[Compare](r, "compare")

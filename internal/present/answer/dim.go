@@ -27,7 +27,6 @@ type Estimate struct {
 	Note      string // Why it is undefined, or a warning.
 }
 
-// ReadDimension reads a run of dim.
 func ReadDimension(ctx context.Context, run Run) (Dimension, error) {
 	r := &reader{Run: run, ctx: ctx}
 	d := one[Dimension](r, "dim")

@@ -26,14 +26,12 @@ type RankedMethod struct {
 	Alpha, FriedmanP, CriticalDifference float64
 }
 
-// ReadRank reads a run of rank.
 func ReadRank(ctx context.Context, run Run) (Rank, error) {
 	r := &reader{Run: run, ctx: ctx}
 	methods := some[RankedMethod](r, "rank")
 	return methods, r.err
 }
 
-// Table lists the methods.
 func (r Rank) Table() *render.Table {
 	table := render.NewTable("method", "mean_rank", "friedman_p", "critical_difference", "tied_with_best", "wilcoxon_p", "holm_p", "mean_score")
 	for _, m := range r {

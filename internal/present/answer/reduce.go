@@ -27,7 +27,6 @@ type Summary struct {
 	More   int // The rows that are left out.
 }
 
-// ReadReduce reads a run of reduce.
 func ReadReduce(ctx context.Context, run Run) (Reduce, error) {
 	r := &reader{Run: run, ctx: ctx}
 	found := one[Reduce](r, "reduce")

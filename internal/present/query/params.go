@@ -39,7 +39,6 @@ func (p Params) String() string {
 	return strings.Join(assignments, ", ")
 }
 
-// Type names the flag's value in help texts.
 func (Params) Type() string { return "name=value" }
 
 // Check returns an error if a parameter is not among the known ones.

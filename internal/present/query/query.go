@@ -45,7 +45,6 @@ func Open(path string) (*DB, error) {
 	return db, nil
 }
 
-// Close closes the connection.
 func (db *DB) Close() error { return db.conn.Close() }
 
 // Query runs one statement. Its parameters are NULL unless params sets them, and

@@ -21,7 +21,6 @@ const (
 // FormatNames returns the names that Set reads, indexed by Format.
 func FormatNames() []string { return []string{"table", "csv", "json", "markdown", "latex"} }
 
-// String returns the format's name.
 func (f Format) String() string { return FormatNames()[f] }
 
 // Set reads a format's name, in any letter case.
@@ -34,7 +33,6 @@ func (f *Format) Set(name string) error {
 	return nil
 }
 
-// Type names the flag's value in help texts.
 func (Format) Type() string { return "format" }
 
 // Extension returns the usual end of a file's name, with its dot.

@@ -32,7 +32,6 @@ type Cell struct {
 // Null returns the cell of an undefined value.
 func Null() Cell { return Cell{} }
 
-// Int returns an integer cell.
 func Int[T ~int | ~int32 | ~int64](v T) Cell { return Cell{kind: kindInt, integer: int64(v)} }
 
 // Real returns a real cell. NaN is null, as it is in SQLite.
@@ -59,7 +58,6 @@ func Bool(v bool) Cell {
 	return Int(0)
 }
 
-// Text returns a text cell.
 func Text(v string) Cell { return Cell{kind: kindText, text: v} }
 
 // Float returns the value of a real cell.
@@ -102,7 +100,6 @@ func (t *Table) Add(cells ...Cell) {
 	t.Rows = append(t.Rows, cells)
 }
 
-// Write writes the table in the given format.
 func (t *Table) Write(w io.Writer, format Format) error {
 	if format.ForPrograms() {
 		return Stream(w, format, t.Columns, slices.Values(t.Rows))

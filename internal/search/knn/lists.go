@@ -50,7 +50,6 @@ func (l *Lists) clear() {
 	}
 }
 
-// Queries returns the number of queries.
 func (l *Lists) Queries() int { return len(l.nearest) / l.Depth }
 
 // head returns up to k of a query's nearest rows, sharing the memory of l.
@@ -126,7 +125,6 @@ func (l *Lists) MarshalBinary() ([]byte, error) {
 	return packed.Append(packed.Append(packed.Append(data, l.nearest), l.tieStart), l.ties), nil
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (l *Lists) UnmarshalBinary(data []byte) error {
 	r := packed.Reader{Data: data}
 	head := packed.Read[float64](&r)

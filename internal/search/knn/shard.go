@@ -115,7 +115,6 @@ func (p *pass) merge(work *meter, shards []Shard, o Options) (merged band, err e
 	return merged, err
 }
 
-// MarshalBinary returns the part's bytes.
 func (p *Part) MarshalBinary() (data []byte, err error) {
 	for _, lists := range p.lists {
 		data = packed.Append(packed.Append(data, lists.Entries), lists.Limits)
@@ -123,7 +122,6 @@ func (p *Part) MarshalBinary() (data []byte, err error) {
 	return data, nil
 }
 
-// UnmarshalBinary reads what MarshalBinary wrote.
 func (p *Part) UnmarshalBinary(data []byte) error {
 	r := packed.Reader{Data: data}
 	for p.lists = nil; len(r.Data) > 0 && r.Err == nil; {

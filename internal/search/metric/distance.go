@@ -68,7 +68,6 @@ func Parse(name string) (Distance, error) {
 	}
 }
 
-// String returns the canonical name.
 func (d Distance) String() string {
 	switch {
 	case d.Family != FamilyLp:
@@ -87,7 +86,6 @@ func (d Distance) Exponent() *float64 {
 	return &d.P
 }
 
-// MarshalText returns the canonical name.
 func (d Distance) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // UnmarshalText reads what Parse reads.

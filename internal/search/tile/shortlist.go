@@ -33,13 +33,10 @@ type Entry uint64
 // Vacant fills the end of a list. It sorts after every candidate.
 const Vacant Entry = 0x7fc00000_ffffffff
 
-// NewEntry returns the entry of a row.
 func NewEntry(v Value, row int32) Entry { return Entry(v)<<32 | Entry(row) }
 
-// Value returns the candidate's estimate.
 func (e Entry) Value() Value { return Value(e >> 32) }
 
-// Row returns the candidate's row.
 func (e Entry) Row() int32 { return int32(e) }
 
 // An Offer proposes an entry for a list.

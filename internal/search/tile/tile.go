@@ -41,7 +41,6 @@ type Hits [Side * Side / 64]uint64
 // Lanes returns the bits of one row.
 func (h *Hits) Lanes(row int) uint16 { return uint16(h[row/4%len(h)] >> (row % 4 * Side)) }
 
-// ClearRow clears the bits of one row.
 func (h *Hits) ClearRow(row int) { h[row/4%len(h)] &^= (1<<Side - 1) << (row % 4 * Side) }
 
 // Rows returns a bit for each row that has any.

@@ -45,7 +45,6 @@ func Bytes[T Number](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
 }
 
-// Append appends values to data.
 func Append[T Number](data []byte, values []T) []byte {
 	return append(binary.LittleEndian.AppendUint64(data, uint64(len(values))), Bytes(values)...)
 }

@@ -16,7 +16,6 @@ import (
 	"whichnorm/internal/search/metric"
 )
 
-// Kind is a kind of scaling.
 type Kind int
 
 // The kinds. The last two start from the first's solution.

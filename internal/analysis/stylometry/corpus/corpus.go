@@ -109,7 +109,6 @@ func commoner(countA, countB float64, a, b string) int {
 	return strings.Compare(a, b)
 }
 
-// Build makes the table.
 func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, error) {
 	all := slices.Concat(known, unknown)
 	profiles := make([]Profile, len(all))

@@ -20,7 +20,6 @@ type Value struct {
 	attributes []Field
 }
 
-// Field is a named value.
 type Field struct {
 	Name  string
 	Value *Value
@@ -39,7 +38,6 @@ func (v *Value) Attribute(name string) *Value {
 	return null
 }
 
-// Len returns the number of elements.
 func (v *Value) Len() int { return len(v.Numbers) + len(v.Strings) + len(v.Items) }
 
 // Is reports whether data starts as an R save file does.
