@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"math"
+	"os"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/cache/store"
-	"whichnorm/internal/present/render"
+	"whichnorm/internal/present/answer"
 	"whichnorm/pipeline"
 )
 
@@ -51,49 +50,17 @@ A terminal gets a summary for each column. --all, CSV and JSON list every value.
 	return command
 }
 
-// movement is one change, with its task.
-type movement struct {
-	study string
-	task  *pipeline.TaskDiff
-	store.Change
-}
-
-// amount returns after less before, or NaN where either is no number.
-func (m movement) amount() float64 { return number(m.After) - number(m.Before) }
-
-func number(value any) float64 {
-	switch value := value.(type) {
-	case int64:
-		return float64(value)
-	case float64:
-		return value
-	}
-	return math.NaN()
-}
-
-func valueCell(value any) render.Cell {
-	switch value := value.(type) {
-	case nil:
-		return render.Null()
-	case int64:
-		return render.Int(value)
-	case float64:
-		return render.Real(value)
-	}
-	return render.Text(fmt.Sprint(value))
-}
-
 func (a *app) diff(ctx context.Context, pairs []runPair, listAll bool) error {
-	var movements []movement
+	var movements answer.Diff
 	for _, pair := range pairs {
 		diffs, err := pipeline.Diff(ctx, pair.before.stored(), pair.after.stored())
 		if err != nil {
 			return err
 		}
 		count := len(movements)
-		for i := range diffs {
-			for _, change := range diffs[i].Changes {
-				movements = append(movements, movement{cmp.Or(pair.after.Study, pair.before.Study), &diffs[i], change})
+		for _, task := range diffs {
+			for _, change := range task.Changes {
+				movements = append(movements, answer.Movement{Study: cmp.Or(pair.after.Study, pair.before.Study), Stage: task.Stage, Task: task.Name, Causes: task.Causes, Change: change})
 			}
 		}
 		a.notef("%s -> %s: %d differences", pair.before, pair.after, len(movements)-count)
@@ -103,53 +70,144 @@ func (a *app) diff(ctx context.Context, pairs []runPair, listAll bool) error {
 		_, err := fmt.Fprintln(a.stdout, "No result moved.")
 		return err
 	case listAll:
-		return a.print(listMovements(movements))
+		return a.print(movements.Table())
 	}
-	if err := a.print(summarizeMovements(movements)); err != nil {
+	if err := a.print(movements.Summary()); err != nil {
 		return err
 	}
 	fmt.Fprintln(a.stdout)
-	return a.print(countCauses(movements))
+	return a.print(movements.Causes())
 }
 
-func listMovements(movements []movement) *render.Table {
-	table := render.NewTable("study", "stage", "name", "table", "row", "column", "kind", "before", "after", "change", "cause")
-	table.Context = []string{"study", "stage", "table", "kind", "cause"}
-	for _, m := range movements {
-		table.Add(render.Text(m.study), render.Text(m.task.Stage), render.Text(m.task.Name), render.Text(m.Table), render.Text(m.Row), render.Text(m.Column),
-			render.Text(string(m.Kind)), valueCell(m.Before), valueCell(m.After), render.Real(m.amount()), render.Text(strings.Join(m.task.Causes, "; ")))
-	}
-	return table
+// side is a run that diff was asked about. Without a Run it stands for a study that
+// its database lacks.
+type side struct {
+	store.Run
+	store *store.Store
+	path  string
 }
 
-// summarizeMovements gives each column one line, with its largest move.
-func summarizeMovements(movements []movement) *render.Table {
-	groups := make(map[[3]string][]movement)
-	for _, m := range movements {
-		key := [3]string{m.study, m.Table, cmp.Or(m.Column, "(rows "+string(m.Kind)+")")}
-		groups[key] = append(groups[key], m)
+func (s side) stored() pipeline.StoredRun { return pipeline.StoredRun{Store: s.store, Run: s.ID} }
+
+func (s side) String() string {
+	if s.ID == 0 {
+		return "nothing in " + s.path
+	} else if !s.Complete {
+		return fmt.Sprintf("unfinished run %d (%s) of %s", s.ID, s.Study, s.path)
 	}
-	table := render.NewTable("study", "table", "column", "count", "largest change", "from", "to", "at")
-	table.Title, table.Context = "What moved (--all lists every value)", []string{"study"}
-	for _, key := range slices.SortedFunc(maps.Keys(groups), func(a, b [3]string) int { return slices.Compare(a[:], b[:]) }) {
-		m := slices.MaxFunc(groups[key], func(a, b movement) int { return cmp.Compare(math.Abs(a.amount()), math.Abs(b.amount())) })
-		table.Add(render.Text(key[0]), render.Text(key[1]), render.Text(key[2]), render.Int(len(groups[key])),
-			render.Real(m.amount()), valueCell(m.Before), valueCell(m.After), render.Text(strings.TrimSpace(m.task.Name+" "+m.Row)))
-	}
-	return table
+	return fmt.Sprintf("run %d (%s) of %s", s.ID, s.Study, s.path)
 }
 
-func countCauses(movements []movement) *render.Table {
-	counts := make(map[string]int)
-	for _, m := range movements {
-		for _, cause := range m.task.Causes {
-			counts[cause]++
+type runPair struct{ before, after side }
+
+// openStores opens each database once.
+type openStores struct {
+	main string
+	open map[string]*store.Store
+}
+
+func (o openStores) close() {
+	for _, s := range o.open {
+		s.Close()
+	}
+}
+
+// runs returns a database's runs that have ended, oldest first.
+func (o openStores) runs(path string) (sides []side, err error) {
+	if o.open[path] == nil {
+		s, err := store.OpenReader(path)
+		if err != nil {
+			return nil, err
+		}
+		o.open[path] = s
+	}
+	runs, err := o.open[path].Runs()
+	for _, run := range runs {
+		sides = append(sides, side{run, o.open[path], path})
+	}
+	if err == nil && len(sides) == 0 {
+		err = fmt.Errorf("%s: no run has ended yet", path)
+	}
+	return sides, err
+}
+
+func currentOf(runs []side) []side {
+	return slices.DeleteFunc(slices.Clone(runs), func(s side) bool { return !s.Current })
+}
+
+// find returns the runs that an argument names: one, unless it is a database.
+func (o openStores) find(argument string) (found []side, database bool, err error) {
+	runs, err := o.runs(o.main)
+	for _, run := range runs {
+		if strconv.FormatInt(run.ID, 10) == argument || run.Current && run.Study == argument {
+			return []side{run}, false, nil
 		}
 	}
-	table := render.NewTable("cause", "differences")
-	table.Title = "Why"
-	for _, cause := range slices.Sorted(maps.Keys(counts)) {
-		table.Add(render.Text(cause), render.Int(counts[cause]))
+	if _, missing := os.Stat(argument); missing == nil {
+		runs, err = o.runs(argument)
+		return currentOf(runs), true, err
+	} else if err != nil {
+		return nil, false, fmt.Errorf("%s is no file, and %w", argument, err)
 	}
-	return table
+	return nil, false, usageErrorf("%q is no database, and no run or study of %s; whichnorm sql 'SELECT id, study, started FROM runs' lists those", argument, o.main)
+}
+
+func (o openStores) pairs(args []string) ([]runPair, error) {
+	if len(args) == 0 {
+		runs, err := o.runs(o.main)
+		if err != nil {
+			return nil, err
+		}
+		return o.withPrevious(runs[len(runs)-1])
+	}
+	before, beforeIsDatabase, err := o.find(args[0])
+	if err != nil {
+		return nil, err
+	}
+	if len(args) == 1 && !beforeIsDatabase && before[0].Current {
+		return o.withPrevious(before[0])
+	}
+	after, afterIsDatabase, err := o.find(append(args, o.main)[1])
+	if err != nil {
+		return nil, err
+	}
+	if !beforeIsDatabase && !afterIsDatabase {
+		return []runPair{{before[0], after[0]}}, nil
+	}
+	// A run is compared with its own study alone, and two databases in all of theirs.
+	var pairs []runPair
+	for _, run := range before {
+		if other := namesake(after, run.Study); other.ID != 0 || afterIsDatabase {
+			pairs = append(pairs, runPair{run, other})
+		}
+	}
+	for _, run := range after {
+		if other := namesake(before, run.Study); other.ID == 0 && beforeIsDatabase {
+			pairs = append(pairs, runPair{other, run})
+		}
+	}
+	return pairs, nil
+}
+
+func namesake(runs []side, study string) side {
+	if i := slices.IndexFunc(runs, func(s side) bool { return s.Study == study }); i >= 0 {
+		return runs[i]
+	}
+	return side{store: runs[0].store, path: runs[0].path}
+}
+
+// withPrevious pairs a run with its study's last complete one before it or, if there is
+// none, with the last of the same name, such as that of another label.
+func (o openStores) withPrevious(after side) ([]runPair, error) {
+	runs, err := o.runs(o.main)
+	if err != nil {
+		return nil, err
+	}
+	earlier := slices.DeleteFunc(runs, func(s side) bool { return s.ID >= after.ID || s.Name != after.Name || !s.Complete })
+	slices.Reverse(earlier)
+	if len(earlier) > 0 {
+		sameStudy := slices.IndexFunc(earlier, func(s side) bool { return s.Study == after.Study })
+		return []runPair{{earlier[max(sameStudy, 0)], after}}, nil
+	}
+	return nil, fmt.Errorf("%s has no earlier run of %s to compare with; name two runs, studies or databases", o.main, after.Study)
 }
