@@ -71,17 +71,17 @@ func addOuter(isa vector.ISA) {
 	k.End()
 }
 
-// dots sums eight strands, and then adds their halves until one number is left.
+// dots keeps eight partial sums, and then adds their halves until one number is left.
 func dots(isa vector.ISA) {
 	k := begin(isa, "dots")
 	both := k.Vectors(2)
-	low, high, strands := both[0], both[1], both[:64/isa.Bytes]
+	low, high, partials := both[0], both[1], both[:64/isa.Bytes]
 	k.eachRow(func() {
 		for j, v := range k.row {
-			if j < len(strands) {
-				VMULPD(k.cells(j), v, strands[j])
+			if j < len(partials) {
+				VMULPD(k.cells(j), v, partials[j])
 			} else {
-				VFMADD231PD(k.cells(j), v, strands[j%len(strands)])
+				VFMADD231PD(k.cells(j), v, partials[j%len(partials)])
 			}
 		}
 		if isa.Wide() {

@@ -13,7 +13,7 @@ import (
 
 const gapBytes = 24 // Two squared differences and a tag.
 
-func main() { vector.Generate(labelKernel, squareKernel, siftKernel) }
+func main() { vector.Generate(labelKernel, squareKernel, markOutsideKernel) }
 
 // labelKernel gives each slope a lane, which keeps its three least keys in order.
 func labelKernel(isa vector.ISA) {
@@ -114,9 +114,9 @@ func squareKernel(isa vector.ISA) {
 	f.End()
 }
 
-// siftKernel sets a bit for each row that is outside a window, sixteen at a time.
-func siftKernel(isa vector.ISA) {
-	f := vector.Begin(isa, "sift", "func(outside *uint64, us, vs *float32, sixteens int, window *float32)")
+// markOutsideKernel sets a bit for each row that is outside a window, sixteen at a time.
+func markOutsideKernel(isa vector.ISA) {
+	f := vector.Begin(isa, "markOutside", "func(outside *uint64, us, vs *float32, sixteens int, window *float32)")
 	outside, us, vs := vector.Param("outside"), vector.Param("us"), vector.Param("vs")
 	sixteens, window := vector.Param("sixteens"), vector.Param("window")
 	slope, floor, ceiling, sum := f.Vectors(2), f.Vectors(2), f.Vectors(2), f.Vectors(2)

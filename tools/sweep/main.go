@@ -4,7 +4,7 @@ package main
 
 import "whichnorm/tools/internal/vector"
 
-// turns is the number of vectors of pairs in a tile.
-const turns = 4
+// rotations is the number of vectors of pairs in a tile.
+const rotations = 4
 
-func main() { vector.Generate(raise, fold) }
+func main() { vector.Generate(raise, accumulate) }

@@ -12,16 +12,16 @@ func raise(isa vector.ISA) {
 	f := vector.Begin(isa, "raise", "func(terms *float32, a, b *float64, columns int, power *float32, squarings int)")
 	terms, a, b := vector.Param("terms"), vector.Param("a"), vector.Param("b")
 	power, squarings := vector.Param("power"), vector.Param("squarings")
-	gaps, top, u, v := f.Vectors(turns), f.Vector(), f.Vector(), f.Vector()
+	gaps, top, u, v := f.Vectors(rotations), f.Vector(), f.Vector(), f.Vector()
 	table := term.LoadTable(f, power)
 	afterTable := func(i int) operand.Op { return f.Constant(vector.At(power, term.TableBytes+i*vector.ConstantBytes)) }
 	abs, least, greatest := afterTable(0), afterTable(1), afterTable(2)
 	vector.Repeat("column", vector.Param("columns"), func() {
-		for turn, gap := range gaps {
+		for rotation, gap := range gaps {
 			build.VMOVUPD(vector.At(a, 0), gap)
 			build.VMOVUPD(vector.At(a, isa.Bytes), u)
-			build.VSUBPD(vector.At(b, 8*turn), gap, gap)
-			build.VSUBPD(vector.At(b, isa.Bytes+8*turn), u, u)
+			build.VSUBPD(vector.At(b, 8*rotation), gap, gap)
+			build.VSUBPD(vector.At(b, isa.Bytes+8*rotation), u, u)
 			f.Narrow(gap, u)
 			build.VANDPS(abs, gap, gap)
 		}
@@ -38,10 +38,10 @@ func raise(isa vector.ISA) {
 			}
 		})
 		build.Label("store")
-		for turn, gap := range gaps {
-			build.VMOVUPS(gap, vector.At(terms, turn*isa.Bytes))
+		for rotation, gap := range gaps {
+			build.VMOVUPS(gap, vector.At(terms, rotation*isa.Bytes))
 		}
-		vector.Advance(terms, turns*isa.Bytes)
+		vector.Advance(terms, rotations*isa.Bytes)
 		vector.Advance(a, 4*isa.Bytes)
 		vector.Advance(b, 4*isa.Bytes)
 	})

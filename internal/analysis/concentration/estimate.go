@@ -16,7 +16,7 @@ import (
 // A pass is what the threads of one estimate share.
 type pass struct {
 	rows       *matrix.Dense
-	framed     *matrix.Dense
+	scaled     *matrix.Dense
 	norms      []*norm
 	dimensions []int
 }
@@ -25,11 +25,11 @@ type pass struct {
 // distance that the kernels cannot estimate on these rows.
 func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distance, dimensions []int, o Options) ([][]summary, error) {
 	estimates := make([][]summary, len(distances))
-	framed, logScale := frame(rows, dimensions[0])
-	if framed == nil {
+	scaled, logScale := rescale(rows, dimensions[0])
+	if scaled == nil {
 		return estimates, nil
 	}
-	p := &pass{rows: rows, framed: framed, dimensions: dimensions}
+	p := &pass{rows: rows, scaled: scaled, dimensions: dimensions}
 	// A small power makes much of a gap that is too small for the kernels.
 	tiny := sync.OnceValue(func() bool { return hasGapBelow(ctx, rows, math.Ldexp(1, term.LeastGapLog-logScale)) })
 	summaries := make([]summary, len(distances)*len(dimensions))
@@ -74,9 +74,9 @@ func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distan
 	return estimates, ctx.Err()
 }
 
-// frame scales the rows by 2^logScale, which rounds nothing, and pads them to
+// rescale scales the rows by 2^logScale, which rounds nothing, and pads them to
 // whole blocks. It returns nil where no one scale suits the first columns and all.
-func frame(rows *matrix.Dense, first int) (framed *matrix.Dense, logScale int) {
+func rescale(rows *matrix.Dense, first int) (scaled *matrix.Dense, logScale int) {
 	least, spans := slices.Clone(rows.Row(0)), slices.Clone(rows.Row(0))
 	for i := range rows.Rows {
 		for j, x := range rows.Row(i) {
@@ -97,16 +97,16 @@ func frame(rows *matrix.Dense, first int) (framed *matrix.Dense, logScale int) {
 	_, exponent := math.Frexp(widest)
 	logScale = term.WidestGapLog - exponent
 	scale := math.Ldexp(1, logScale)
-	framed = matrix.New((rows.Rows+lanes-1)/lanes*lanes, rows.Cols)
+	scaled = matrix.New((rows.Rows+lanes-1)/lanes*lanes, rows.Cols)
 	for i := range rows.Rows {
-		out := framed.Row(i)
+		out := scaled.Row(i)
 		for j, x := range rows.Row(i) {
 			if spans[j] > 0 { // A constant could overflow.
 				out[j] = x * scale
 			}
 		}
 	}
-	return framed, logScale
+	return scaled, logScale
 }
 
 // hasGapBelow reports whether two cells of a column differ, but by less than bound.

@@ -45,8 +45,8 @@ type tally struct {
 // firstRow, at lanes*row + lane. Only a pair whose row is below its lane counts.
 type tile struct{ firstLane, endLane, firstRow, height int }
 
-// fillIdle sets the cells that do not count.
-func (t tile) fillIdle(sums []float64, value float64) {
+// fillUnused sets the cells that do not count.
+func (t tile) fillUnused(sums []float64, value float64) {
 	used := t.endLane - t.firstLane
 	if used == lanes && t.firstRow+t.height <= t.firstLane {
 		return
@@ -83,7 +83,7 @@ func (w *worker) sumsOf(norm int) []float64 { return w.sums[norm*tileRows*lanes:
 func (w *worker) visitBlock(ctx context.Context, first int) []moments {
 	w.firstLane, w.endLane = first, min(first+lanes, w.rows.Rows)
 	for lane := range lanes {
-		for j, x := range w.framed.Row(first + lane) {
+		for j, x := range w.scaled.Row(first + lane) {
 			w.block[j*lanes+lane] = x
 		}
 	}
@@ -126,7 +126,7 @@ func (w *worker) addColumns(from, columns int) {
 	for row := 0; row < w.height; row += step {
 		pairs := min(step, w.height-row) * lanes
 		gaps := w.gaps[:pairs*columns]
-		w.fillGaps(gaps, w.block[from*lanes:][:columns*lanes], w.framed.Data[(w.firstRow+row)*w.framed.Cols+from:], w.framed.Cols)
+		w.fillGaps(gaps, w.block[from*lanes:][:columns*lanes], w.scaled.Data[(w.firstRow+row)*w.scaled.Cols+from:], w.scaled.Cols)
 		for i, n := range w.norms {
 			w.addTerms(n, w.sumsOf(i)[row*lanes:][:pairs], gaps)
 		}
@@ -136,16 +136,16 @@ func (w *worker) addColumns(from, columns int) {
 // count adds one norm's tile, summed over d columns, to its tally.
 func (w *worker) count(norm, d int, t *tally) {
 	n, sums := w.norms[norm], w.sumsOf(norm)
-	w.fillIdle(sums, sums[w.endLane-1-w.firstLane])
+	w.fillUnused(sums, sums[w.endLane-1-w.firstLane])
 	least, greatest := w.boundsOf(sums)
 	t.least, t.greatest = min(t.least, least), max(t.greatest, greatest)
 	lost := 2 * float64(d) * n.lost
 	near, far := (t.least+lost)*(1+3*sumError), t.greatest*(1-3*sumError)-lost
 	if least <= near || greatest >= far {
-		w.settle(norm, d, t, near, far)
+		w.measureExtremes(norm, d, t, near, far)
 	}
 
-	w.fillIdle(sums, 0)
+	w.fillUnused(sums, 0)
 	if excess := greatest * t.factor / n.ceiling; excess > 1+0x1p-50 {
 		shrink := math.Pow(excess, -1/n.degree)
 		for lane := range lanes {
@@ -166,8 +166,8 @@ func (w *worker) count(norm, d int, t *tally) {
 	w.addMoments(n, &t.totals, roots, 1)
 }
 
-// settle measures exactly the pairs that could be the nearest or the farthest.
-func (w *worker) settle(norm, d int, t *tally, near, far float64) {
+// measureExtremes measures exactly the pairs that could be the nearest or the farthest.
+func (w *worker) measureExtremes(norm, d int, t *tally, near, far float64) {
 	var key [1]metric.Key
 	for i, sum := range w.sumsOf(norm) {
 		if sum > near && sum < far {

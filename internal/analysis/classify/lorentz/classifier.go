@@ -13,7 +13,6 @@ import (
 // A Metric is the sign of the second column's term in a squared distance.
 type Metric float64
 
-// The metrics.
 const (
 	Lorentzian Metric = -1 // sqrt|a²Δᵢ² - b²Δⱼ²|
 	Euclidean  Metric = 1  // The control.
@@ -73,7 +72,7 @@ func (c Classifier) LeaveOneOut(ctx context.Context, compressions []Compression)
 }
 
 func (c Classifier) curves(ctx context.Context, path cpu.Path, queries holdout.Rows, leaveOut bool, compressions []Compression) ([]Curve, error) {
-	bands, laneOf, lanes := c.bands(compressions)
+	batches, laneOf, lanes := c.batches(compressions)
 	curves, counts := make([]Curve, len(compressions)), make([]int, len(compressions)*len(c.Pairs))
 	for i := range curves {
 		curves[i] = counts[i*len(c.Pairs):][:len(c.Pairs)]
@@ -82,11 +81,11 @@ func (c Classifier) curves(ctx context.Context, path cpu.Path, queries holdout.R
 	for k, pair := range c.Pairs {
 		planes[k] = newPlane(c.Train, pair)
 	}
-	siftAbove := fewRows
+	filterAbove := fewRows
 	if c.Metric == Euclidean && len(compressions) > laneBlock {
-		siftAbove = veryFewRows
+		filterAbove = veryFewRows
 	}
-	poll, sieve := NewPoll(c.Train.Classes), newSieve(path, c.Train, siftAbove)
+	poll, filter := NewPoll(c.Train.Classes), newFilter(path, c.Train, filterAbove)
 	// The odd stride spreads a slope's labels over the processor's cache.
 	stride := lanes + 8
 	labels := make([]uint64, len(c.Pairs)*stride)
@@ -95,15 +94,15 @@ func (c Classifier) curves(ctx context.Context, path cpu.Path, queries holdout.R
 			return nil, err
 		}
 		if leaveOut {
-			sieve.admit(func(row int) bool { return c.Train.Units[row] != c.Train.Units[q] })
+			filter.setVoters(func(row int) bool { return c.Train.Units[row] != c.Train.Units[q] })
 		}
-		if sieve.voterCount == 0 {
+		if filter.voterCount == 0 {
 			continue
 		}
 		for k, pair := range c.Pairs {
-			sieve.centre(planes[k], queries.At(q, pair.I), queries.At(q, pair.J))
-			for _, b := range bands {
-				label(path, labels[k*stride+b.firstLane:], b.slopes, sieve.candidates(b.slopes[0], b.slopes[len(b.slopes)-1]), &sieve.masks)
+			filter.setQuery(planes[k], queries.At(q, pair.I), queries.At(q, pair.J))
+			for _, b := range batches {
+				label(path, labels[k*stride+b.firstLane:], b.slopes, filter.candidates(b.slopes[0], b.slopes[len(b.slopes)-1]), &filter.masks)
 			}
 		}
 		for i, curve := range curves {
@@ -113,20 +112,20 @@ func (c Classifier) curves(ctx context.Context, path cpu.Path, queries holdout.R
 	return curves, nil
 }
 
-// A band is neighbouring slopes, which share their candidates for the three nearest rows.
-type band struct {
+// A batch is neighbouring slopes, which share their candidates for the three nearest rows.
+type batch struct {
 	slopes    []float64 // Rising, and padded with the last to a multiple of laneBlock.
 	firstLane int
 }
 
-// bands gives each compression a lane in a band. Its slope is ±(b/a)².
-func (c Classifier) bands(compressions []Compression) (bands []band, laneOf []int, lanes int) {
+// batches gives each compression a lane in a batch. Its slope is ±(b/a)².
+func (c Classifier) batches(compressions []Compression) (batches []batch, laneOf []int, lanes int) {
 	slopes, order := make([]float64, len(compressions)), make([]int, len(compressions))
 	for i, compression := range compressions {
 		slopes[i] = float64(c.Metric) * float64(compression.B*compression.B) / float64(compression.A*compression.A)
 	}
 	floats.Argsort(slopes, order)
-	// Narrow bands have fewer candidates, but each costs a pass over the rows.
+	// Narrow batches have fewer candidates, but each costs a pass over the rows.
 	width := laneBlock
 	switch {
 	case c.Train.Rows <= fewRows:
@@ -139,14 +138,14 @@ func (c Classifier) bands(compressions []Compression) (bands []band, laneOf []in
 	laneOf = make([]int, len(compressions))
 	for from := 0; from < len(slopes); from += width {
 		to := min(from+width, len(slopes))
-		b := band{slices.Clone(slopes[from:to]), lanes}
+		b := batch{slices.Clone(slopes[from:to]), lanes}
 		for len(b.slopes)%laneBlock != 0 {
 			b.slopes = append(b.slopes, slopes[to-1])
 		}
 		for i, compression := range order[from:to] {
 			laneOf[compression] = lanes + i
 		}
-		bands, lanes = append(bands, b), lanes+len(b.slopes)
+		batches, lanes = append(batches, b), lanes+len(b.slopes)
 	}
-	return bands, laneOf, lanes
+	return batches, laneOf, lanes
 }

@@ -11,7 +11,7 @@ func labelAVX2(labels *uint64, slopes *float64, lanes int, gaps *float64, count 
 func squareAVX2(squares *float32, column *float64, eights int, centre float64)
 
 //go:noescape
-func siftAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+func markOutsideAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
 
 //go:noescape
 func labelAVX512(labels *uint64, slopes *float64, lanes int, gaps *float64, count int, masks *uint64)
@@ -20,4 +20,4 @@ func labelAVX512(labels *uint64, slopes *float64, lanes int, gaps *float64, coun
 func squareAVX512(squares *float32, column *float64, eights int, centre float64)
 
 //go:noescape
-func siftAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+func markOutsideAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)

@@ -102,9 +102,9 @@ rows:
 	VZEROUPPER
 	RET
 
-// func siftAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+// func markOutsideAVX2(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
 // Requires: AVX, FMA3
-TEXT ·siftAVX2(SB), NOSPLIT, $0-40
+TEXT ·markOutsideAVX2(SB), NOSPLIT, $0-40
 	MOVQ         outside+0(FP), AX
 	MOVQ         us+8(FP), CX
 	MOVQ         vs+16(FP), DX
@@ -340,9 +340,9 @@ rows:
 	VZEROUPPER
 	RET
 
-// func siftAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
+// func markOutsideAVX512(outside *uint64, us *float32, vs *float32, sixteens int, window *float32)
 // Requires: AVX, AVX512F
-TEXT ·siftAVX512(SB), NOSPLIT, $0-40
+TEXT ·markOutsideAVX512(SB), NOSPLIT, $0-40
 	MOVQ         outside+0(FP), AX
 	MOVQ         us+8(FP), CX
 	MOVQ         vs+16(FP), DX

@@ -5,6 +5,6 @@ package lorentz
 import "whichnorm/internal/sys/cpu"
 
 func init() {
-	routinesOf[cpu.AVX2] = routines{labelAVX2, squareAVX2, siftAVX2}
-	routinesOf[cpu.AVX512] = routines{labelAVX512, squareAVX512, siftAVX512}
+	kernelsOf[cpu.AVX2] = kernels{labelAVX2, squareAVX2, markOutsideAVX2}
+	kernelsOf[cpu.AVX512] = kernels{labelAVX512, squareAVX512, markOutsideAVX512}
 }

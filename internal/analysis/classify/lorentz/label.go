@@ -47,7 +47,7 @@ func Majority[C comparable](first, second, third C) C {
 // Of fewer rows the nearest decides. There is at least one.
 func label(path cpu.Path, labels []uint64, slopes []float64, gaps []gap, m *masks) {
 	labels = labels[:len(slopes)]
-	if kernel := routinesOf[path].label; kernel != nil && len(gaps) >= 3 {
+	if kernel := kernelsOf[path].label; kernel != nil && len(gaps) >= 3 {
 		kernel(&labels[0], &slopes[0], len(slopes), &gaps[0].u, len(gaps), &m.distance)
 		return
 	}

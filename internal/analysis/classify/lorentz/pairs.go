@@ -35,18 +35,18 @@ func SelectPairs(ctx context.Context, train holdout.Rows) ([]Pair, error) {
 			withinSquares[j] = 0
 		}
 	}
-	// The scatter matrices are made a band at a time, so memory is linear in the columns.
-	const band = 48
+	// The scatter matrices are made a few rows at a time, so memory is linear in the columns.
+	const blockRows = 48
 	d := train.Cols
-	sw, sb := matrix.New(min(band, d), d), matrix.New(min(band, d), d)
+	sw, sb := matrix.New(min(blockRows, d), d), matrix.New(min(blockRows, d), d)
 	scatter := func(dst, m *matrix.Dense, from, to int) error {
 		clear(dst.Data)
 		return linalg.AddProduct(ctx, linalg.Of(dst).RowRange(0, to-from).ColRange(from, d), linalg.Of(m).ColRange(from, to).T(), linalg.Of(m).ColRange(from, d))
 	}
 	var best []Pair
 	toBeat := -1.0
-	for from := 0; from < d; from += band {
-		to := min(d, from+band)
+	for from := 0; from < d; from += blockRows {
+		to := min(d, from+blockRows)
 		if err := scatter(sw, within, from, to); err != nil {
 			return nil, err
 		}

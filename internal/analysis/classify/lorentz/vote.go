@@ -14,12 +14,12 @@ func (c Curve) BestK() int {
 	return best
 }
 
-// A Poll counts the pairs' votes. It holds each class's standing: its votes,
+// A Poll counts the pairs' votes. It holds each class's tally: its votes,
 // then a bit for each pair that cast one, the best pair's highest, then the class.
 // So a tie goes to the tied class that the best pair among them chose.
 type Poll []uint64
 
-const standingClassMask = 1<<32 - 1
+const tallyClassMask = 1<<32 - 1
 
 // NewPoll returns a poll among the given number of classes.
 func NewPoll(classes int) Poll { return make(Poll, classes) }
@@ -31,10 +31,10 @@ func (p Poll) Count(curve Curve, labels []uint64, stride int, truth int32) {
 	for k := range curve {
 		class := labels[k*stride]
 		pairBit >>= 1
-		standing := p[class] + 1<<(32+MaxPairs) + pairBit
-		p[class] = standing
-		leader = max(leader, standing|class)
-		curve[k] += int(((leader&standingClassMask ^ uint64(truth)) - 1) >> 63) // 1 if they are equal.
+		tally := p[class] + 1<<(32+MaxPairs) + pairBit
+		p[class] = tally
+		leader = max(leader, tally|class)
+		curve[k] += int(((leader&tallyClassMask ^ uint64(truth)) - 1) >> 63) // 1 if they are equal.
 	}
 	if len(p) == 2 {
 		p[0], p[1] = 0, 0

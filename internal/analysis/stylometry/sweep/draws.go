@@ -43,9 +43,9 @@ func NewDraw(seed uint64, number int, counts []int, share float64) Draw {
 	return draw
 }
 
-// newPrograms returns what fold does at each feature count. A program has two
+// newPrograms returns what accumulate does at each feature count. A program has two
 // lists for each draw, each its length and then byte offsets into a tile's terms.
-// The first holds the columns that join the draw's core, the running sum of those
+// The first holds the columns that join the draw's running sum: those
 // that stay for every later count. The second holds the sample's other columns.
 // Nothing is ever subtracted, since at large p one term can dwarf all the others.
 //
@@ -67,15 +67,15 @@ func newPrograms(draws []Draw, columns, columnBytes int) (programs [][]uint32, a
 		}
 		longest := 0
 		for i, sample := range draw {
-			var lasting, passing []uint32
+			var staying, leaving []uint32
 			for _, column := range sample {
 				if since[column] == i {
-					lasting = append(lasting, uint32(column*columnBytes))
+					staying = append(staying, uint32(column*columnBytes))
 				} else if since[column] > i {
-					passing = append(passing, uint32(column*columnBytes))
+					leaving = append(leaving, uint32(column*columnBytes))
 				}
 			}
-			for _, list := range [][]uint32{lasting, passing} {
+			for _, list := range [][]uint32{staying, leaving} {
 				programs[i] = append(append(programs[i], uint32(len(list))), list...)
 				longest = max(longest, len(list))
 			}

@@ -11,8 +11,8 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// A judge finds the nearest class in float64. Each goroutine needs its own.
-type judge struct {
+// An exactClassifier finds the nearest class in float64. Each goroutine needs its own.
+type exactClassifier struct {
 	sample  matrix.Dense
 	measure *metric.Measure
 	truth   dataset.Label
@@ -20,9 +20,8 @@ type judge struct {
 	votes   []knn.Vote
 }
 
-// newJudge returns a judge among rows of the given classes.
-func newJudge(distance metric.Distance, truth dataset.Label) *judge {
-	return &judge{
+func newExactClassifier(distance metric.Distance, truth dataset.Label) *exactClassifier {
+	return &exactClassifier{
 		measure: metric.NewMeasure(distance, cpu.Best), truth: truth,
 		keys: make([]metric.Key, len(truth.ClassOf)), votes: make([]knn.Vote, len(truth.Classes)),
 	}
@@ -30,17 +29,17 @@ func newJudge(distance metric.Distance, truth dataset.Label) *judge {
 
 // winners returns the classes that win a query's one vote, which the voters that
 // tie for nearest share. The query and the rows are prepared for the distance.
-func (j *judge) winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
-	keys := j.keys[:len(voters)]
-	j.measure.Keys(keys, query, rows, voters)
-	_, edge := j.measure.TieRange(slices.Min(keys))
-	for class := range j.votes {
-		j.votes[class] = knn.Vote{Class: int32(class)}
+func (c *exactClassifier) winners(query []float64, rows *matrix.Dense, voters []int32) []int32 {
+	keys := c.keys[:len(voters)]
+	c.measure.Keys(keys, query, rows, voters)
+	_, edge := c.measure.TieRange(slices.Min(keys))
+	for class := range c.votes {
+		c.votes[class] = knn.Vote{Class: int32(class)}
 	}
 	for i, key := range keys {
 		if key <= edge {
-			j.votes[j.truth.ClassOf[voters[i]]].Weight++
+			c.votes[c.truth.ClassOf[voters[i]]].Weight++
 		}
 	}
-	return vote.Winners(nil, j.votes)
+	return vote.Winners(nil, c.votes)
 }

@@ -8,10 +8,10 @@ package sweep
 func raiseAVX2(terms *float32, a *float64, b *float64, columns int, power *float32, squarings int)
 
 //go:noescape
-func foldAVX2(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)
+func accumulateAVX2(terms *float32, program *uint32, draws int, runningSums *float32, a *float32, b *float32, pairing *uint32)
 
 //go:noescape
 func raiseAVX512(terms *float32, a *float64, b *float64, columns int, power *float32, squarings int)
 
 //go:noescape
-func foldAVX512(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)
+func accumulateAVX512(terms *float32, program *uint32, draws int, runningSums *float32, a *float32, b *float32, pairing *uint32)

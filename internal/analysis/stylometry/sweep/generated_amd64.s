@@ -201,12 +201,12 @@ store:
 	VZEROUPPER
 	RET
 
-// func foldAVX2(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)
+// func accumulateAVX2(terms *float32, program *uint32, draws int, runningSums *float32, a *float32, b *float32, pairing *uint32)
 // Requires: AVX, AVX2
-TEXT ·foldAVX2(SB), NOSPLIT, $0-56
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-56
 	MOVQ terms+0(FP), AX
 	MOVQ program+8(FP), CX
-	MOVQ cores+24(FP), DX
+	MOVQ runningSums+24(FP), DX
 	MOVQ a+32(FP), BX
 	MOVQ b+40(FP), SI
 	MOVQ pairing+48(FP), DI
@@ -224,10 +224,10 @@ draw:
 	MOVL    (CX), R9
 	LEAQ    4(CX), CX
 	TESTQ   R9, R9
-	JZ      lastingDone
+	JZ      stayingDone
 	MOVQ    R9, R10
 
-lasting:
+staying:
 	MOVL   (CX), R9
 	ADDQ   AX, R9
 	VADDPS (R9), Y4, Y4
@@ -236,16 +236,16 @@ lasting:
 	VADDPS 96(R9), Y7, Y7
 	LEAQ   4(CX), CX
 	DECQ   R10
-	JG     lasting
+	JG     staying
 
-lastingDone:
+stayingDone:
 	MOVL  (CX), R9
 	LEAQ  4(CX), CX
 	TESTQ R9, R9
-	JZ    passingDone
+	JZ    leavingDone
 	MOVQ  R9, R10
 
-passing:
+leaving:
 	MOVL   (CX), R9
 	ADDQ   AX, R9
 	VADDPS (R9), Y0, Y0
@@ -254,9 +254,9 @@ passing:
 	VADDPS 96(R9), Y3, Y3
 	LEAQ   4(CX), CX
 	DECQ   R10
-	JG     passing
+	JG     leaving
 
-passingDone:
+leavingDone:
 	VADDPS    (DX), Y4, Y4
 	VMOVUPS   Y4, (DX)
 	VADDPS    Y4, Y0, Y0
@@ -558,12 +558,12 @@ store:
 	VZEROUPPER
 	RET
 
-// func foldAVX512(terms *float32, program *uint32, draws int, cores *float32, a *float32, b *float32, pairing *uint32)
+// func accumulateAVX512(terms *float32, program *uint32, draws int, runningSums *float32, a *float32, b *float32, pairing *uint32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·foldAVX512(SB), NOSPLIT, $0-56
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-56
 	MOVQ terms+0(FP), AX
 	MOVQ program+8(FP), CX
-	MOVQ cores+24(FP), DX
+	MOVQ runningSums+24(FP), DX
 	MOVQ a+32(FP), BX
 	MOVQ b+40(FP), SI
 	MOVQ pairing+48(FP), DI
@@ -581,10 +581,10 @@ draw:
 	MOVL    (CX), R9
 	LEAQ    4(CX), CX
 	TESTQ   R9, R9
-	JZ      lastingDone
+	JZ      stayingDone
 	MOVQ    R9, R10
 
-lasting:
+staying:
 	MOVL   (CX), R9
 	ADDQ   AX, R9
 	VADDPS (R9), Z4, Z4
@@ -593,16 +593,16 @@ lasting:
 	VADDPS 192(R9), Z7, Z7
 	LEAQ   4(CX), CX
 	DECQ   R10
-	JG     lasting
+	JG     staying
 
-lastingDone:
+stayingDone:
 	MOVL  (CX), R9
 	LEAQ  4(CX), CX
 	TESTQ R9, R9
-	JZ    passingDone
+	JZ    leavingDone
 	MOVQ  R9, R10
 
-passing:
+leaving:
 	MOVL   (CX), R9
 	ADDQ   AX, R9
 	VADDPS (R9), Z0, Z0
@@ -611,9 +611,9 @@ passing:
 	VADDPS 192(R9), Z3, Z3
 	LEAQ   4(CX), CX
 	DECQ   R10
-	JG     passing
+	JG     leaving
 
-passingDone:
+leavingDone:
 	VADDPS  (DX), Z4, Z4
 	VMOVUPS Z4, (DX)
 	VADDPS  Z4, Z0, Z0

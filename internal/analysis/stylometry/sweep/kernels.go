@@ -9,24 +9,24 @@ import (
 
 //go:generate go run -C ../../../../tools ./sweep -out ../internal/analysis/stylometry/sweep/generated_amd64.s -stubs ../internal/analysis/stylometry/sweep/generated_amd64.go -pkg sweep
 
-// Rows are cut into blocks of one vector's lanes. Turn r of two blocks pairs lane
-// l of the first with lane l+r of the second, around the block, so that both
-// blocks meet their sums lane by lane. A tile is four turns.
+// Rows are cut into blocks of one vector's lanes. Rotation r of two blocks pairs lane
+// l of the first with lane l+r of the second, wrapping around, so that each sum lies
+// in a lane of both blocks. A tile is four rotations.
 const (
-	turns    = 4
-	maxLanes = 16
+	rotations = 4
+	maxLanes  = 16
 )
 
 // A kernel works on tiles. The twins below are its specification.
 type kernel struct {
-	lanes int
-	raise func(terms []float32, a, b []float64, p *power)
-	fold  func(terms []float32, program []uint32, cores, a, b []float32, pairs *pairing)
+	lanes      int
+	raise      func(terms []float32, a, b []float64, p *power)
+	accumulate func(terms []float32, program []uint32, runningSums, a, b []float32, pairs *pairing)
 }
 
 const twinLanes = 4
 
-var kernels = [cpu.AVX512 + 1]kernel{cpu.Portable: {twinLanes, raiseGo, foldGo}}
+var kernels = [cpu.AVX512 + 1]kernel{cpu.Portable: {twinLanes, raiseGo, accumulateGo}}
 
 // Terms are clamped to about 2^±widestPower.
 const widestPower = 100
@@ -53,12 +53,12 @@ func (p *power) relativeError() float64 {
 	return math.Expm1(math.Ldexp(term.TableError+2*term.Roundoff, p.squarings))
 }
 
-// raiseGo sets a tile's terms |a-b|^p, by column, turn and lane. Each column of a
-// and b holds its block twice over, and b starts at the tile's first turn.
+// raiseGo sets a tile's terms |a-b|^p, by column, rotation and lane. Each column of a
+// and b holds its block twice over, and b starts at the tile's first rotation.
 func raiseGo(terms []float32, a, b []float64, p *power) {
 	for i := range terms {
-		at := i/(turns*twinLanes)*2*twinLanes + i%twinLanes
-		x := p.Root(float32(math.Abs(a[at] - b[at+i/twinLanes%turns])))
+		at := i/(rotations*twinLanes)*2*twinLanes + i%twinLanes
+		x := p.Root(float32(math.Abs(a[at] - b[at+i/twinLanes%rotations])))
 		x = math.Float32frombits(min(max(math.Float32bits(x), math.Float32bits(p.least[0])), math.Float32bits(p.greatest[0])))
 		for range p.squarings {
 			x *= x
@@ -67,40 +67,40 @@ func raiseGo(terms []float32, a, b []float64, p *power) {
 	}
 }
 
-// A pairing describes a tile's pairs, by turn and lane.
+// A pairing describes a tile's pairs, by rotation and lane.
 type pairing struct {
-	floors                   [turns][maxLanes]uint32 // The bits of 0, or of +Inf where the rows may not meet.
-	classesForA, classesForB [turns][maxLanes]uint32 // The class of each row's partner.
-	lanesForB                [turns][maxLanes]uint32 // The lane of the partner of each row of the second block.
+	penalties                [rotations][maxLanes]uint32 // The bits of 0, or of +Inf where the rows may not meet.
+	classesForA, classesForB [rotations][maxLanes]uint32 // The class of each row's partner.
+	lanesForB                [rotations][maxLanes]uint32 // The lane of the partner of each row of the second block.
 }
 
-// A race is three vectors: each row's least sum, the least sum of any other class
-// than that one's, and the bits of that one's class.
+// The minima of a block are three vectors: each row's least sum, the least sum with a row
+// of any other class, and the bits of the nearest row's class.
 const (
-	raceBest = iota
-	raceRival
-	raceClass
-	raceVectors
+	bestVector = iota
+	runnerUpVector
+	classVector
+	minimaVectors
 )
 
-// foldGo sums a tile's terms for every draw of one feature count, and enters the
-// sums in both blocks' races. See newPrograms for the program and the cores.
-func foldGo(terms []float32, program []uint32, cores, a, b []float32, pairs *pairing) {
-	const size = turns * twinLanes
-	for ; len(cores) > 0; cores, a, b = cores[size:], a[raceVectors*twinLanes:], b[raceVectors*twinLanes:] {
-		lasting := program[1:][:program[0]]
-		program = program[1+len(lasting):]
-		passing := program[1:][:program[0]]
-		program = program[1+len(passing):]
-		for turn := range turns {
-			core, sums := sumGo(terms[turn*twinLanes:], lasting), sumGo(terms[turn*twinLanes:], passing)
+// accumulateGo sums a tile's terms for every draw of one feature count, and updates
+// both blocks' minima. See newPrograms for the program and the running sums.
+func accumulateGo(terms []float32, program []uint32, runningSums, a, b []float32, pairs *pairing) {
+	const size = rotations * twinLanes
+	for ; len(runningSums) > 0; runningSums, a, b = runningSums[size:], a[minimaVectors*twinLanes:], b[minimaVectors*twinLanes:] {
+		staying := program[1:][:program[0]]
+		program = program[1+len(staying):]
+		leaving := program[1:][:program[0]]
+		program = program[1+len(leaving):]
+		for rotation := range rotations {
+			running, sums := sumGo(terms[rotation*twinLanes:], staying), sumGo(terms[rotation*twinLanes:], leaving)
 			for lane := range twinLanes {
-				cores[turn*twinLanes+lane] += core[lane]
-				sums[lane] += cores[turn*twinLanes+lane] + math.Float32frombits(pairs.floors[turn][lane])
+				runningSums[rotation*twinLanes+lane] += running[lane]
+				sums[lane] += runningSums[rotation*twinLanes+lane] + math.Float32frombits(pairs.penalties[rotation][lane])
 			}
 			for lane := range twinLanes {
-				enterGo(a[lane:], sums[lane], pairs.classesForA[turn][lane])
-				enterGo(b[lane:], sums[pairs.lanesForB[turn][lane]], pairs.classesForB[turn][lane])
+				updateMinimaGo(a[lane:], sums[lane], pairs.classesForA[rotation][lane])
+				updateMinimaGo(b[lane:], sums[pairs.lanesForB[rotation][lane]], pairs.classesForB[rotation][lane])
 			}
 		}
 	}
@@ -115,15 +115,15 @@ func sumGo(terms []float32, offsets []uint32) [twinLanes]float32 {
 	return [twinLanes]float32{s0, s1, s2, s3}
 }
 
-func enterGo(race []float32, sum float32, class uint32) {
-	best, rival, leader := &race[raceBest*twinLanes], &race[raceRival*twinLanes], &race[raceClass*twinLanes]
-	if sum >= *rival {
+func updateMinimaGo(minima []float32, sum float32, class uint32) {
+	best, runnerUp, bestClass := &minima[bestVector*twinLanes], &minima[runnerUpVector*twinLanes], &minima[classVector*twinLanes]
+	if sum >= *runnerUp {
 		return
 	}
-	if math.Float32bits(*leader) != class {
-		*rival = max(*best, sum)
+	if math.Float32bits(*bestClass) != class {
+		*runnerUp = max(*best, sum)
 	}
 	if sum < *best {
-		*best, *leader = sum, math.Float32frombits(class)
+		*best, *bestClass = sum, math.Float32frombits(class)
 	}
 }

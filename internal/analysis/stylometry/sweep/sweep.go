@@ -2,7 +2,7 @@
 // nearest other row, under many distances and on many samples of the columns.
 //
 // Each pair's terms |a-b|^p are computed once in float32, and summed for every
-// sample. Where two classes come closer than the proven error, the row is settled
+// sample. Where two classes come closer than the proven error, the row is measured
 // in float64, so the scores are those of float64 brute force on any processor.
 package sweep
 
@@ -57,53 +57,53 @@ func run(ctx context.Context, p Problem, distances []metric.Distance, progress f
 	if err := vote.CheckK(1, p.Rows.Rows, p.Groups); err != nil {
 		return nil, err
 	}
-	s := newScreen(p, k)
+	s := newEstimator(p, k)
 	scores, errs := make([][]Scores, len(distances)), make([]error, len(distances))
 	var done atomic.Int64
 	parallel.Workers(ctx, len(distances), func() func(int) {
-		var own *heat
+		var own *worker
 		if s != nil {
-			own = s.newHeat()
+			own = s.newWorker()
 		}
 		return func(i int) {
-			h, d := own, distances[i]
+			w, d := own, distances[i]
 			if d.Family != metric.FamilyLp || math.IsInf(d.P, 1) {
-				h = nil // These are no sums of powers.
+				w = nil // These are no sums of powers.
 			}
-			if h != nil {
-				h.run(ctx, d.P)
+			if w != nil {
+				w.run(ctx, d.P)
 			}
-			scores[i], errs[i] = p.scoreSamples(ctx, d, h)
+			scores[i], errs[i] = p.scoreSamples(ctx, d, w)
 			progress(int(done.Add(1)))
 		}
 	})
 	return scores, cmp.Or(errs...)
 }
 
-// scoreSamples scores the classes that a finished heat found. Without one, every
-// row is settled in float64.
-func (p Problem) scoreSamples(ctx context.Context, d metric.Distance, h *heat) ([]Scores, error) {
+// scoreSamples scores the classes that a finished worker found. Without one, every
+// row is measured in float64.
+func (p Problem) scoreSamples(ctx context.Context, d metric.Distance, w *worker) ([]Scores, error) {
 	scores := make([]Scores, len(p.Draws[0]))
-	classes, margins := slices.Repeat([]int32{doubt}, p.Rows.Rows), make(score.Margins, len(p.Truth.Classes))
-	j := newJudge(d, p.Truth)
-	var doubted []int
+	classes, margins := slices.Repeat([]int32{uncertain}, p.Rows.Rows), make(score.Margins, len(p.Truth.Classes))
+	exact := newExactClassifier(d, p.Truth)
+	var open []int
 	for count := range scores {
 		for number, draw := range p.Draws {
-			if h != nil {
-				h.nearestClasses(classes, count, number)
+			if w != nil {
+				w.nearestClasses(classes, count, number)
 			}
 			clear(margins)
-			doubted = doubted[:0]
+			open = open[:0]
 			for row, chosen := range classes {
 				own := p.Truth.ClassOf[row]
 				margins[own].Rows++
-				if chosen == doubt {
-					doubted = append(doubted, row)
+				if chosen == uncertain {
+					open = append(open, row)
 				} else {
 					credit(margins, own, chosen, 1)
 				}
 			}
-			if err := cmp.Or(p.settle(ctx, margins, d, j, draw[count], doubted), ctx.Err()); err != nil {
+			if err := cmp.Or(p.addExactly(ctx, margins, d, exact, draw[count], open), ctx.Err()); err != nil {
 				return nil, err
 			}
 			s := &scores[count]
@@ -120,18 +120,18 @@ func credit(margins score.Margins, own, chosen int32, share float64) {
 	}
 }
 
-// settle adds the rows that were in doubt to the margins.
-func (p Problem) settle(ctx context.Context, margins score.Margins, d metric.Distance, j *judge, columns, doubted []int) error {
-	if len(doubted) == 0 {
+// addExactly adds the rows that float32 left open to the margins, from exact distances.
+func (p Problem) addExactly(ctx context.Context, margins score.Margins, d metric.Distance, exact *exactClassifier, columns, open []int) error {
+	if len(open) == 0 {
 		return nil
 	}
-	j.sample.SetToColumns(p.Rows, columns)
-	sample, err := d.Prepare(ctx, &j.sample)
+	exact.sample.SetToColumns(p.Rows, columns)
+	sample, err := d.Prepare(ctx, &exact.sample)
 	if err != nil {
 		return err
 	}
-	outcomes, voters := make([]score.Miss, len(doubted)), make([]int32, 0, sample.Rows)
-	for i, row := range doubted {
+	outcomes, voters := make([]score.Miss, len(open)), make([]int32, 0, sample.Rows)
+	for i, row := range open {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -141,7 +141,7 @@ func (p Problem) settle(ctx context.Context, margins score.Margins, d metric.Dis
 				voters = append(voters, int32(other))
 			}
 		}
-		outcomes[i] = score.Miss{Class: p.Truth.ClassOf[row], Winners: j.winners(sample.Row(row), sample, voters)}
+		outcomes[i] = score.Miss{Class: p.Truth.ClassOf[row], Winners: exact.winners(sample.Row(row), sample, voters)}
 	}
 	// Adding the shares by size keeps the order of the rows out of the last bit.
 	slices.SortFunc(outcomes, func(a, b score.Miss) int { return len(a.Winners) - len(b.Winners) })

@@ -85,14 +85,14 @@ func TestTermsKeepTheirErrorBound(t *testing.T) {
 	for _, path := range cpu.Available() {
 		k := kernels[path]
 		const columns = 1000
-		a, b, terms := make([]float64, columns*2*k.lanes), make([]float64, columns*2*k.lanes), make([]float32, columns*turns*k.lanes)
+		a, b, terms := make([]float64, columns*2*k.lanes), make([]float64, columns*2*k.lanes), make([]float32, columns*rotations*k.lanes)
 		for _, p := range []float64{0.01, 0.1, 0.7, 1, 3.3, 10, 999.9} {
 			for i := range a {
 				a[i] = math.Exp2(min(100, 99/p)*(2*r.Float64()-1)*math.Pow(r.Float64(), 4)) * float64(min(1, i%50))
 			}
 			k.raise(terms, a, b, newPower(p))
 			for i, got := range terms {
-				want := max(math.Pow(a[i/(turns*k.lanes)*2*k.lanes+i%k.lanes], p), math.Exp2(-widestPower))
+				want := max(math.Pow(a[i/(rotations*k.lanes)*2*k.lanes+i%k.lanes], p), math.Exp2(-widestPower))
 				if off := math.Abs(float64(got)/want - 1); !(off <= newPower(p).relativeError()) {
 					t.Fatalf("%v, p = %v: a term of %v is off by %g", path, p, want, off)
 				}

@@ -8,7 +8,7 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// Up to fewRows rows are quicker to label than to sift band by band. One pass for
+// Up to fewRows rows are quicker to label than to filter for each batch of slopes. One pass for
 // the whole Euclidean grid drops so many that it repays itself above veryFewRows.
 const fewRows, veryFewRows = 80, 8
 
@@ -26,15 +26,15 @@ type window [2]windowEnd
 
 type windowEnd struct{ slope, floor, ceiling float32 }
 
-// A sieve finds the few rows that can be among a query's three nearest. Any three
+// A filter finds the few rows that can be among a query's three nearest. Any three
 // rows bound the third distance, and three that are close by bound it tightly.
-type sieve struct {
-	routines
-	masks      masks
-	tags       []uint64 // Of every training row.
-	voters     []uint64 // A bit for each row.
-	voterCount int
-	siftAbove  int // Up to this many voters, at least 3, are all candidates.
+type filter struct {
+	kernels
+	masks       masks
+	tags        []uint64 // Of every training row.
+	voters      []uint64 // A bit for each row.
+	voterCount  int
+	filterAbove int // Up to this many voters, at least 3, are all candidates.
 
 	// The query, and its rough squared gaps to every row.
 	plane   plane
@@ -48,62 +48,62 @@ type sieve struct {
 	gaps    []gap
 }
 
-// newSieve returns a sieve in which every row votes.
-func newSieve(path cpu.Path, train holdout.Rows, siftAbove int) *sieve {
+// newFilter returns a filter in which every row votes.
+func newFilter(path cpu.Path, train holdout.Rows, filterAbove int) *filter {
 	masks, classBits := newMasks(train.Rows, train.Classes)
 	words := (train.Rows + 63) / 64
-	s := &sieve{
-		routines: routinesOf[path], masks: masks, siftAbove: siftAbove,
+	f := &filter{
+		kernels: kernelsOf[path], masks: masks, filterAbove: filterAbove,
 		voters: make([]uint64, words), outside: make([]uint64, words),
 		us: make([]float32, 64*words), vs: make([]float32, 64*words), gaps: make([]gap, train.Rows),
 	}
 	for row, class := range train.ClassOf {
-		s.tags = append(s.tags, uint64(row)<<classBits|uint64(class))
+		f.tags = append(f.tags, uint64(row)<<classBits|uint64(class))
 	}
-	s.admit(func(int) bool { return true })
-	return s
+	f.setVoters(func(int) bool { return true })
+	return f
 }
 
-// admit chooses the rows that vote.
-func (s *sieve) admit(votes func(row int) bool) {
-	clear(s.voters)
-	s.voterCount = 0
-	for row := range s.tags {
+// setVoters chooses the rows that vote.
+func (f *filter) setVoters(votes func(row int) bool) {
+	clear(f.voters)
+	f.voterCount = 0
+	for row := range f.tags {
 		if votes(row) {
-			s.voters[row/64] |= 1 << (row % 64)
-			s.voterCount++
+			f.voters[row/64] |= 1 << (row % 64)
+			f.voterCount++
 		}
 	}
 }
 
-// centre makes (x, y) the query.
-func (s *sieve) centre(p plane, x, y float64) {
-	s.plane, s.x, s.y = p, x, y
-	if s.voterCount <= s.siftAbove {
+// setQuery makes (x, y) the query.
+func (f *filter) setQuery(p plane, x, y float64) {
+	f.plane, f.x, f.y = p, x, y
+	if f.voterCount <= f.filterAbove {
 		return
 	}
-	s.squareGaps(s.us, p.xs, x)
-	s.squareGaps(s.vs, p.ys, y)
+	f.squareGaps(f.us, p.xs, x)
+	f.squareGaps(f.vs, p.ys, y)
 	// Among z-scores, the first circle usually holds three rows.
 	var circle []gap
-	for reach := 32 / float32(s.voterCount); len(circle) < 3; reach *= 4 {
-		circle = s.within(window{{1, -reach, reach}, {1, -reach, reach}})
+	for radius := 32 / float32(f.voterCount); len(circle) < 3; radius *= 4 {
+		circle = f.within(window{{1, -radius, radius}, {1, -radius, radius}})
 	}
 	sums := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for _, g := range circle {
 		if sum := g.u + g.v; sum < sums[2] {
 			at := 2
 			for ; at > 0 && sum < sums[at-1]; at-- {
-				s.closeBy[at], sums[at] = s.closeBy[at-1], sums[at-1]
+				f.closeBy[at], sums[at] = f.closeBy[at-1], sums[at-1]
 			}
-			s.closeBy[at], sums[at] = g, sum
+			f.closeBy[at], sums[at] = g, sum
 		}
 	}
 }
 
-func (s *sieve) squareGaps(squares []float32, column []float64, centre float64) {
-	if s.square != nil {
-		s.square(&squares[0], &column[0], len(column)/8, centre)
+func (f *filter) squareGaps(squares []float32, column []float64, centre float64) {
+	if f.square != nil {
+		f.square(&squares[0], &column[0], len(column)/8, centre)
 		return
 	}
 	for row, x := range column {
@@ -113,10 +113,10 @@ func (s *sieve) squareGaps(squares []float32, column []float64, centre float64) 
 
 // candidates returns the gaps of some voters, among them the three nearest under
 // every slope from least to greatest. They are valid until the next call.
-func (s *sieve) candidates(least, greatest float64) []gap {
-	if s.voterCount <= s.siftAbove {
-		clear(s.outside)
-		return s.measure()
+func (f *filter) candidates(least, greatest float64) []gap {
+	if f.voterCount <= f.filterAbove {
+		clear(f.outside)
+		return f.measure()
 	}
 	// The margins outweigh float32's rounding, and keep every row whose key could tie.
 	const margin = 1e-3
@@ -124,35 +124,35 @@ func (s *sieve) candidates(least, greatest float64) []gap {
 	for end, slope := range [2]float64{least - margin*math.Abs(least), greatest + margin*math.Abs(greatest)} {
 		// This is convex in the slope, so between the ends it stays within the window.
 		distance := func(g *gap) float64 { return math.Abs(g.u+slope*g.v) + margin*(g.u+math.Abs(slope)*g.v) }
-		reach := float32((max(distance(&s.closeBy[0]), distance(&s.closeBy[1]), distance(&s.closeBy[2])) + 2) * (1 / resolution))
-		w[end] = windowEnd{float32(slope), -reach, reach}
+		radius := float32((max(distance(&f.closeBy[0]), distance(&f.closeBy[1]), distance(&f.closeBy[2])) + 2) * (1 / resolution))
+		w[end] = windowEnd{float32(slope), -radius, radius}
 	}
-	return s.within(w)
+	return f.within(w)
 }
 
 // within returns the gaps of the voters in a window.
-func (s *sieve) within(w window) []gap {
-	if s.sift != nil {
-		s.window = w // A local one would move to the heap.
-		s.sift(&s.outside[0], &s.us[0], &s.vs[0], len(s.plane.xs)/16, &s.window[0].slope)
-		return s.measure()
+func (f *filter) within(w window) []gap {
+	if f.markOutside != nil {
+		f.window = w // A local one would move to the heap.
+		f.markOutside(&f.outside[0], &f.us[0], &f.vs[0], len(f.plane.xs)/16, &f.window[0].slope)
+		return f.measure()
 	}
-	clear(s.outside)
-	for row := range s.tags {
-		first, second := s.us[row]+w[0].slope*s.vs[row], s.us[row]+w[1].slope*s.vs[row]
+	clear(f.outside)
+	for row := range f.tags {
+		first, second := f.us[row]+w[0].slope*f.vs[row], f.us[row]+w[1].slope*f.vs[row]
 		if first > w[0].ceiling && second > w[1].ceiling || first < w[0].floor && second < w[1].floor {
-			s.outside[row/64] |= 1 << (row % 64)
+			f.outside[row/64] |= 1 << (row % 64)
 		}
 	}
-	return s.measure()
+	return f.measure()
 }
 
 // measure returns the exact gaps of the voters that are not outside.
-func (s *sieve) measure() []gap {
-	gaps, count, x, y := s.gaps, 0, s.x, s.y
-	xs, ys, tags := s.plane.xs[:len(s.tags)], s.plane.ys[:len(s.tags)], s.tags
-	for i, voters := range s.voters {
-		for word := voters &^ s.outside[i]; word != 0; word &= word - 1 {
+func (f *filter) measure() []gap {
+	gaps, count, x, y := f.gaps, 0, f.x, f.y
+	xs, ys, tags := f.plane.xs[:len(f.tags)], f.plane.ys[:len(f.tags)], f.tags
+	for i, voters := range f.voters {
+		for word := voters &^ f.outside[i]; word != 0; word &= word - 1 {
 			row := 64*i + bits.TrailingZeros64(word)
 			dx, dy := xs[row]-x, ys[row]-y
 			gaps[count] = gap{dx * dx * resolution, dy * dy * resolution, tags[row]}
