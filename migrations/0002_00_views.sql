@@ -1,22 +1,83 @@
 -- The views that were built from sql/views. Any other view is a user's, and is left alone.
 CREATE TABLE built_views (
   name     TEXT PRIMARY KEY,
-  checksum INTEGER  -- CRC-32 of all the files that they were built from
+  checksum INTEGER  -- CRC-32 of the migrations and views of that time
 ) WITHOUT ROWID;
 
--- The views that came with format 1.
-INSERT INTO built_views SELECT name, NULL FROM sqlite_schema WHERE type = 'view' AND name IN (
-  'attribution_scores', 'attribution_verdicts', 'attributions', 'claim_concentration', 'claim_design',
-  'claim_dimension', 'claim_exponent', 'claim_knn', 'claim_ledger', 'claim_lorentzian', 'claim_reduction',
-  'claim_stylometry', 'claims', 'classifier_choices', 'classifier_curves', 'classifier_pairs', 'classifier_scores',
-  'classifier_sets', 'classifier_tests', 'concentration', 'concentration_accuracy', 'concentration_studies',
-  'concentration_table1', 'confusion', 'current_runs', 'current_tasks', 'datasets', 'degree_estimates',
-  'dimension_best_p', 'dimension_estimators', 'dimension_published', 'dimension_published_copies',
-  'dimension_published_relations', 'dimension_relations', 'dimension_rows', 'dimension_sets', 'dimensions', 'exponents',
-  'feature_bootstrap', 'feature_bootstrap_best', 'file_classes', 'file_columns', 'files', 'frequencies', 'friedman',
-  'holdout_scores', 'knn_scores', 'lorentzian_choices', 'lorentzian_paper', 'method_ranks', 'mstar_estimates',
-  'norms_blocks', 'norms_frequency_table', 'norms_friedman_table', 'norms_grid', 'norms_published_ranks', 'rankings',
-  'reduced_friedman', 'reduction_components', 'reduction_curves', 'reduction_degrees', 'reduction_groups',
-  'reduction_loadings', 'reduction_merges', 'reduction_moves', 'reduction_points', 'reduction_steps',
-  'reduction_values', 'reductions', 'spectra', 'stage_runs', 'stats_studies', 'stylometry_default', 'text_distances',
-  'verdicts', 'wilcoxon');
+-- The views of format 1 go first, since each ALTER TABLE would parse them all again.
+DROP VIEW IF EXISTS attribution_scores;
+DROP VIEW IF EXISTS attribution_verdicts;
+DROP VIEW IF EXISTS attributions;
+DROP VIEW IF EXISTS claim_concentration;
+DROP VIEW IF EXISTS claim_design;
+DROP VIEW IF EXISTS claim_dimension;
+DROP VIEW IF EXISTS claim_exponent;
+DROP VIEW IF EXISTS claim_knn;
+DROP VIEW IF EXISTS claim_ledger;
+DROP VIEW IF EXISTS claim_lorentzian;
+DROP VIEW IF EXISTS claim_reduction;
+DROP VIEW IF EXISTS claim_stylometry;
+DROP VIEW IF EXISTS claims;
+DROP VIEW IF EXISTS classifier_choices;
+DROP VIEW IF EXISTS classifier_curves;
+DROP VIEW IF EXISTS classifier_pairs;
+DROP VIEW IF EXISTS classifier_scores;
+DROP VIEW IF EXISTS classifier_sets;
+DROP VIEW IF EXISTS classifier_tests;
+DROP VIEW IF EXISTS concentration;
+DROP VIEW IF EXISTS concentration_accuracy;
+DROP VIEW IF EXISTS concentration_studies;
+DROP VIEW IF EXISTS concentration_table1;
+DROP VIEW IF EXISTS confusion;
+DROP VIEW IF EXISTS current_runs;
+DROP VIEW IF EXISTS current_tasks;
+DROP VIEW IF EXISTS datasets;
+DROP VIEW IF EXISTS degree_estimates;
+DROP VIEW IF EXISTS dimension_best_p;
+DROP VIEW IF EXISTS dimension_estimators;
+DROP VIEW IF EXISTS dimension_published;
+DROP VIEW IF EXISTS dimension_published_copies;
+DROP VIEW IF EXISTS dimension_published_relations;
+DROP VIEW IF EXISTS dimension_relations;
+DROP VIEW IF EXISTS dimension_rows;
+DROP VIEW IF EXISTS dimension_sets;
+DROP VIEW IF EXISTS dimensions;
+DROP VIEW IF EXISTS exponents;
+DROP VIEW IF EXISTS feature_bootstrap;
+DROP VIEW IF EXISTS feature_bootstrap_best;
+DROP VIEW IF EXISTS file_classes;
+DROP VIEW IF EXISTS file_columns;
+DROP VIEW IF EXISTS files;
+DROP VIEW IF EXISTS frequencies;
+DROP VIEW IF EXISTS friedman;
+DROP VIEW IF EXISTS holdout_scores;
+DROP VIEW IF EXISTS knn_scores;
+DROP VIEW IF EXISTS lorentzian_choices;
+DROP VIEW IF EXISTS lorentzian_paper;
+DROP VIEW IF EXISTS method_ranks;
+DROP VIEW IF EXISTS mstar_estimates;
+DROP VIEW IF EXISTS norms_blocks;
+DROP VIEW IF EXISTS norms_frequency_table;
+DROP VIEW IF EXISTS norms_friedman_table;
+DROP VIEW IF EXISTS norms_grid;
+DROP VIEW IF EXISTS norms_published_ranks;
+DROP VIEW IF EXISTS rankings;
+DROP VIEW IF EXISTS reduced_friedman;
+DROP VIEW IF EXISTS reduction_components;
+DROP VIEW IF EXISTS reduction_curves;
+DROP VIEW IF EXISTS reduction_degrees;
+DROP VIEW IF EXISTS reduction_groups;
+DROP VIEW IF EXISTS reduction_loadings;
+DROP VIEW IF EXISTS reduction_merges;
+DROP VIEW IF EXISTS reduction_moves;
+DROP VIEW IF EXISTS reduction_points;
+DROP VIEW IF EXISTS reduction_steps;
+DROP VIEW IF EXISTS reduction_values;
+DROP VIEW IF EXISTS reductions;
+DROP VIEW IF EXISTS spectra;
+DROP VIEW IF EXISTS stage_runs;
+DROP VIEW IF EXISTS stats_studies;
+DROP VIEW IF EXISTS stylometry_default;
+DROP VIEW IF EXISTS text_distances;
+DROP VIEW IF EXISTS verdicts;
+DROP VIEW IF EXISTS wilcoxon;

@@ -5,7 +5,8 @@ package migrations
 import "embed"
 
 // Files holds every VERSION_PART_name.sql. The files of one format version run in
-// order, in one transaction, and never change once it is released.
+// order, and never change once it is released. `make generate` writes empty-CHECKSUM.db,
+// which is the empty store that they and the views give.
 //
-//go:embed *.sql
+//go:embed *.sql empty-*.db
 var Files embed.FS

@@ -26,9 +26,12 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 		}
 		released := sqlx.MustConnect("sqlite3", URI(file, "immutable=1"))
 		defer released.Close()
+		user := sqlx.MustConnect("sqlite3", path)
+		user.MustExec(`CREATE VIEW mine AS SELECT distance FROM knn_scores`)
+		user.Close()
 		opened := open(t, path)
 
-		const schema = `SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name`
+		const schema = `SELECT sql FROM sqlite_schema WHERE sql NOT NULL AND name <> 'mine' ORDER BY name`
 		if !slices.Equal(texts(t, opened.db, schema), texts(t, current.db, schema)) {
 			t.Errorf("%s does not get the schema of a new database; was a released migration edited?", file)
 		}
@@ -44,7 +47,7 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 				t.Errorf("%s: opening changed the rows of %s", file, table)
 			}
 		}
-		if rows == 0 || len(texts(t, opened.db, `SELECT distance FROM knn_scores`)) == 0 {
+		if rows == 0 || len(texts(t, opened.db, `SELECT distance FROM mine`)) == 0 {
 			t.Errorf("%s shows no results", file)
 		}
 	}

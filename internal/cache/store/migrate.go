@@ -96,7 +96,7 @@ func (s *Store) create() error {
 	if _, err := s.db.Exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	err := s.withConn(upgrade)
+	err := s.withConn(initialise)
 	_, syncErr := s.db.Exec("PRAGMA synchronous = NORMAL")
 	// This only makes the sync at the end shorter. SQLite holds no lock on the log,
 	// so closing a second descriptor of it is harmless.

@@ -111,12 +111,7 @@ func upgradedCopy(original *sqlite3.SQLiteConn) (_ *sqlite3.SQLiteConn, err erro
 			conn.Close()
 		}
 	}()
-	backup, err := conn.Backup("main", original, "main")
-	if err != nil {
-		return nil, err
-	}
-	_, err = backup.Step(-1)
-	if err = errors.Join(err, backup.Finish()); err != nil {
+	if err := copyDatabase(conn, original); err != nil {
 		return nil, err
 	}
 	if err := upgrade(conn); err != nil {
@@ -124,4 +119,16 @@ func upgradedCopy(original *sqlite3.SQLiteConn) (_ *sqlite3.SQLiteConn, err erro
 	}
 	_, err = conn.Exec(`PRAGMA query_only = 1`, nil)
 	return conn, err
+}
+
+func copyDatabase(to, from *sqlite3.SQLiteConn) error {
+	backup, err := to.Backup("main", from, "main")
+	if err != nil {
+		return err
+	}
+	done, err := backup.Step(-1)
+	if err == nil && !done { // The driver does not count that as an error.
+		err = sqlite3.ErrBusy
+	}
+	return errors.Join(err, backup.Finish())
 }

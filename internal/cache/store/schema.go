@@ -6,12 +6,15 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"strconv"
+	"sync"
 
 	"github.com/mattn/go-sqlite3"
 
 	"whichnorm/migrations"
 	"whichnorm/sql/views"
 )
+
+//go:generate go test -run TestTheImage -generate
 
 // viewFiles is a variable so that a test can change the views.
 var viewFiles fs.FS = views.Files
@@ -35,13 +38,37 @@ func newestFormat() int {
 	return formatOf(names[len(names)-1])
 }
 
-func viewsChecksum() int64 {
+var schemaChecksum = sync.OnceValue(sumSchema)
+
+func sumSchema() int64 {
 	sum := crc32.NewIEEE()
-	for _, name := range scriptsOf(viewFiles) {
-		script, _ := fs.ReadFile(viewFiles, name) // It is embedded.
-		sum.Write(script)
+	for _, files := range []fs.FS{migrations.Files, viewFiles} {
+		for _, name := range scriptsOf(files) {
+			script, _ := fs.ReadFile(files, name) // It is embedded.
+			sum.Write(script)
+		}
 	}
 	return int64(sum.Sum32())
+}
+
+func imageName() string { return fmt.Sprintf("empty-%08x.db", schemaChecksum()) }
+
+// initialise gives an empty database the schema. Copying an image of it is several times
+// as fast as running its scripts, but there is none from an edit until `make generate`.
+func initialise(conn *sqlite3.SQLiteConn) error {
+	image, err := migrations.Files.ReadFile(imageName())
+	if err != nil {
+		return upgrade(conn)
+	}
+	empty, err := dial(":memory:")
+	if err != nil {
+		return err
+	}
+	defer empty.Close()
+	if err := empty.Deserialize(image, "main"); err != nil {
+		return err
+	}
+	return copyDatabase(conn, empty)
 }
 
 // isOutdated reports whether a database is a store of an older format, or of this
@@ -51,7 +78,7 @@ func isOutdated(conn *sqlite3.SQLiteConn) (bool, error) {
 	if newest := int64(newestFormat()); err != nil || format != newest {
 		return 0 < format && format < newest, err
 	}
-	current, err := Scalar[int64](conn, `SELECT count(*) FROM built_views WHERE checksum = ?`, viewsChecksum())
+	current, err := Scalar[int64](conn, `SELECT count(*) FROM built_views WHERE checksum = ?`, schemaChecksum())
 	return current == 0, err
 }
 
@@ -101,7 +128,7 @@ func rebuildViews(conn *sqlite3.SQLiteConn) error {
 			return err
 		}
 	}
-	_, err = conn.Exec(`INSERT INTO built_views SELECT name, ? FROM sqlite_schema WHERE rowid > ?`, []driver.Value{viewsChecksum(), last})
+	_, err = conn.Exec(`INSERT INTO built_views SELECT name, ? FROM sqlite_schema WHERE rowid > ?`, []driver.Value{schemaChecksum(), last})
 	return err
 }
 
