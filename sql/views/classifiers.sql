@@ -20,7 +20,7 @@ SELECT c.study, c.dataset, s.method, s.tuning, s.split, s.a_tenths / 10.0 AS a, 
 FROM classifier_sets c JOIN split_choices s USING (task_id);
 
 CREATE VIEW classifier_tests AS
-SELECT c.study, c.dataset, s.tuning, s.rival, s.rival_tuning, s.gain, s.ci_low, s.ci_high, s.p_value, s.wins, s.losses
+SELECT c.study, c.dataset, s.tuning, s.rival, s.rival_tuning, s.gain, s.ci_low, s.ci_high, s.p_value, s.wins, s.losses, s.adjusted_p
 FROM classifier_sets c JOIN split_tests s USING (task_id);
 
 CREATE VIEW classifier_pairs AS

@@ -76,7 +76,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	train, test := trials.MeanRows()
 	task.Insert(ctx, Design{shape.Rows, shape.Columns, shape.Classes, train, test, mostPairs(trials), splits, float64(slices.Max(pool.Sizes)) / float64(shape.Rows)})
 	task.Insert(ctx, scores(trials)...)
-	task.Insert(ctx, tests(trials, test/train)...)
+	task.Insert(ctx, tests(trials)...)
 	task.Insert(ctx, pairs(trials, names)...)
 	task.Insert(ctx, curves(trials)...)
 	task.Insert(ctx, choices(trials)...)

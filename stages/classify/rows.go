@@ -60,20 +60,16 @@ type Test struct {
 	Low         float64         `db:"ci_low"`
 	High        float64         `db:"ci_high"`
 	PValue      float64         `db:"p_value"`
+	AdjustedP   float64         `db:"adjusted_p"`
 	Wins        int             `db:"wins"`
 	Losses      int             `db:"losses"`
 }
 
 func (Test) Table() string { return "split_tests" }
 
-func tests(trials classify.Trials, testPerTrain float64) (rows []Test) {
-	for i, ours := range trials[0].Outcomes {
-		for j, rival := range trials[0].Outcomes {
-			if ours.Method == classify.LDCMF && i != j && (rival.Tuning == ours.Tuning || rival.Tuning == classify.All) {
-				d := holdout.Compare(trials.Accuracies(i), trials.Accuracies(j), testPerTrain)
-				rows = append(rows, Test{ours.Tuning, rival.Method, rival.Tuning, d.Mean, d.Low, d.High, d.PValue, d.Wins, d.Losses})
-			}
-		}
+func tests(trials classify.Trials) (rows []Test) {
+	for _, c := range trials.Contests() {
+		rows = append(rows, Test{c.Tuning, c.Rival, c.RivalTuning, c.Mean, c.Low, c.High, c.PValue, c.AdjustedP, c.Wins, c.Losses})
 	}
 	return rows
 }

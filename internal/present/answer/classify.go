@@ -32,10 +32,11 @@ type ClassifierScore struct {
 
 // ClassifierTest holds LDCMF against one rival.
 type ClassifierTest struct {
-	Rival                       classify.Method
-	Tuning, RivalTuning         classify.Tuning
-	Gain, CILow, CIHigh, PValue float64
-	Wins, Losses                int
+	Rival               classify.Method
+	Tuning, RivalTuning classify.Tuning
+	Gain, CILow, CIHigh float64
+	PValue, AdjustedP   float64
+	Wins, Losses        int
 }
 
 // ColumnPair is two columns, and the share of the splits that selected them.
@@ -93,20 +94,15 @@ func (c Classify) Verdict() []string {
 		tuning, caveat = classify.Published, ", tuned on the test rows,"
 	}
 	var control ClassifierTest
-	strongest, rivals := ClassifierTest{Gain: math.Inf(1)}, 0.0
+	strongest := ClassifierTest{Gain: math.Inf(1)}
 	for _, test := range c.Tests {
 		switch {
 		case test.Tuning != tuning:
 		case test.Rival == classify.Control:
 			control = test
-		default:
-			if rivals++; test.Gain < strongest.Gain {
-				strongest = test
-			}
+		case test.Gain < strongest.Gain:
+			strongest = test
 		}
-	}
-	if strongest.Gain < 0 { // It was picked for being ahead, so Bonferroni's correction applies.
-		strongest.PValue = min(1, strongest.PValue*rivals)
 	}
 	rival := string(strongest.Rival) + " on the pairs"
 	if strongest.RivalTuning == classify.All {
@@ -126,8 +122,8 @@ func (test ClassifierTest) standing(rival string) string {
 	if test.Gain < 0 {
 		verb = "trails"
 	}
-	if test.PValue <= verdict.Level {
+	if test.AdjustedP <= verdict.Level {
 		luck = "more than luck explains"
 	}
-	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, points(math.Abs(test.Gain)), luck, pValue(test.PValue))
+	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, points(math.Abs(test.Gain)), luck, pValue(test.AdjustedP))
 }
