@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/analysis/classify"
@@ -61,15 +58,13 @@ the Lorentzian paper did, which flatters every score.`,
 			if err != nil {
 				return err
 			}
-			reading, err := describe(run, []*study.Loaded{loaded})
-			if err != nil {
+			if err := a.printReading(run, loaded); err != nil {
 				return err
 			}
 			if a.format != render.Terminal {
-				a.notef("%s\n%s", reading, strings.Join(found.Verdict(), "\n"))
+				a.note(found.Verdict()...)
 				return a.print(found.Table(a.format))
 			}
-			fmt.Fprint(a.stdout, reading, "\n\n")
 			return a.printWith(found.Table(a.format), found.Context(), found.Verdict())
 		})
 	}

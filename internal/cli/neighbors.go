@@ -22,7 +22,6 @@ import (
 
 func init() { register(newNeighborsCommand) }
 
-// neighborsCall is one call of the neighbors command.
 type neighborsCall struct {
 	*app
 	command    *cobra.Command

@@ -14,7 +14,6 @@ type Source struct {
 	Run   int64
 }
 
-// Open makes a connection.
 func (s Source) Open() (*DB, error) {
 	if s.Run == 0 {
 		return Open(s.Path)
