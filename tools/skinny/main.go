@@ -23,9 +23,9 @@ func main() { vector.Generate(tileKernel) }
 // tileKernel works on parts of the tile that fill half of the registers: all of it
 // for AVX-512, and quarters for AVX2.
 func tileKernel(isa vector.ISA) {
-	f := vector.Begin(isa, "addTile", "func(c *float64, a *float64, aRow, aStep int, b *float64, bStep, depth int, ahead *float64)")
-	c, aRow, aStep, bStep := vector.Param("c"), vector.Param("aRow"), vector.Param("aStep"), vector.Param("bStep")
-	for _, stride := range []reg.Register{aRow, aStep, bStep} {
+	f := vector.Begin(isa, "addTile", "func(c *float64, a *float64, aRow int, b *float64, bStep, depth int, ahead *float64)")
+	c, aRow, bStep := vector.Param("c"), vector.Param("aRow"), vector.Param("bStep")
+	for _, stride := range []reg.Register{aRow, bStep} {
 		build.SHLQ(operand.U8(3), stride)
 	}
 	sums, right, left := f.Vectors(f.Registers/2), f.Vectors(2), f.Vector()
@@ -59,7 +59,7 @@ func tileKernel(isa vector.ISA) {
 					build.VFMADD231PD(right[1], left, sums[2*row+1])
 				}
 				for _, pointer := range a {
-					build.ADDQ(aStep, pointer)
+					vector.Advance(pointer, 8)
 				}
 				build.ADDQ(bStep, b)
 				build.PREFETCHT0(vector.At(ahead, 0))

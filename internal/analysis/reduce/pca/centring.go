@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/numeric/linalg/skinny"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/parallel"
 )
@@ -47,15 +46,8 @@ func centre(ctx context.Context, x *matrix.Dense) (centring, table) {
 }
 
 func (c *centring) measure(ctx context.Context, x *matrix.Dense) table {
-	t, squares := table{ctx: ctx, x: x, wide: x.Cols > x.Rows}, 0.0
-	if skinny.SuitsGram(x) {
-		t.uncentred, t.mean, _ = skinny.Gram(ctx, x) // Fit looks for cancellation.
-		for j := range x.Cols {
-			squares += t.uncentred.At(j, j)
-		}
-	} else {
-		t.mean, squares = sumsAndSquares(ctx, x)
-	}
+	sums, squares := sumsAndSquares(ctx, x)
+	t := table{ctx: ctx, x: x, mean: sums}
 	floats.Scale(1/float64(x.Rows), t.mean)
 	c.remaining, c.offset = t.mean, float64(x.Rows)*floats.Dot(t.mean, t.mean)
 	c.squares = squares - c.offset

@@ -71,7 +71,7 @@ func fitOnce(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 	m.Axes = pairs.Vectors
 	m.Axes.Rows = min(m.Axes.Rows, len(m.Variances))
 	m.Axes.Data = m.Axes.Data[:m.Axes.Rows*m.Axes.Cols]
-	if t.wide {
+	if t.wide() {
 		if m.Axes, err = t.mix(m.Axes); err != nil {
 			return nil, err
 		}

@@ -17,11 +17,11 @@ import (
 type table struct {
 	ctx  context.Context
 	x    *matrix.Dense
-	mean []float64
-	wide bool
-	// uncentred is xᵀx, where the pass that found the mean found that too.
-	uncentred *matrix.Dense
+	mean []float64 // Nil if x is centred already.
 }
+
+// wide reports whether XXᵀ is the smaller Gram matrix.
+func (t table) wide() bool { return t.x.Cols > t.x.Rows }
 
 // maxSide bounds the Gram matrix.
 const maxSide = 20_000
@@ -62,17 +62,19 @@ func (t table) decompose(dims int, count func(values []float64) int) (*leading.P
 	return &leading.Pairs{Values: all.Values, Vectors: vectors}, err
 }
 
-func (t table) gram() (gram *matrix.Dense, err error) {
-	if t.wide {
-		if gram, err = linalg.Gram(t.ctx, linalg.Of(t.x).T()); err == nil {
-			DoubleCentre(gram)
-		}
+// gram returns the smaller of XᵀX and XXᵀ.
+func (t table) gram() (*matrix.Dense, error) {
+	tall := linalg.Of(t.x)
+	if t.wide() {
+		tall = tall.T()
+	}
+	gram, err := linalg.Gram(t.ctx, tall)
+	if err != nil || t.mean == nil {
 		return gram, err
 	}
-	if gram = t.uncentred; gram == nil {
-		if gram, err = linalg.Gram(t.ctx, linalg.Of(t.x)); err != nil {
-			return nil, err
-		}
+	if t.wide() {
+		DoubleCentre(gram)
+		return gram, nil
 	}
 	for i, a := range t.mean {
 		row := gram.Row(i)
@@ -118,7 +120,7 @@ func (t table) project(axes *matrix.Dense) (*matrix.Dense, error) {
 
 // timesGram returns a few rows times the Gram matrix, without forming it.
 func (t table) timesGram(rows *matrix.Dense) (_ *matrix.Dense, err error) {
-	if t.wide {
+	if t.wide() {
 		if rows, err = t.mix(rows); err != nil {
 			return nil, err
 		}
@@ -131,7 +133,7 @@ func (t table) timesGram(rows *matrix.Dense) (_ *matrix.Dense, err error) {
 	for k := range rows.Rows {
 		copy(rows.Row(k), scores.Column(k))
 	}
-	if t.wide {
+	if t.wide() {
 		return rows, nil
 	}
 	return t.mix(rows)

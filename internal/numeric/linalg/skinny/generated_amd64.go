@@ -5,7 +5,7 @@
 package skinny
 
 //go:noescape
-func addTileAVX2(c *float64, a *float64, aRow int, aStep int, b *float64, bStep int, depth int, ahead *float64)
+func addTileAVX2(c *float64, a *float64, aRow int, b *float64, bStep int, depth int, ahead *float64)
 
 //go:noescape
-func addTileAVX512(c *float64, a *float64, aRow int, aStep int, b *float64, bStep int, depth int, ahead *float64)
+func addTileAVX512(c *float64, a *float64, aRow int, b *float64, bStep int, depth int, ahead *float64)

@@ -4,16 +4,14 @@
 
 #include "textflag.h"
 
-// func addTileAVX2(c *float64, a *float64, aRow int, aStep int, b *float64, bStep int, depth int, ahead *float64)
+// func addTileAVX2(c *float64, a *float64, aRow int, b *float64, bStep int, depth int, ahead *float64)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addTileAVX2(SB), NOSPLIT, $0-64
+TEXT ·addTileAVX2(SB), NOSPLIT, $0-56
 	MOVQ    c+0(FP), AX
 	MOVQ    aRow+16(FP), CX
-	MOVQ    aStep+24(FP), DX
-	MOVQ    bStep+40(FP), BX
+	MOVQ    bStep+32(FP), DX
 	SHLQ    $0x03, CX
 	SHLQ    $0x03, DX
-	SHLQ    $0x03, BX
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 128(AX), Y2
@@ -22,37 +20,37 @@ TEXT ·addTileAVX2(SB), NOSPLIT, $0-64
 	VMOVUPD 288(AX), Y5
 	VMOVUPD 384(AX), Y6
 	VMOVUPD 416(AX), Y7
-	IMUL3Q  $0x00, CX, SI
+	IMUL3Q  $0x00, CX, BX
+	MOVQ    a+8(FP), SI
+	ADDQ    SI, BX
+	IMUL3Q  $0x03, CX, SI
 	MOVQ    a+8(FP), DI
 	ADDQ    DI, SI
-	IMUL3Q  $0x03, CX, DI
-	MOVQ    a+8(FP), R8
-	ADDQ    R8, DI
-	MOVQ    b+32(FP), R8
-	MOVQ    ahead+56(FP), R9
-	MOVQ    depth+48(FP), R10
+	MOVQ    b+24(FP), DI
+	MOVQ    ahead+48(FP), R8
+	MOVQ    depth+40(FP), R9
 
 terms0_0:
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	VBROADCASTSD (SI), Y10
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VBROADCASTSD (BX), Y10
 	VFMADD231PD  Y8, Y10, Y0
 	VFMADD231PD  Y9, Y10, Y1
-	VBROADCASTSD (SI)(CX*1), Y10
+	VBROADCASTSD (BX)(CX*1), Y10
 	VFMADD231PD  Y8, Y10, Y2
 	VFMADD231PD  Y9, Y10, Y3
-	VBROADCASTSD (SI)(CX*2), Y10
+	VBROADCASTSD (BX)(CX*2), Y10
 	VFMADD231PD  Y8, Y10, Y4
 	VFMADD231PD  Y9, Y10, Y5
-	VBROADCASTSD (DI), Y10
+	VBROADCASTSD (SI), Y10
 	VFMADD231PD  Y8, Y10, Y6
 	VFMADD231PD  Y9, Y10, Y7
-	ADDQ         DX, SI
+	LEAQ         8(BX), BX
+	LEAQ         8(SI), SI
 	ADDQ         DX, DI
-	ADDQ         BX, R8
-	PREFETCHT0   (R9)
-	LEAQ         64(R9), R9
-	DECQ         R10
+	PREFETCHT0   (R8)
+	LEAQ         64(R8), R8
+	DECQ         R9
 	JG           terms0_0
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -70,37 +68,37 @@ terms0_0:
 	VMOVUPD      352(AX), Y5
 	VMOVUPD      448(AX), Y6
 	VMOVUPD      480(AX), Y7
-	IMUL3Q       $0x00, CX, SI
+	IMUL3Q       $0x00, CX, BX
+	MOVQ         a+8(FP), SI
+	ADDQ         SI, BX
+	IMUL3Q       $0x03, CX, SI
 	MOVQ         a+8(FP), DI
 	ADDQ         DI, SI
-	IMUL3Q       $0x03, CX, DI
-	MOVQ         a+8(FP), R8
-	ADDQ         R8, DI
-	MOVQ         b+32(FP), R8
-	MOVQ         ahead+56(FP), R9
-	MOVQ         depth+48(FP), R10
+	MOVQ         b+24(FP), DI
+	MOVQ         ahead+48(FP), R8
+	MOVQ         depth+40(FP), R9
 
 terms0_64:
-	VMOVUPD      64(R8), Y8
-	VMOVUPD      96(R8), Y9
-	VBROADCASTSD (SI), Y10
+	VMOVUPD      64(DI), Y8
+	VMOVUPD      96(DI), Y9
+	VBROADCASTSD (BX), Y10
 	VFMADD231PD  Y8, Y10, Y0
 	VFMADD231PD  Y9, Y10, Y1
-	VBROADCASTSD (SI)(CX*1), Y10
+	VBROADCASTSD (BX)(CX*1), Y10
 	VFMADD231PD  Y8, Y10, Y2
 	VFMADD231PD  Y9, Y10, Y3
-	VBROADCASTSD (SI)(CX*2), Y10
+	VBROADCASTSD (BX)(CX*2), Y10
 	VFMADD231PD  Y8, Y10, Y4
 	VFMADD231PD  Y9, Y10, Y5
-	VBROADCASTSD (DI), Y10
+	VBROADCASTSD (SI), Y10
 	VFMADD231PD  Y8, Y10, Y6
 	VFMADD231PD  Y9, Y10, Y7
-	ADDQ         DX, SI
+	LEAQ         8(BX), BX
+	LEAQ         8(SI), SI
 	ADDQ         DX, DI
-	ADDQ         BX, R8
-	PREFETCHT0   (R9)
-	LEAQ         64(R9), R9
-	DECQ         R10
+	PREFETCHT0   (R8)
+	LEAQ         64(R8), R8
+	DECQ         R9
 	JG           terms0_64
 	VMOVUPD      Y0, 64(AX)
 	VMOVUPD      Y1, 96(AX)
@@ -118,37 +116,37 @@ terms0_64:
 	VMOVUPD      800(AX), Y5
 	VMOVUPD      896(AX), Y6
 	VMOVUPD      928(AX), Y7
-	IMUL3Q       $0x04, CX, SI
+	IMUL3Q       $0x04, CX, BX
+	MOVQ         a+8(FP), SI
+	ADDQ         SI, BX
+	IMUL3Q       $0x07, CX, SI
 	MOVQ         a+8(FP), DI
 	ADDQ         DI, SI
-	IMUL3Q       $0x07, CX, DI
-	MOVQ         a+8(FP), R8
-	ADDQ         R8, DI
-	MOVQ         b+32(FP), R8
-	MOVQ         ahead+56(FP), R9
-	MOVQ         depth+48(FP), R10
+	MOVQ         b+24(FP), DI
+	MOVQ         ahead+48(FP), R8
+	MOVQ         depth+40(FP), R9
 
 terms4_0:
-	VMOVUPD      (R8), Y8
-	VMOVUPD      32(R8), Y9
-	VBROADCASTSD (SI), Y10
+	VMOVUPD      (DI), Y8
+	VMOVUPD      32(DI), Y9
+	VBROADCASTSD (BX), Y10
 	VFMADD231PD  Y8, Y10, Y0
 	VFMADD231PD  Y9, Y10, Y1
-	VBROADCASTSD (SI)(CX*1), Y10
+	VBROADCASTSD (BX)(CX*1), Y10
 	VFMADD231PD  Y8, Y10, Y2
 	VFMADD231PD  Y9, Y10, Y3
-	VBROADCASTSD (SI)(CX*2), Y10
+	VBROADCASTSD (BX)(CX*2), Y10
 	VFMADD231PD  Y8, Y10, Y4
 	VFMADD231PD  Y9, Y10, Y5
-	VBROADCASTSD (DI), Y10
+	VBROADCASTSD (SI), Y10
 	VFMADD231PD  Y8, Y10, Y6
 	VFMADD231PD  Y9, Y10, Y7
-	ADDQ         DX, SI
+	LEAQ         8(BX), BX
+	LEAQ         8(SI), SI
 	ADDQ         DX, DI
-	ADDQ         BX, R8
-	PREFETCHT0   (R9)
-	LEAQ         64(R9), R9
-	DECQ         R10
+	PREFETCHT0   (R8)
+	LEAQ         64(R8), R8
+	DECQ         R9
 	JG           terms4_0
 	VMOVUPD      Y0, 512(AX)
 	VMOVUPD      Y1, 544(AX)
@@ -166,37 +164,37 @@ terms4_0:
 	VMOVUPD      864(AX), Y5
 	VMOVUPD      960(AX), Y6
 	VMOVUPD      992(AX), Y7
-	IMUL3Q       $0x04, CX, SI
+	IMUL3Q       $0x04, CX, BX
+	MOVQ         a+8(FP), SI
+	ADDQ         SI, BX
+	IMUL3Q       $0x07, CX, SI
 	MOVQ         a+8(FP), DI
 	ADDQ         DI, SI
-	IMUL3Q       $0x07, CX, DI
-	MOVQ         a+8(FP), R8
-	ADDQ         R8, DI
-	MOVQ         b+32(FP), R8
-	MOVQ         ahead+56(FP), R9
-	MOVQ         depth+48(FP), R10
+	MOVQ         b+24(FP), DI
+	MOVQ         ahead+48(FP), R8
+	MOVQ         depth+40(FP), R9
 
 terms4_64:
-	VMOVUPD      64(R8), Y8
-	VMOVUPD      96(R8), Y9
-	VBROADCASTSD (SI), Y10
+	VMOVUPD      64(DI), Y8
+	VMOVUPD      96(DI), Y9
+	VBROADCASTSD (BX), Y10
 	VFMADD231PD  Y8, Y10, Y0
 	VFMADD231PD  Y9, Y10, Y1
-	VBROADCASTSD (SI)(CX*1), Y10
+	VBROADCASTSD (BX)(CX*1), Y10
 	VFMADD231PD  Y8, Y10, Y2
 	VFMADD231PD  Y9, Y10, Y3
-	VBROADCASTSD (SI)(CX*2), Y10
+	VBROADCASTSD (BX)(CX*2), Y10
 	VFMADD231PD  Y8, Y10, Y4
 	VFMADD231PD  Y9, Y10, Y5
-	VBROADCASTSD (DI), Y10
+	VBROADCASTSD (SI), Y10
 	VFMADD231PD  Y8, Y10, Y6
 	VFMADD231PD  Y9, Y10, Y7
-	ADDQ         DX, SI
+	LEAQ         8(BX), BX
+	LEAQ         8(SI), SI
 	ADDQ         DX, DI
-	ADDQ         BX, R8
-	PREFETCHT0   (R9)
-	LEAQ         64(R9), R9
-	DECQ         R10
+	PREFETCHT0   (R8)
+	LEAQ         64(R8), R8
+	DECQ         R9
 	JG           terms4_64
 	VMOVUPD      Y0, 576(AX)
 	VMOVUPD      Y1, 608(AX)
@@ -209,16 +207,14 @@ terms4_64:
 	VZEROUPPER
 	RET
 
-// func addTileAVX512(c *float64, a *float64, aRow int, aStep int, b *float64, bStep int, depth int, ahead *float64)
+// func addTileAVX512(c *float64, a *float64, aRow int, b *float64, bStep int, depth int, ahead *float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·addTileAVX512(SB), NOSPLIT, $0-64
+TEXT ·addTileAVX512(SB), NOSPLIT, $0-56
 	MOVQ    c+0(FP), AX
 	MOVQ    aRow+16(FP), CX
-	MOVQ    aStep+24(FP), DX
-	MOVQ    bStep+40(FP), BX
+	MOVQ    bStep+32(FP), DX
 	SHLQ    $0x03, CX
 	SHLQ    $0x03, DX
-	SHLQ    $0x03, BX
 	VMOVUPD (AX), Z0
 	VMOVUPD 64(AX), Z1
 	VMOVUPD 128(AX), Z2
@@ -235,53 +231,53 @@ TEXT ·addTileAVX512(SB), NOSPLIT, $0-64
 	VMOVUPD 832(AX), Z13
 	VMOVUPD 896(AX), Z14
 	VMOVUPD 960(AX), Z15
-	IMUL3Q  $0x00, CX, SI
+	IMUL3Q  $0x00, CX, BX
+	MOVQ    a+8(FP), SI
+	ADDQ    SI, BX
+	IMUL3Q  $0x03, CX, SI
 	MOVQ    a+8(FP), DI
 	ADDQ    DI, SI
-	IMUL3Q  $0x03, CX, DI
+	IMUL3Q  $0x06, CX, DI
 	MOVQ    a+8(FP), R8
 	ADDQ    R8, DI
-	IMUL3Q  $0x06, CX, R8
-	MOVQ    a+8(FP), R9
-	ADDQ    R9, R8
-	MOVQ    b+32(FP), R9
-	MOVQ    ahead+56(FP), R10
-	MOVQ    depth+48(FP), R11
+	MOVQ    b+24(FP), R8
+	MOVQ    ahead+48(FP), R9
+	MOVQ    depth+40(FP), R10
 
 terms0_0:
-	VMOVUPD      (R9), Z16
-	VMOVUPD      64(R9), Z17
-	VBROADCASTSD (SI), Z18
+	VMOVUPD      (R8), Z16
+	VMOVUPD      64(R8), Z17
+	VBROADCASTSD (BX), Z18
 	VFMADD231PD  Z16, Z18, Z0
 	VFMADD231PD  Z17, Z18, Z1
-	VBROADCASTSD (SI)(CX*1), Z18
+	VBROADCASTSD (BX)(CX*1), Z18
 	VFMADD231PD  Z16, Z18, Z2
 	VFMADD231PD  Z17, Z18, Z3
-	VBROADCASTSD (SI)(CX*2), Z18
+	VBROADCASTSD (BX)(CX*2), Z18
 	VFMADD231PD  Z16, Z18, Z4
 	VFMADD231PD  Z17, Z18, Z5
-	VBROADCASTSD (DI), Z18
+	VBROADCASTSD (SI), Z18
 	VFMADD231PD  Z16, Z18, Z6
 	VFMADD231PD  Z17, Z18, Z7
-	VBROADCASTSD (DI)(CX*1), Z18
+	VBROADCASTSD (SI)(CX*1), Z18
 	VFMADD231PD  Z16, Z18, Z8
 	VFMADD231PD  Z17, Z18, Z9
-	VBROADCASTSD (DI)(CX*2), Z18
+	VBROADCASTSD (SI)(CX*2), Z18
 	VFMADD231PD  Z16, Z18, Z10
 	VFMADD231PD  Z17, Z18, Z11
-	VBROADCASTSD (R8), Z18
+	VBROADCASTSD (DI), Z18
 	VFMADD231PD  Z16, Z18, Z12
 	VFMADD231PD  Z17, Z18, Z13
-	VBROADCASTSD (R8)(CX*1), Z18
+	VBROADCASTSD (DI)(CX*1), Z18
 	VFMADD231PD  Z16, Z18, Z14
 	VFMADD231PD  Z17, Z18, Z15
-	ADDQ         DX, SI
-	ADDQ         DX, DI
+	LEAQ         8(BX), BX
+	LEAQ         8(SI), SI
+	LEAQ         8(DI), DI
 	ADDQ         DX, R8
-	ADDQ         BX, R9
-	PREFETCHT0   (R10)
-	LEAQ         64(R10), R10
-	DECQ         R11
+	PREFETCHT0   (R9)
+	LEAQ         64(R9), R9
+	DECQ         R10
 	JG           terms0_0
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)

@@ -1,5 +1,5 @@
-// Package skinny multiplies a large matrix in place where the other factor, or the
-// result, is narrow. Package linalg first copies its factors into panels, which for
+// Package skinny multiplies a large matrix in place where the other factor is
+// narrow. Package linalg first copies its factors into panels, which for
 // such shapes takes longer than the arithmetic. Results are the same to the last
 // bit on every kernel path and for any number of threads.
 package skinny
@@ -13,10 +13,11 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// Past these widths linalg is quicker.
 const (
-	maxFew      = 64
-	maxGramCols = 256
+	// maxFew is the width of the narrow factor past which linalg is quicker.
+	maxFew = 64
+	// shortRow is the length up to which the processor's prefetcher sees no pattern in rows.
+	shortRow = 256
 )
 
 // cellsPerShare is the part of the large matrix that is worth a thread.
@@ -56,10 +57,10 @@ func Project(ctx context.Context, x, few *matrix.Dense, origin []float64) (*matr
 			for p := range origins {
 				*c = origins[p]
 				ahead := &panels.Row(p)[0]
-				if x.Cols <= maxGramCols { // The processor sees no pattern in short rows.
+				if x.Cols <= shortRow {
 					ahead = &x.Data[min(top+2*tileRows, x.Rows-1)*x.Cols]
 				}
-				c.add(cpu.Best, x.Data[top*x.Cols:], x.Cols, 1, panels.Row(p), tileCols, x.Cols, ahead)
+				c.add(cpu.Best, x.Data[top*x.Cols:], x.Cols, panels.Row(p), tileCols, x.Cols, ahead)
 				for i := t * tileRows; i < top+tileRows; i++ {
 					copy(product.Row(i)[p*tileCols:], c[i-top][:])
 				}
@@ -71,10 +72,10 @@ func Project(ctx context.Context, x, few *matrix.Dense, origin []float64) (*matr
 
 // Mix returns few times x.
 func Mix(ctx context.Context, few, x *matrix.Dense) (*matrix.Dense, error) {
-	if x.Cols <= maxGramCols || few.Rows < tileRows || few.Rows > maxFew {
+	if x.Cols <= shortRow || few.Rows < tileRows || few.Rows > maxFew {
 		return linalg.Product(ctx, linalg.Of(few), linalg.Of(x))
 	}
-	// A band of columns takes a few rows at a time, so that the prefetcher can follow each.
+	// A range of columns takes a few rows at a time, so that the prefetcher can follow each.
 	const depth = 8
 	product, high, wide := matrix.New(few.Rows, x.Cols), tiles(few.Rows, tileRows), tiles(x.Cols, tileCols)
 	parallel.Ranges(ctx, wide, tiles(wide, 2*tiles(wide, 256)), func(from, to int) {
@@ -82,7 +83,7 @@ func Mix(ctx context.Context, few, x *matrix.Dense) (*matrix.Dense, error) {
 		for k := 0; k < x.Rows && ctx.Err() == nil; k += depth {
 			for t := from; t < to; t++ {
 				for h := range high {
-					sums[(t-from)*high+h].add(cpu.Best, few.Data[start(h, tileRows, few.Rows)*few.Cols+k:], few.Cols, 1,
+					sums[(t-from)*high+h].add(cpu.Best, few.Data[start(h, tileRows, few.Rows)*few.Cols+k:], few.Cols,
 						x.Data[k*x.Cols+start(t, tileCols, x.Cols):], x.Cols, min(depth, x.Rows-k), &few.Data[0])
 				}
 			}
@@ -95,52 +96,4 @@ func Mix(ctx context.Context, few, x *matrix.Dense) (*matrix.Dense, error) {
 		}
 	})
 	return product, ctx.Err()
-}
-
-// SuitsGram reports whether Gram takes x.
-func SuitsGram(x *matrix.Dense) bool { return x.Cols >= tileCols && x.Cols <= min(maxGramCols, x.Rows) }
-
-// Gram returns xᵀx and the sums of x's columns, from one pass over x.
-func Gram(ctx context.Context, x *matrix.Dense) (gram *matrix.Dense, sums []float64, err error) {
-	d, one := x.Cols, []float64{1}
-	high, wide := tiles(d, tileRows), tiles(d, tileCols)
-	// Each column of tiles ends at the diagonal, and has one more for the sums.
-	upper := func(t int) int { return min(high, (t+1)*tileCols/tileRows) }
-	size, depth := max(tiles(x.Rows, 16), cellsPerShare/d), max(32, 2048/d)
-	parts := make([][]tile, tiles(x.Rows, size))
-	parallel.Ranges(ctx, x.Rows, size, func(from, to int) {
-		part := make([]tile, wide*(high+1))
-		parts[from/size] = part
-		for k := from; k < to && ctx.Err() == nil; k += depth {
-			rows, count, fetched := x.Data[k*d:], min(depth, to-k), depth*d
-			ahead := func() *float64 { // Spreads the next rows over the calls.
-				fetched += depth * d / (wide * (high + 2) / 2)
-				return &rows[min(fetched, 2*depth*d, len(rows)-1)]
-			}
-			for t := range wide {
-				right := rows[start(t, tileCols, d):]
-				part[t*(high+1)+high].add(cpu.Best, one, 0, 0, right, d, count, ahead())
-				for h := range upper(t) {
-					part[t*(high+1)+h].add(cpu.Best, rows[start(h, tileRows, d):], 1, d, right, d, count, ahead())
-				}
-			}
-		}
-	})
-	gram, sums = matrix.New(d, d), make([]float64, d)
-	for _, part := range parts {
-		for j := range d {
-			t := j / tileCols
-			column, at := part[t*(high+1):], j-start(t, tileCols, d)
-			sums[j] += column[high][0][at]
-			for i := range j + 1 {
-				gram.Data[j*d+i] += column[i/tileRows][i-start(i/tileRows, tileRows, d)][at]
-			}
-		}
-	}
-	for j := range d {
-		for i := range j {
-			gram.Data[i*d+j] = gram.Data[j*d+i]
-		}
-	}
-	return gram, sums, ctx.Err()
 }

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/numeric/linalg"
-	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/matrix/matrixtest"
 	"whichnorm/internal/sys/cpu"
 )
@@ -16,15 +15,15 @@ import (
 func TestKernelsMatchTheirTwin(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		cells, aRow, aStep, bStep, depth := matrixtest.Normal(random, 2, 1000), random.IntN(30), random.IntN(30), random.IntN(30), 1+random.IntN(20)
+		cells, aRow, bStep, depth := matrixtest.Normal(random, 2, 1000), random.IntN(30), random.IntN(30), 1+random.IntN(20)
 		var want tile
 		for _, path := range cpu.Available() {
 			got := tile{3: {5: 0.1}, 7: {15: -2}}
-			if got.add(path, cells.Row(0), aRow, aStep, cells.Row(1), bStep, depth, &cells.Data[0]); path == cpu.Portable {
+			if got.add(path, cells.Row(0), aRow, cells.Row(1), bStep, depth, &cells.Data[0]); path == cpu.Portable {
 				want = got
 			}
 			if got != want {
-				t.Fatalf("%v differs at the strides %d, %d, %d", path, aRow, aStep, bStep)
+				t.Fatalf("%v differs at the strides %d and %d", path, aRow, bStep)
 			}
 		}
 	}
@@ -44,10 +43,5 @@ func TestProductsMatchLinalg(t *testing.T) {
 		check("Project", projected.Data, linalg.Of(x), linalg.Of(axes).T())
 		mixed, _ := Mix(t.Context(), weights, x)
 		check("Mix", mixed.Data, linalg.Of(weights), linalg.Of(x))
-		if SuitsGram(x) {
-			gram, sums, _ := Gram(t.Context(), x)
-			check("Gram", gram.Data, linalg.Of(x).T(), linalg.Of(x))
-			check("the sums", sums, linalg.Of(matrix.FromRows([][]float64{slices.Repeat([]float64{1}, x.Rows)})), linalg.Of(x))
-		}
 	}
 }
