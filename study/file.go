@@ -2,12 +2,15 @@ package study
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"reflect"
 
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/userfile"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	copiesstage "whichnorm/stages/copies"
@@ -28,6 +31,24 @@ type File struct {
 	Case        intake.Case   `toml:"case"`
 	Duplicates  copies.Policy `toml:"duplicates"`
 	Layout
+
+	Target Column `toml:"-"` // A column of numbers for a reduction to predict. It is read as a feature.
+}
+
+// FileKey spells an option as a [[file]] takes it, if it is one of its keys.
+func FileKey(name option.Name, value string) (text string, found bool) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[File]()) {
+		switch {
+		case field.Tag.Get("toml") != string(name):
+		case value == "":
+			return "the key " + string(name), true
+		case field.Type.Kind() == reflect.Slice:
+			return fmt.Sprintf("%s = [%q]", string(name), value), true
+		default:
+			return fmt.Sprintf("%s = %q", string(name), value), true
+		}
+	}
+	return "", false
 }
 
 // DatasetName returns what results call the file.
@@ -71,7 +92,7 @@ func (b *Builder) loadForStudy(file File, need intake.Need, filling intake.Filli
 
 func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 	loaded := b.addLoad(file, "", load.Spec{File: source, Columns: intake.Options{
-		Need: need, Label: file.Label.text, Group: file.Group.text, Time: file.Time.text, Case: file.Case,
+		Need: need, Label: file.Label.text, Group: file.Group.text, Time: file.Time.text, Target: file.Target.text, Case: file.Case,
 		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
 	}})
 	if file.Group.text != "" || need == intake.LabelRequired { // There the groups may be guessed.

@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/option"
 )
 
 // Grid lists the settings to try. A section that embeds it takes these keys, and
@@ -33,24 +34,24 @@ const (
 	tiesList
 )
 
-// ErrUnusedFlag reports a list that would change nothing.
-var ErrUnusedFlag = errors.New("no section of this study uses it; leave it out")
+// ErrUnusedList reports a list that would change nothing.
+var ErrUnusedList = errors.New("no section of this study uses it; leave it out")
 
 // checkUsed refuses a list that was given, and is not among those taken.
 func (g Grid) checkUsed(taken gridLists) error {
-	for _, flag := range []struct {
-		name  string
-		given bool
+	for _, given := range []struct {
+		name  option.Name
+		isSet bool
 		list  gridLists
 	}{
-		{"p", g.P != nil, distanceList},
-		{"distance", g.Named != nil, distanceList},
-		{"k", g.K != nil, kList},
-		{"scaling", g.Scalings != nil, scalingList},
-		{"ties", g.Ties != nil, tiesList},
+		{option.P, g.P != nil, distanceList},
+		{option.Distance, g.Named != nil, distanceList},
+		{option.K, g.K != nil, kList},
+		{option.Scaling, g.Scalings != nil, scalingList},
+		{option.Ties, g.Ties != nil, tiesList},
 	} {
-		if flag.given && taken&flag.list == 0 {
-			return fmt.Errorf("--%s: %w", flag.name, ErrUnusedFlag)
+		if given.isSet && taken&given.list == 0 {
+			return fmt.Errorf("%w: %w", given.name, ErrUnusedList)
 		}
 	}
 	return nil

@@ -117,9 +117,9 @@ func (c *comparison) checkPaths() error {
 }
 
 func (c *comparison) build() (graph *pipeline.Graph, err error) {
-	if slices.Contains(c.grid.Named, metric.MinMax) && c.grid.Scalings == nil {
+	if at := slices.IndexFunc(c.grid.Named, metric.Distance.NonNegative); at >= 0 && c.grid.Scalings == nil {
 		c.grid.Scalings = []scale.Method{scale.MinMax}
-		c.notef("the minmax distance takes no negative values, so only the minmax scaling is tried; --scaling names others")
+		c.notef("the %v distance takes no negative values, so only the minmax scaling is tried; --scaling names others", c.grid.Named[at])
 	}
 	c.grid = c.grid.Over(study.CompareGrid())
 	if err := c.checkReductions(); err != nil {

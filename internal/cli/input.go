@@ -75,7 +75,7 @@ func (a *app) printReading(run task.Loader, files ...*study.Loaded) error {
 	}
 	text, err := describe(run, files)
 	if err == nil {
-		_, err = fmt.Fprint(a.stdout, text, "\n\n")
+		_, err = fmt.Fprint(a.stdout, a.spell(text), "\n\n")
 	}
 	return err
 }

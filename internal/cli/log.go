@@ -43,10 +43,10 @@ func (a *app) startLog() error {
 
 // notef tells the user something on standard error, unless only errors are wanted.
 func (a *app) notef(format string, args ...any) {
-	if a.logsJSON() {
-		a.log.Warn().Msgf(format, args...)
+	if note := a.spell(fmt.Sprintf(format, args...)); a.logsJSON() {
+		a.log.Warn().Msg(note)
 	} else if a.log.GetLevel() <= zerolog.WarnLevel {
-		fmt.Fprintf(render.Defused(os.Stderr), format+"\n", args...)
+		fmt.Fprintln(render.Defused(os.Stderr), note)
 	}
 }
 
@@ -57,17 +57,21 @@ func (a *app) note(lines ...string) {
 }
 
 func (a *app) reportError(err error) {
-	if a.logsJSON() && a.started {
-		a.log.WithLevel(zerolog.FatalLevel).Msg(err.Error())
+	if message := a.spell(err.Error()); a.logsJSON() && a.started {
+		a.log.WithLevel(zerolog.FatalLevel).Msg(message)
 	} else {
-		fmt.Fprintln(render.Defused(os.Stderr), "whichnorm:", err)
+		fmt.Fprintln(render.Defused(os.Stderr), "whichnorm:", message)
 	}
 }
 
 // logTask logs failures at the level of other tasks, since the run's own error
 // reports them.
 func (a *app) logTask(study string, event pipeline.Event) {
-	a.log.Info().Str("study", study).Str("stage", event.Node.Stage()).Str("name", event.Node.Name()).
+	entry := a.log.Info().Str("study", study).Str("stage", event.Node.Stage()).Str("name", event.Node.Name()).
 		Bool("cached", event.Reason == "" && event.Err == nil).Float64("seconds", event.Seconds).
-		Str("reason", event.Reason).Err(event.Err).Msg("task")
+		Str("reason", event.Reason)
+	if event.Err != nil {
+		entry.Str(zerolog.ErrorFieldName, a.spell(event.Err.Error()))
+	}
+	entry.Msg("task")
 }

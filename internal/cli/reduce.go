@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +12,7 @@ import (
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/export"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	reducestage "whichnorm/stages/reduce"
@@ -150,11 +149,7 @@ func (c *reduceCall) run() error {
 	err = c.execute(c.command.Context(), runName(c.command, c.file), b.Graph, func(result *pipeline.Result) error {
 		return c.show(result, loaded, node)
 	})
-	// The target is read as one of the columns to keep.
-	if err != nil && len(c.file.Keep) == 0 && strings.Contains(err.Error(), "--keep: ") {
-		return errors.New(strings.Replace(err.Error(), "--keep: ", "--target: ", 1))
-	}
-	if err != nil && c.needsLabel() && c.options.Method != reduce.Pareto && strings.Contains(err.Error(), "--label") {
+	if errors.Is(err, option.Label) && c.needsLabel() && c.options.Method != reduce.Pareto {
 		return fmt.Errorf("%w; to predict a column of numbers, name it in --target", err)
 	}
 	return err
@@ -169,10 +164,8 @@ func (c *reduceCall) load(b *study.Builder) (*study.Loaded, error) {
 		return b.LoadDissimilarities(*c.file)
 	}
 	file, need := *c.file, intake.LabelOptional
-	if file.Duplicates = copies.Keep; c.needsLabel() {
+	if file.Duplicates, file.Target = copies.Keep, c.target; c.needsLabel() {
 		need = intake.LabelRequired
-	} else if c.target.String() != "" {
-		file.Keep = append(slices.Clip(file.Keep), c.target)
 	}
 	loaded, err := b.Load(file, need)
 	if err != nil {

@@ -74,7 +74,7 @@ func (a *app) buildStudy(command *cobra.Command, args []string, flags *study.Opt
 	}
 	flags.Seed, flags.Mirror = a.seed, a.mirror
 	graph, err := s.Build(*flags)
-	if errors.Is(err, study.ErrUnusedFlag) {
+	if errors.Is(err, study.ErrUnusedList) {
 		err = usageError{err}
 	}
 	return s, graph, err

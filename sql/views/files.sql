@@ -3,7 +3,9 @@
 CREATE VIEW files AS
 SELECT t.study, t.dataset, t.variant, l.n, l.d, l.numeric_columns, l.text_columns, l.used_columns,
   l.missing_cells, l.filled_cells, l.unlabelled_rows, l.classes, l."groups",
-  c.copies, c.grouped AS copies_grouped, l.notes, l.label_guessed, c.policy AS copies_policy
+  c.copies, c.grouped AS copies_grouped,
+  replace(replace(l.notes, char(0xFDD0), '--'), char(0xFDD1), '') AS notes,  -- with its options as flags
+  l.label_guessed, c.policy AS copies_policy
 FROM current_tasks t CROSS JOIN loaded l USING (task_id)
 LEFT JOIN run_tasks r ON r.run = t.run AND r.stage = 'copies' AND r.name = t.name
 LEFT JOIN copy_counts c ON c.task_id = r.task_id;

@@ -12,6 +12,7 @@ import (
 	"whichnorm/internal/eval/holdout"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/memory"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -56,11 +57,11 @@ func (s Spec) Run(ctx *task.Context) error {
 		return err
 	}
 	if err := memory.Check(shape.Memory(splits)); err != nil {
-		return fmt.Errorf("classifying %d rows of %d columns into %d classes %w; merge classes, draw fewer rows with --sample, or use fewer --jobs",
-			shape.Rows, shape.Columns, shape.Classes, err)
+		return fmt.Errorf("classifying %d rows of %d columns into %d classes %w; merge classes, draw fewer rows with %w, or use fewer %w",
+			shape.Rows, shape.Columns, shape.Classes, err, option.Sample, option.Jobs)
 	}
 	if s.Splits == 0 && classify.FewerThanUsual(splits) {
-		ctx.Notef("the table is large, so it was split %d times; --splits sets the number", splits)
+		ctx.Notef("the table is large, so it was split %d times; %s sets the number", splits, option.Splits)
 	}
 	if fixed := pool.ColumnsFixedByClass(); len(fixed) > 0 {
 		ctx.Notef("column %q has one value within each class, so it may give the class away; the Lorentzian method's criterion "+

@@ -3,13 +3,14 @@
 package copies
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -45,7 +46,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	}
 	groups, summary := copies.Resolve(ctx, features, widths, groups, s.Policy)
 	if summary.Grouped && slices.Max(groups) == 0 {
-		return errors.New("equal rows join the whole table into one group, so no row could have a neighbour; use --duplicates keep")
+		return fmt.Errorf("equal rows join the whole table into one group, so no row could have a neighbour; use %s", option.Duplicates.With("keep"))
 	}
 	var use intake.TimeUse
 	if times.Chosen || len(labels) > 0 {

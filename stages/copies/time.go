@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/eval/timeblocks"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 )
 
 // blockByTime returns blocks of time in place of the groups, where the user named the time
@@ -43,7 +44,7 @@ func blockByTime(ctx context.Context, features *matrix.Dense, labels dataset.Lab
 		return blocks, use, nil
 	}
 	if len(groups) == 0 {
-		return nil, use, fmt.Errorf("--time: every row has the same value in %s, so no row could have a neighbour; choose another column", line.Title)
+		return nil, use, fmt.Errorf("%w: every row has the same value in %s, so no row could have a neighbour; choose another column", option.Time, line.Title)
 	}
 	return groups, use, nil
 }

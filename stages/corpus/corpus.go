@@ -6,6 +6,7 @@ import (
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -51,7 +52,8 @@ func (s Spec) Run(ctx *task.Context) error {
 	}
 	if s.LikeLengths {
 		if s.Slice = corpus.LikeLength(known, unknown); s.Slice > 0 {
-			ctx.Notef("the unknown and the known texts differ in length, so all are cut into slices of %d words; --slice 0 keeps them whole", s.Slice)
+			ctx.Notef("the unknown and the known texts differ in length, so all are cut into slices of %d words; %s keeps them whole",
+				s.Slice, option.Slice.With("0"))
 		}
 	}
 	c, err := corpus.Build(ctx, known, unknown, s.Options)

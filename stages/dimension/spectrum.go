@@ -5,6 +5,7 @@ import (
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/numeric/eigen"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -50,7 +51,7 @@ func (s Spectrum) Run(ctx *task.Context) error {
 			return err
 		}
 		if dimension.LooksLikeComponents(features, names.Columns) {
-			ctx.Notef("the columns look like principal components; scaling them makes noise as strong as the first, so use --scaling none")
+			ctx.Notef("the columns look like principal components; scaling them makes noise as strong as the first, so use %s", option.Scaling.With("none"))
 		}
 	}
 	components, err := eigen.Principal(ctx, standard)

@@ -11,6 +11,7 @@ import (
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -76,7 +77,7 @@ func (s Spec) read(ctx *task.Context, data []byte) error {
 	}
 	if len(numbers) != t.Rows() {
 		return fmt.Errorf("a dissimilarity matrix must be square, and this has %d rows and %d columns of numbers; "+
-			"if a row or column only numbers the objects, use --header yes or --drop 1", t.Rows(), len(numbers))
+			"if a row or column only numbers the objects, use %s or %s", t.Rows(), len(numbers), option.Header.With("yes"), option.Drop.With("1"))
 	}
 	m, err := square(t, inRowOrder(t, numbers, names))
 	Matrix.Put(ctx, m)
@@ -95,17 +96,17 @@ func (s Spec) roles(t *table.Table) ([]intake.Role, error) {
 		}
 	}
 	for _, choice := range []struct {
-		flag  string
-		names []string
-		role  intake.Role
-	}{{"--label", []string{s.Label}, intake.Label}, {"--group", []string{s.Group}, intake.Group}, {"--drop", s.Drop, intake.Dropped}} {
+		option option.Name
+		names  []string
+		role   intake.Role
+	}{{option.Label, []string{s.Label}, intake.Label}, {option.Group, []string{s.Group}, intake.Group}, {option.Drop, s.Drop, intake.Dropped}} {
 		for _, name := range choice.names {
 			if name == "" {
 				continue
 			}
 			j, err := intake.FindColumn(t, name)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", choice.flag, err)
+				return nil, fmt.Errorf("%w: %w", choice.option, err)
 			}
 			roles[j] = choice.role
 		}

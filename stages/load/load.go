@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -55,7 +56,8 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
 	if matrix.LooksLikeDissimilarities(r.Unfilled) || matrix.LooksLikeDissimilarities(t.Numbers) {
-		ctx.Notef("this looks like a matrix of dissimilarities, but each column is measured as a feature; reduce --method mds --dissimilarities turns it into coordinates")
+		ctx.Notef("this looks like a matrix of dissimilarities, but each column is measured as a feature; reduce %s %s turns it into coordinates",
+			option.Method.With("mds"), option.Dissimilarities)
 	}
 	// A matrix in binary is read again sooner than it is stored, and few read Unfilled.
 	size := int64(8 * len(r.Features.Data))

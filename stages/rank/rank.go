@@ -13,6 +13,7 @@ import (
 	"whichnorm/internal/ingest/scoresheet"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -72,7 +73,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if s.LowerIsBetter != nil {
 		lowerIsBetter = *s.LowerIsBetter
 	} else if lowerIsBetter {
-		sheet.Notes = append(sheet.Notes, fmt.Sprintf("a lower score is better, going by the name %.40q; if not, give --lower-is-better=false", sheet.CostName))
+		sheet.Notes = append(sheet.Notes, fmt.Sprintf("a lower score is better, going by the name %.40q; if not, give %s", sheet.CostName, option.LowerIsBetter.With("false")))
 	}
 	Notes.Derive(ctx, sheet.Notes, 0)
 	task.Insert(ctx, s.rank(sheet, lowerIsBetter)...)

@@ -2,7 +2,6 @@ package reduce
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -11,6 +10,7 @@ import (
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/option"
 )
 
 // draw runs MDS.
@@ -45,7 +45,8 @@ func (j *job) solve(options mds.Options) (*mds.Map, error) {
 		if j.Distance != nil {
 			distance = *j.Distance
 		} else if hasZeroDiagonal(j.x) {
-			return nil, errors.New("the table is square with zeros on its diagonal; if it is a dissimilarity matrix add --dissimilarities, and if it holds features add --distance l2")
+			return nil, fmt.Errorf("the table is square with zeros on its diagonal; if it is a dissimilarity matrix add %w, and if it holds features add %s",
+				option.Dissimilarities, option.Distance.With("l2"))
 		}
 		j.summary.Distance = new(distance.String())
 		return mds.OfRows(j.ctx, j.scaled(), distance, options)

@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -74,5 +75,5 @@ func (t Target) find(used []intake.ColumnUse) (int, error) {
 			at += column.Features
 		}
 	}
-	return 0, fmt.Errorf("--target: there is no column of numbers %q; for a column of classes use --label", t.Column)
+	return 0, fmt.Errorf("%w: %w of numbers %q; for a column of classes use %w", option.Target, intake.ErrNoColumn, t.Column, option.Label)
 }

@@ -1,11 +1,11 @@
 package verdict
 
 import (
-	"errors"
 	"fmt"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
 
@@ -30,14 +30,15 @@ func (c Check) Run(ctx *task.Context) error {
 		return in.Err
 	}
 	if len(labels) == 0 {
-		return errors.New("there are no classes to tell apart; name their column with --label")
+		return fmt.Errorf("there are no classes to tell apart; name their column with %w", option.Label)
 	}
 	for _, label := range labels {
 		if err := vote.CheckK(c.K, len(label.ClassOf), groups); err != nil {
 			return err
 		}
 		if len(label.Classes) < 2 {
-			return fmt.Errorf("every row has the class %q, so there is nothing to tell apart; name another column than %s with --label", label.Classes[0], label.Name)
+			return fmt.Errorf("every row has the class %q, so there is nothing to tell apart; name another column than %s with %w",
+				label.Classes[0], label.Name, option.Label)
 		}
 	}
 	Checked.Put(ctx, groups)

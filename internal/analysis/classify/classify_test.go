@@ -16,6 +16,7 @@ import (
 	"whichnorm/internal/eval/holdout"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/random"
+	"whichnorm/internal/sys/option"
 )
 
 func must[T any](value T, err error) T {
@@ -167,7 +168,7 @@ func TestLargeTablesGetFewerSplitsOrARefusal(t *testing.T) {
 			t.Errorf("%v gets %d splits, want %d: %v", shape, got, want, err)
 		}
 	}
-	for shape, want := range map[Shape]string{{1_000_000, 10, 2}: "--sample 16000", {100, 500_000, 2}: "--drop", {9000, 10, 3000}: "merge classes"} {
+	for shape, want := range map[Shape]string{{1_000_000, 10, 2}: option.Sample.With("16000"), {100, 500_000, 2}: option.Drop.Error(), {9000, 10, 3000}: "merge classes"} {
 		if _, err := shape.Splits(0, nested); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v, want %s", shape, err, want)
 		}

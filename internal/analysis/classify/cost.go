@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"whichnorm/internal/analysis/classify/lorentz"
 	"whichnorm/internal/analysis/classify/svm"
+	"whichnorm/internal/sys/option"
 )
 
 // The numbers of splits, and the work that decides between them. Work is in rough
@@ -59,16 +61,16 @@ func (s Shape) Splits(asked int, tunings []Tuning) (int, error) {
 	if work*float64(splits) <= mostWork {
 		return splits, nil
 	}
-	advice := "leave out columns with --drop or `whichnorm reduce --method pca`, or merge classes"
+	advice := fmt.Sprintf("leave out columns with %s or `whichnorm reduce %s`, or merge classes", option.Drop, option.Method.With("pca"))
 	smaller := s
 	for smaller.Rows = 16000; smaller.Rows >= max(250, 3*s.Classes); smaller.Rows /= 2 {
 		if smaller.Rows < s.Rows && smaller.work(tunings)*float64(splits) <= mostWork/4 {
-			advice = fmt.Sprintf("draw fewer rows with --sample %d", smaller.Rows)
+			advice = fmt.Sprintf("draw fewer rows with %s", option.Sample.With(strconv.Itoa(smaller.Rows)))
 			break
 		}
 	}
 	if fit := int(mostWork / work); fit >= 2 {
-		advice += fmt.Sprintf(", or use --splits %d", fit)
+		advice += fmt.Sprintf(", or use %s", option.Splits.With(strconv.Itoa(fit)))
 	}
 	return 0, fmt.Errorf("%d splits of %d rows, %d columns and %d classes would take about %.0f minutes of processor time, and the limit is %d; %s",
 		splits, s.Rows, s.Columns, s.Classes, max(work*float64(splits)/60, mostWork/60+1), mostWork/60, advice)

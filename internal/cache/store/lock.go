@@ -12,6 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/mattn/go-sqlite3"
+
+	"whichnorm/internal/sys/option"
 )
 
 // Writers share the lock PATH.lock, and SQLite orders their transactions. Only gc and a
@@ -147,7 +149,7 @@ func isHeld(path string) bool {
 	return !free && err == nil
 }
 
-var errUnwritable = errors.New("the database or its folder cannot be written; choose another place with --db")
+var errUnwritable = fmt.Errorf("the database or its folder cannot be written; choose another place with %w", option.DB)
 
 // explainWriting words the failure to open one of the store's files for writing.
 func explainWriting(err error) error {

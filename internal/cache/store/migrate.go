@@ -8,12 +8,14 @@ import (
 	"os"
 
 	"github.com/mattn/go-sqlite3"
+
+	"whichnorm/internal/sys/option"
 )
 
 // ApplicationID marks a database as ours. It spells "wnrm".
 const ApplicationID = 0x776e726d
 
-var errForeign = errors.New("this file is not a whichnorm database, and was left as it is; name another with --db")
+var errForeign = fmt.Errorf("this file is not a whichnorm database, and was left as it is; name another with %w", option.DB)
 
 // readOnlyFolder is SQLITE_READONLY_DIRECTORY, which the driver does not name.
 var readOnlyFolder = sqlite3.ErrReadonly.Extend(6)
@@ -29,7 +31,7 @@ func explainOpening(err error) error {
 	} else if ok && cause.ExtendedCode == readOnlyFolder {
 		return errUnwritable
 	}
-	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with --db"))
+	return fmt.Errorf("%w; %s", err, cmp.Or(adviceOn(err), "name another database with "+option.DB.Error()))
 }
 
 // CheckFormat says why a database may lack this program's tables and views, or returns
@@ -56,7 +58,8 @@ func (s *Store) version() (int, error) {
 	case id != ApplicationID:
 		return 0, errForeign
 	case version > newest:
-		return 0, fmt.Errorf("a newer whichnorm wrote this database (format %d; this program knows %d), so it was left as it is; upgrade, or name another with --db", version, newest)
+		return 0, fmt.Errorf("a newer whichnorm wrote this database (format %d; this program knows %d), so it was left as it is; upgrade, or name another with %w",
+			version, newest, option.DB)
 	}
 	return version, nil
 }

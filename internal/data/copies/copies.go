@@ -15,6 +15,7 @@ import (
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -50,9 +51,9 @@ func (s Summary) String() string {
 	case s.Copies == 0:
 		return ""
 	case s.Grouped:
-		return found + "equal rows are not each other's neighbours (--duplicates keep allows it)"
+		return found + "equal rows are not each other's neighbours (" + option.Duplicates.With("keep") + " allows it)"
 	case s.Policy == Auto:
-		return found + "chance explains that in such coarse data, so they count as neighbours (--duplicates group forbids it)"
+		return found + "chance explains that in such coarse data, so they count as neighbours (" + option.Duplicates.With("group") + " forbids it)"
 	}
 	return found + "they count as each other's neighbours, which can inflate scores"
 }

@@ -1,29 +1,32 @@
 package intake
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // applyChoices gives the columns that the user named their roles.
 func (r *reading) applyChoices() error {
-	chosenBy := make(map[int]string)
+	chosenBy := make(map[int]option.Name)
 	r.asked = make(map[int]bool)
 	for _, choice := range []struct {
-		flag    string
+		name    option.Name
 		columns []string
 		role    Role
 	}{
-		{"--label", []string{r.Options.Label}, Label},
-		{"--group", []string{r.Group}, Group},
-		{"--time", []string{r.timeColumn()}, Time},
-		{"--drop", r.Drop, Dropped},
-		{"--keep", r.Keep, Used},
-		{"--categorical", r.Categorical, Used},
+		{option.Label, []string{r.Options.Label}, Label},
+		{option.Group, []string{r.Group}, Group},
+		{option.Time, []string{r.timeColumn()}, Time},
+		{option.Drop, r.Drop, Dropped},
+		{option.Target, []string{r.Target}, Used},
+		{option.Keep, r.Keep, Used},
+		{option.Categorical, r.Categorical, Used},
 	} {
 		for _, name := range choice.columns {
 			if name == "" {
@@ -31,21 +34,21 @@ func (r *reading) applyChoices() error {
 			}
 			j, err := FindColumn(r.Table, name)
 			if err != nil {
-				return fmt.Errorf("%s: %w", choice.flag, err)
+				return fmt.Errorf("%w: %w", choice.name, err)
 			}
 			use := &r.uses[j]
 			if (use.Role == Group || use.Role == Time) && choice.role == Dropped {
 				continue // It is no feature anyway.
 			}
-			if use.Role == Label && choice.flag == "--categorical" {
+			if use.Role == Label && choice.name == option.Categorical {
 				use.Coded, use.Verbatim = true, true
 				continue
 			}
 			if use.Role != "" && use.Role != choice.role {
-				return fmt.Errorf("%s and %s both name %s; give it to one of them", chosenBy[j], choice.flag, use.place())
+				return fmt.Errorf("%w and %w both name %s; give it to one of them", chosenBy[j], choice.name, use.place())
 			}
-			use.Role, chosenBy[j], r.asked[j] = choice.role, choice.flag, choice.role == Used
-			if choice.flag == "--categorical" {
+			use.Role, chosenBy[j], r.asked[j] = choice.role, choice.name, choice.role == Used
+			if choice.name == option.Categorical {
 				use.Coded, use.Verbatim = true, true
 			}
 		}
@@ -61,6 +64,9 @@ func (r *reading) applyChoices() error {
 	r.fetchTexts(wanted...)
 	return nil
 }
+
+// ErrNoColumn starts the message for a name or number that fits no column.
+var ErrNoColumn = errors.New("there is no column")
 
 // FindColumn returns the index of the column with a name, in any letter case and
 // spacing where only one fits, or else with a number from 1.
@@ -87,12 +93,12 @@ func FindColumn(t *table.Table, name string) (int, error) {
 				return j, nil
 			}
 		}
-		return 0, fmt.Errorf("there is no column %d with data; the columns have the numbers %d to %d", number, first, last)
+		return 0, fmt.Errorf("%w %d with data; the columns have the numbers %d to %d", ErrNoColumn, number, first, last)
 	}
 	if !t.HasHeader {
-		return 0, fmt.Errorf("there is no column %q, as no header was found; give a number from %d to %d, or use --header yes", name, first, last)
+		return 0, fmt.Errorf("%w %q, as no header was found; give a number from %d to %d, or use %s", ErrNoColumn, name, first, last, option.Header.With("yes"))
 	}
-	return 0, fmt.Errorf("there is no column %q; choose from %s", name, list(likestFirst(t, name)))
+	return 0, fmt.Errorf("%w %q; choose from %s", ErrNoColumn, name, list(likestFirst(t, name)))
 }
 
 // nameKey is equal for names that differ only in letter case, spacing or Unicode form.

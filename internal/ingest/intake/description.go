@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize/english"
+
+	"whichnorm/internal/sys/option"
 )
 
 // Role is what a column is for, or why it is left out.
@@ -127,7 +129,7 @@ func (d Description) labelLine() string {
 		return ""
 	}
 	if d.LabelGuessed {
-		line += " (guessed; --label names another)"
+		line += fmt.Sprintf(" (guessed; %s names another)", option.Label)
 	}
 	if len(d.Classes) == 0 {
 		return line

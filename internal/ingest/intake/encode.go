@@ -10,6 +10,7 @@ import (
 	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/memory"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -68,8 +69,8 @@ func (r *reading) encode(features []Feature) error {
 	// The encoded table is held beside its stored form.
 	if err := memory.Check(2 * 8 * int64(rows) * int64(len(r.Names.Columns))); err != nil && len(r.Names.Columns) > len(features) {
 		widest := r.uses[slices.MaxFunc(features, func(a, b Feature) int { return a.width() - b.width() }).Column]
-		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which %w; %s alone has %d values, so leave it out with --drop %s",
-			rows, len(r.Names.Columns), err, widest.place(), widest.Features, widest.argument())
+		return fmt.Errorf("one-hot encoding would give %d rows of %d columns, which %w; %s alone has %d values, so leave it out with %s",
+			rows, len(r.Names.Columns), err, widest.place(), widest.Features, option.Drop.With(widest.argument()))
 	}
 	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // mostLevels is the most columns of 0 and 1 that a text column becomes unasked.
@@ -90,18 +91,18 @@ func isInfinite(text string) bool {
 
 func (r *reading) strayError(j int) error {
 	use, stray := r.uses[j], r.Columns[j].Stray
-	fault, other := "is not a number", ", or read it as categories with --categorical "+use.argument()
+	fault, other := "is not a number", ", or read it as categories with "+option.Categorical.With(use.argument())
 	if isInfinite(stray.Text) {
 		fault, other = "is infinite, so no distance to it exists", ""
 	} else if stray.Row == 0 && !r.HasHeader {
-		other += "; if the row names the columns, give --header yes"
+		other += "; if the row names the columns, give " + option.Header.With("yes")
 	} else if stray.Text == use.Name {
 		return fmt.Errorf("row %d repeats the header, as joined files do; delete the row", r.SourceRow(stray.Row))
 	} else if hasDigit(stray.Text) {
 		fault = "is not a number written like the others"
 	}
-	return fmt.Errorf("row %d, %s: %q %s; correct or empty the cell, or leave the column out with --drop %s%s",
-		r.SourceRow(stray.Row), use.place(), shortened(stray.Text), fault, use.argument(), other)
+	return fmt.Errorf("row %d, %s: %q %s; correct or empty the cell, or leave the column out with %s%s",
+		r.SourceRow(stray.Row), use.place(), shortened(stray.Text), fault, option.Drop.With(use.argument()), other)
 }
 
 // presentNumbers returns column j's numbers among the rows that stay.

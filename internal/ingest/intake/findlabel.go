@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // labelNames are the usual names of a label, the plainest first.
@@ -40,11 +41,12 @@ func (r *reading) findLabel() error {
 		r.Encoding.ClassesFromNames = true
 		return nil
 	case len(candidates) > 1:
-		return fmt.Errorf("the label could be %s; choose one with --label", strings.Join(namesOf(r.uses, candidates[:min(len(candidates), longestList)]), " or "))
+		return fmt.Errorf("the label could be %s; choose one with %w",
+			strings.Join(namesOf(r.uses, candidates[:min(len(candidates), longestList)]), " or "), option.Label)
 	case !r.HasHeader:
-		return fmt.Errorf("no column is clearly the label; give its number, from 1 to %d, with --label", len(r.uses))
+		return fmt.Errorf("no column is clearly the label; give its number, from 1 to %d, with %w", len(r.uses), option.Label)
 	}
-	return fmt.Errorf("no column is clearly the label; choose one with --label from %s", list(likestFirst(r.Table, "label")))
+	return fmt.Errorf("no column is clearly the label; choose one with %w from %s", option.Label, list(likestFirst(r.Table, "label")))
 }
 
 func (r *reading) labelCandidates() (columns []int, named bool) {
@@ -91,7 +93,7 @@ func (r *reading) withRivals(text int) []int {
 	use := r.uses[text]
 	if r.Need == LabelOptional {
 		if r.twoValued() != nil {
-			r.notef("%s may be no label; --keep %s makes it count in the distances", use.place(), use.argument())
+			r.notef("%s may be no label; %s makes it count in the distances", use.place(), option.Keep.With(use.argument()))
 		}
 		return []int{text}
 	}

@@ -3,6 +3,8 @@ package intake
 import (
 	"fmt"
 	"slices"
+
+	"whichnorm/internal/sys/option"
 )
 
 // readGroups numbers the groups. A row without one is a group of its own.
@@ -18,7 +20,7 @@ func (r *reading) readGroups() error {
 			}
 		}
 		if r.Description.Groups < 2 {
-			return fmt.Errorf("--group: every row has the same value in %s, so no row could have a neighbour; choose another column", r.uses[j].place())
+			return fmt.Errorf("%w: every row has the same value in %s, so no row could have a neighbour; choose another column", option.Group, r.uses[j].place())
 		}
 		if alone := len(l.of) - l.present; alone > 0 {
 			r.notef("%s is empty in %s; each is a group of its own", r.uses[j].place(), counted(alone, "row"))
@@ -41,11 +43,11 @@ func (r *reading) groupByPerson() {
 	} else if len(persons) == 1 {
 		use := &r.uses[persons[0]]
 		use.Role = Group
-		r.notef("rows with the same %s do not vote for each other; --drop %s allows it", use.title(), use.argument())
+		r.notef("rows with the same %s do not vote for each other; %s allows it", use.title(), option.Drop.With(use.argument()))
 		return
 	}
 	for _, j := range repeating {
-		r.notef("%s has values that repeat; if rows that share one belong together, use --group %s", r.uses[j].place(), r.uses[j].argument())
+		r.notef("%s has values that repeat; if rows that share one belong together, use %s", r.uses[j].place(), option.Group.With(r.uses[j].argument()))
 	}
 }
 

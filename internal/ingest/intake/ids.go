@@ -3,6 +3,8 @@ package intake
 import (
 	"math"
 	"slices"
+
+	"whichnorm/internal/sys/option"
 )
 
 // findIDs sets aside the columns that name or number the rows.
@@ -21,7 +23,7 @@ func (r *reading) findIDs() error {
 			use.Role = RowIndex
 		case use.Role == "" && r.isSavedIndex(j):
 			use.Role = RowIndex
-			r.notef("%s looks like a saved row index; if it is a measurement, use --keep %s", use.place(), use.argument())
+			r.notef("%s looks like a saved row index; if it is a measurement, use %s", use.place(), option.Keep.With(use.argument()))
 		case use.Role == RowNumber && hintOf(use.Name) == noHint && !r.Columns[j].Index && !r.isSavedIndex(j):
 			counting = append(counting, j)
 		}
@@ -30,11 +32,11 @@ func (r *reading) findIDs() error {
 		for _, j := range counting {
 			r.uses[j].Role = ""
 		}
-		r.notef("took %s for ranks; if one numbers the rows, leave it out with --drop", listUpTo(namesOf(r.uses, counting), 8))
+		r.notef("took %s for ranks; if one numbers the rows, leave it out with %s", listUpTo(namesOf(r.uses, counting), 8), option.Drop)
 		return nil
 	}
 	for _, j := range counting {
-		r.notef("%s counts like a row number; if it is a measurement, use --keep %s", r.uses[j].place(), r.uses[j].argument())
+		r.notef("%s counts like a row number; if it is a measurement, use %s", r.uses[j].place(), option.Keep.With(r.uses[j].argument()))
 	}
 	return nil
 }
@@ -64,14 +66,14 @@ func (r *reading) idRole(j int) Role {
 		return RowNumber
 	case hint == noHint && (r.HasHeader && measures(use.Name) || column.looksLikeYears()):
 		if column.unique() && column.gapless() && column.rows >= manyRows {
-			r.notef("%s has a step for each row; if it only numbers them, leave it out with --drop %s", use.place(), use.argument())
+			r.notef("%s has a step for each row; if it only numbers them, leave it out with %s", use.place(), option.Drop.With(use.argument()))
 		}
 	case column.tooOrderlyForChance(), column.looksFiltered():
 		return RowNumber
 	case !r.HasHeader && column.nearlyUnique() && column.bunched():
 		return ID
 	case !r.HasHeader && column.nearlyUnique() && column.long():
-		r.notef("%s holds long whole numbers that nearly all differ; if it is an ID, leave it out with --drop %s", use.place(), use.argument())
+		r.notef("%s holds long whole numbers that nearly all differ; if it is an ID, leave it out with %s", use.place(), option.Drop.With(use.argument()))
 	}
 	return ""
 }

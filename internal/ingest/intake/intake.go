@@ -4,12 +4,13 @@
 package intake
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 )
 
 // Need says what an analysis needs of the label.
@@ -28,6 +29,7 @@ type Options struct {
 	Label, Group string
 	Time         string // A column, or FileOrder.
 	Drop         []string
+	Target       string   // A feature, whatever it looks like, that a later step will predict.
 	Keep         []string // Features, even if they look like an ID or the label.
 	Categorical  []string // Features whose numbers are codes.
 	Case         Case
@@ -85,7 +87,7 @@ func Prepare(t *table.Table, options Options) (*Result, error) {
 		}
 	}
 	if len(r.Encoding.Features) == 0 {
-		return nil, errors.New("no column is left to measure distances on (" + setAside(r.uses) + "); check the separator (--sep), or name a column in --keep")
+		return nil, fmt.Errorf("no column is left to measure distances on (%s); check the separator (%w), or name a column in %w", setAside(r.uses), option.Sep, option.Keep)
 	}
 	r.Encoding.HasHeader, r.Encoding.Columns, r.Encoding.Case = t.HasHeader, r.uses, options.Case
 	return r.finish(r.Encoding.Features)

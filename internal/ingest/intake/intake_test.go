@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 func read(t testing.TB, text string, header table.Header) *table.Table {
@@ -114,13 +115,13 @@ func TestRefusals(t *testing.T) {
 		want    string
 	}{
 		{mixed, Options{Label: "knid"}, `no column "knid"; choose from id, size, colour, kind`},
-		{mixed, Options{Label: "kind", Drop: []string{"4"}}, `--label and --drop both name column 4 \(kind\)`},
+		{mixed, Options{Label: "kind", Drop: []string{"4"}}, option.Label.Error() + " and " + option.Drop.Error() + ` both name column 4 \(kind\)`},
 		{mixed, Options{Drop: []string{"size", "colour"}}, `no column is left`},
-		{"length,width,kind\n5.1,3.5,a\n4.9,wide,b\n", Options{Label: "kind"}, `row 3, column 2 \(width\): "wide" is not a number.*--drop width`},
+		{"length,width,kind\n5.1,3.5,a\n4.9,wide,b\n", Options{Label: "kind"}, `row 3, column 2 \(width\): "wide" is not a number.*` + option.Drop.With("width")},
 		{"x,kind\n1,a\n2,b\n-inf,a\n", Options{Label: "kind"}, `row 4, column 1 \(x\): "-inf" is infinite`},
 		{"x,kind\n1,a\n1e999,b\ninf,a\n", Options{Label: "kind"}, `row 3, column 1 \(x\): "1e999" is infinite`},
 		{"x,kind\n1,a\n2,a\n", Options{Label: "kind"}, `only one class`},
-		{"x,kind\n1,a\n2,A\n3,b\n", Options{Label: "kind"}, `differ only in letter case.*--case`},
+		{"x,kind\n1,a\n2,A\n3,b\n", Options{Label: "kind"}, `differ only in letter case.*` + option.Case.With("ignore")},
 		{"x,price\n" + lines(30, func(i int) string { return fmt.Sprintf("1,%d.5", i) }), Options{Label: "price"}, `continuous measurement`},
 		{"x,grams\n" + lines(301, func(i int) string { return fmt.Sprint("1,", 25*(i/5)) }), Options{Label: "grams"}, `continuous measurement`},
 		{"x,u,v\n1,a,c\n2,b,d\n3,a,d\n", Options{}, `could be u or v`},

@@ -1,13 +1,13 @@
 package intake
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 func countOf[T any](items []T, counts func(T) bool) (n int) {
@@ -101,14 +101,15 @@ func checkClasses(l *levels, declared bool) error {
 	count := len(l.all)
 	switch {
 	case count == 0:
-		return errors.New("is empty; choose another column with --label")
+		return fmt.Errorf("is empty; choose another column with %w", option.Label)
 	case count == 1:
-		return fmt.Errorf("has only one class, %q; it needs two or more, so choose another column with --label", l.all[0].Name)
+		return fmt.Errorf("has only one class, %q; it needs two or more, so choose another column with %w", l.all[0].Name, option.Label)
 	case declared:
 	case l.numeric() && looksContinuous(l):
-		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; cut it into a few classes, choose another column with --label, or name it in --categorical if they are classes", count, l.present)
+		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; cut it into a few classes, choose another column with %w, or name it in %w if they are classes",
+			count, l.present, option.Label, option.Categorical)
 	case count > 10 && 10*count > 9*l.present:
-		return fmt.Errorf("has %d different values in %d rows, so hardly any row has another of its class; choose another column with --label", count, l.present)
+		return fmt.Errorf("has %d different values in %d rows, so hardly any row has another of its class; choose another column with %w", count, l.present, option.Label)
 	}
 	return nil
 }

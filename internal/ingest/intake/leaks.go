@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -49,12 +50,12 @@ func (r *reading) findLeaks() error {
 		}
 	}
 	if len(recoding) > 0 {
-		r.notef("the class fixes the value of %s; if that is known before the class is, use --keep %s",
-			listUpTo(namesOf(r.uses, recoding), 8), r.uses[recoding[0]].argument())
+		r.notef("the class fixes the value of %s; if that is known before the class is, use %s",
+			listUpTo(namesOf(r.uses, recoding), 8), option.Keep.With(r.uses[recoding[0]].argument()))
 	}
 	if len(named) > 0 {
-		r.notef("%s alone all but decides the class; if it is known only once the class is, leave it out with --drop %s",
-			strings.Join(namesOf(r.uses, named[:min(len(named), 4)]), " or "), r.uses[named[0]].argument())
+		r.notef("%s alone all but decides the class; if it is known only once the class is, leave it out with %s",
+			strings.Join(namesOf(r.uses, named[:min(len(named), 4)]), " or "), option.Drop.With(r.uses[named[0]].argument()))
 	}
 	return nil
 }

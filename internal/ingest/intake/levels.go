@@ -15,6 +15,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/option"
 )
 
 // Case says whether names that differ only in letter case are one value.
@@ -185,8 +186,9 @@ func (r *reading) checkCase(place string, l *levels) error {
 	}
 	a, b := l.all[at].Name, l.all[at].otherCased
 	if !slices.ContainsFunc(l.all, func(l level) bool { return utf8.RuneCountInString(l.Name) > 2 }) {
-		return fmt.Errorf("%s has %q and %q, which differ only in letter case; use --case ignore if they are one value, or --case respect if they are two", place, a, b)
+		return fmt.Errorf("%s has %q and %q, which differ only in letter case; use %s if they are one value, or %s if they are two",
+			place, a, b, option.Case.With("ignore"), option.Case.With("respect"))
 	}
-	r.notef("in %s, values that differ only in letter case, such as %q and %q, count as one; --case respect tells them apart", place, a, b)
+	r.notef("in %s, values that differ only in letter case, such as %q and %q, count as one; %s tells them apart", place, a, b, option.Case.With("respect"))
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 )
 
 // PrepareLike encodes new rows exactly as a first table, whose Result has the given
@@ -90,7 +91,8 @@ func (r *reading) matchByName(first []ColumnUse) ([]int, error) {
 	}
 	lacking := slices.DeleteFunc(withRole(first, Used), func(i int) bool { return columnOf[i] >= 0 })
 	if len(lacking) > 0 {
-		return nil, fmt.Errorf("it lacks %s of the first table: %s; add what is missing, or leave it out of both with --drop", counted(len(lacking), "column"), list(namesOf(first, lacking)))
+		return nil, fmt.Errorf("it lacks %s of the first table: %s; add what is missing, or leave it out of both with %w",
+			counted(len(lacking), "column"), list(namesOf(first, lacking)), option.Drop)
 	}
 	return columnOf, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -37,12 +38,12 @@ func (r *reading) cleanNumbers() error {
 		}
 	}
 	if len(coded) > 0 {
-		r.notef("took %s in %s for missing, as far from all other values; --keep %s makes it a measurement",
-			r.blankedCodes(), listUpTo(namesOf(r.uses, coded), 8), r.uses[coded[0]].argument())
+		r.notef("took %s in %s for missing, as far from all other values; %s makes it a measurement",
+			r.blankedCodes(), listUpTo(namesOf(r.uses, coded), 8), option.Keep.With(r.uses[coded[0]].argument()))
 	}
 	if len(rounded) > 0 {
-		r.notef("took %s for constant, as the values differ only by rounding; --keep %s measures the differences",
-			listUpTo(namesOf(r.uses, rounded), 8), r.uses[rounded[0]].argument())
+		r.notef("took %s for constant, as the values differ only by rounding; %s measures the differences",
+			listUpTo(namesOf(r.uses, rounded), 8), option.Keep.With(r.uses[rounded[0]].argument()))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // FileOrder, as Options.Time, says that the rows are in order of time. A column of
@@ -50,13 +51,13 @@ func (u TimeUse) String() string {
 	blocks := fmt.Sprintf("%s is cut into %d blocks, and rows of one block do not vote for each other", u.Title, u.Blocks)
 	switch {
 	case u.OrderDrifts:
-		return "note: neighbours lie far closer together in the file than chance; if its rows are in order of time, the scores are too high without --time " + FileOrder
+		return "note: neighbours lie far closer together in the file than chance; if its rows are in order of time, the scores are too high without " + option.Time.With(FileOrder)
 	case u.Title == "":
 		return ""
 	case u.Blocks == 0:
 		return fmt.Sprintf("note: groups, or equal rows, span much of %s, so rows of different groups vote for each other even if they are near in time", u.Title)
 	case u.Argument != "":
-		return fmt.Sprintf("time: neighbours are far nearer in time than chance, so %s (--drop %s allows it)", blocks, u.Argument)
+		return fmt.Sprintf("time: neighbours are far nearer in time than chance, so %s (%s allows it)", blocks, option.Drop.With(u.Argument))
 	}
 	return "time: " + blocks
 }
@@ -85,7 +86,7 @@ func (r *reading) findTimes() error {
 			use.Role = Time
 		case r.Need != LabelOptional && r.isNumericTime(j):
 			use.Role = Time
-			r.notef("took the numbers in %s for times; if they are a measurement, use --keep %s", use.place(), use.argument())
+			r.notef("took the numbers in %s for times; if they are a measurement, use %s", use.place(), option.Keep.With(use.argument()))
 		}
 	}
 	return nil
@@ -210,6 +211,6 @@ func (r *reading) timesOf(j int) []float64 {
 }
 
 func (r *reading) notTimes(j int) error {
-	return fmt.Errorf("--time: %s holds neither numbers nor dates or times of one form; write them as 2024-01-31 13:45:00, or sort the file by time and use --time %s",
-		r.uses[j].place(), FileOrder)
+	return fmt.Errorf("%w: %s holds neither numbers nor dates or times of one form; write them as 2024-01-31 13:45:00, or sort the file by time and use %s", option.Time,
+		r.uses[j].place(), option.Time.With(FileOrder))
 }

@@ -12,6 +12,7 @@ import (
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // What columns are usually called, as key spells them.
@@ -51,17 +52,17 @@ func (r *reading) take(n int, matches func(j int) bool) (taken []int) {
 	return taken
 }
 
-func (r *reading) takeNamed(flag string, names ...string) (taken []int, err error) {
+func (r *reading) takeNamed(choice option.Name, names ...string) (taken []int, err error) {
 	for _, name := range names {
 		if name == "" {
 			continue
 		}
 		j, err := intake.FindColumn(r.Table, name)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
+			return nil, fmt.Errorf("%w: %w", choice, err)
 		}
 		if r.take(1, func(other int) bool { return other == j }) == nil {
-			return nil, fmt.Errorf("%s: column %d is named twice; give it one role", flag, r.SourceColumn(j))
+			return nil, fmt.Errorf("%w: column %d is named twice; give it one role", choice, r.SourceColumn(j))
 		}
 		taken = append(taken, j)
 	}
@@ -70,11 +71,11 @@ func (r *reading) takeNamed(flag string, names ...string) (taken []int, err erro
 
 func (r *reading) assignColumns(options Options) error {
 	var errs [5]error
-	_, errs[0] = r.takeNamed("--drop", options.Drop...)
-	r.method, errs[1] = r.takeNamed("--method", options.Method...)
-	r.dataset, errs[2] = r.takeNamed("--dataset", options.Dataset...)
-	r.scores, errs[3] = r.takeNamed("--score", options.Score)
-	r.kept, errs[4] = r.takeNamed("--keep", options.Keep...)
+	_, errs[0] = r.takeNamed(option.Drop, options.Drop...)
+	r.method, errs[1] = r.takeNamed(option.Method, options.Method...)
+	r.dataset, errs[2] = r.takeNamed(option.Dataset, options.Dataset...)
+	r.scores, errs[3] = r.takeNamed(option.Score, options.Score)
+	r.kept, errs[4] = r.takeNamed(option.Keep, options.Keep...)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -164,7 +165,7 @@ func (r *reading) findScores() error {
 	isLong := r.method != nil && r.datasetNames != nil
 	switch {
 	case r.scores != nil && !isLong:
-		return errors.New("--score is for a table with a row for each method and data set; name their columns with --method and --dataset")
+		return fmt.Errorf("%w is for a table with a row for each method and data set; name their columns with %w and %w", option.Score, option.Method, option.Dataset)
 	case r.scores != nil:
 	case !isLong:
 		if r.scores = r.free; hasRepeats(r.names(r.scores)) {
@@ -178,9 +179,9 @@ func (r *reading) findScores() error {
 	default:
 		candidates := r.names(r.free)
 		if r.scores = r.take(-1, func(j int) bool { return r.isNamed(j, scoreNames) }); len(r.scores) != 1 {
-			return fmt.Errorf("%d columns could hold the scores%s; name one with --score", len(candidates), listed(candidates))
+			return fmt.Errorf("%d columns could hold the scores%s; name one with %w", len(candidates), listed(candidates), option.Score)
 		}
-		r.notef("ranked by %s; --score picks another column%s", intake.Shown(r.Columns[r.scores[0]].Name), listed(r.names(r.free)))
+		r.notef("ranked by %s; %s picks another column%s", intake.Shown(r.Columns[r.scores[0]].Name), option.Score, listed(r.names(r.free)))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 )
 
 const (
@@ -33,7 +34,7 @@ func (r *reading) leaveOutNonScores() {
 
 func (r *reading) leaveOut(what string, matches func(j int) bool) {
 	if columns := r.take(-1, matches); columns != nil {
-		r.notef("left out as %s%s; --keep ranks a column all the same", what, listed(r.names(columns)))
+		r.notef("left out as %s%s; %s ranks a column all the same", what, listed(r.names(columns)), option.Keep)
 	}
 }
 

@@ -8,12 +8,14 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // Options name columns, by name or by number from 1. What is unset is detected.
@@ -89,8 +91,8 @@ func (r *reading) gather() (scoresByDataset, error) {
 			}
 			score := r.Numbers.At(i, j)
 			if text := r.texts[j][i]; math.IsNaN(score) && !isGap(text) {
-				return nil, fmt.Errorf("%s: %q is not a finite score; correct or empty the cell, or leave the column out with --drop %d",
-					r.place(i, j), intake.Shown(text), r.SourceColumn(j))
+				return nil, fmt.Errorf("%s: %q is not a finite score; correct or empty the cell, or leave the column out with %s",
+					r.place(i, j), intake.Shown(text), option.Drop.With(strconv.Itoa(r.SourceColumn(j))))
 			}
 			if cells[dataset] == nil {
 				cells[dataset] = make(map[string][]float64)
@@ -126,8 +128,8 @@ func (r *reading) joined(columns []int, i int) string {
 
 func (r *reading) repeatError(first, second int) error {
 	what := strings.Trim(r.datasetOf(second)+" and "+r.joined(r.method, second), " ")
-	return fmt.Errorf("rows %d and %d are both for %s; remove one, or list the columns that tell them apart in --method or --dataset (repeats are averaged where a column named fold, run or seed numbers them)",
-		r.SourceRow(first), r.SourceRow(second), intake.Shown(strings.TrimSuffix(strings.TrimPrefix(what, "and "), " and")))
+	return fmt.Errorf("rows %d and %d are both for %s; remove one, or list the columns that tell them apart in %w or %w (repeats are averaged where a column named fold, run or seed numbers them)",
+		r.SourceRow(first), r.SourceRow(second), intake.Shown(strings.TrimSuffix(strings.TrimPrefix(what, "and "), " and")), option.Method, option.Dataset)
 }
 
 func (r *reading) complete(cells scoresByDataset) (*Sheet, error) {
@@ -141,8 +143,8 @@ func (r *reading) complete(cells scoresByDataset) (*Sheet, error) {
 	}
 	sheet := &Sheet{Methods: slices.Sorted(maps.Keys(scored))}
 	if len(sheet.Methods) < 2 {
-		return nil, fmt.Errorf("ranking needs two or more methods, but it has %d%s; give each method a column of scores, or name the column of methods with --method",
-			len(sheet.Methods), listed(sheet.Methods))
+		return nil, fmt.Errorf("ranking needs two or more methods, but it has %d%s; give each method a column of scores, or name the column of methods with %w",
+			len(sheet.Methods), listed(sheet.Methods), option.Method)
 	}
 	var incomplete []string
 	for _, dataset := range slices.Sorted(maps.Keys(cells)) {

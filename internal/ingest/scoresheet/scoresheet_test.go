@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 // read takes a CSV whose rows are set apart by " | ".
@@ -97,9 +98,9 @@ func TestWhichColumnsAreMethods(t *testing.T) {
 func TestUnclearTablesAreRefused(t *testing.T) {
 	for rows, want := range map[string]string{
 		"dataset,p,f1 | s,0.5,0.5 | s,2,0.25 | t,0.5,1 | t,2,0.75":       "rows 2 and 3 are both for s;",
-		"u,v,f1 | s,a,0.5 | s,b,0.25 | t,b,1 | t,a,0.75":                 "--method",
+		"u,v,f1 | s,a,0.5 | s,b,0.25 | t,b,1 | t,a,0.75":                 option.Method.Error(),
 		"dataset,model,f1 | s,a,0.5 | s,a,0.25 | t,b,1":                  "both for s and a;",
-		"dataset,model,f1,auc | s,a,0.5,1 | s,b,0.25,0.5 | t,b,1,1":      "--score",
+		"dataset,model,f1,auc | s,a,0.5,1 | s,b,0.25,0.5 | t,b,1,1":      option.Score.Error(),
 		"dataset,model,f1 | s,a,0.5 | s,,0.25 | t,b,1":                   "row 3, column 2 (model)",
 		"dataset,a,b,c | s,0.5,0.2,0.5 or so | t,0.7,0.1,0.6*":           "row 2, column 4 (c)",
 		"dataset,a,b,c | s,0.5,0.2,OOM | t,0.7,0.1,OOM | u,0.1,0.2,0.75": `"OOM" is not a finite score`,

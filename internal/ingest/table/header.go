@@ -3,6 +3,8 @@ package table
 import (
 	"fmt"
 	"slices"
+
+	"whichnorm/internal/sys/option"
 )
 
 // A headerRow is the row that names the columns. It is zero where there is none.
@@ -64,17 +66,15 @@ func (r *rawRows) judgeFirstRow(p profile, i int) (isHeader bool, err error) {
 		return !p.recurs(i) || p.standsOverCategories(i), nil
 	case len(words) >= max(1, len(numbers)) && !p.recurs(i), len(words) > 0 && !p.fits(row), p.numbersAreNames(i):
 		if len(numbers) > 0 {
-			r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, noHeaderFlag)
+			r.notef("took row %d for the header, though it holds numbers; if it is data, give %s", line, option.Header.With("no"))
 		}
 		return true, nil
 	case len(words) > 0 && !p.recurs(i):
 		return false, fmt.Errorf("row %d, column %d: %.40q is a word above numbers, but the row also holds numbers; give %s if it names the columns, or %s",
-			line, words[0]+1, p.aligned(row)[words[0]], headerFlag, noHeaderFlag)
+			line, words[0]+1, p.aligned(row)[words[0]], option.Header.With("yes"), option.Header.With("no"))
 	}
 	return len(numbers) == 0 && len(words) > 1, nil
 }
-
-const headerFlag, noHeaderFlag = "--header yes", "--header no"
 
 func (p profile) hasNumbers() bool { return slices.Contains(p.numeric, true) }
 

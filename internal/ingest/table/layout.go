@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"whichnorm/internal/sys/option"
 )
 
 // rawRows are the non-empty rows of a text or a sheet, before their layout is known.
@@ -99,8 +101,8 @@ func (r *rawRows) table(options Options) (*Table, error) {
 	}
 	r.dropMargins(t, names)
 	if unnamedFirst && t.RowNames == nil || names != nil && header.width < p.used-1 {
-		return nil, fmt.Errorf("row %d: the header has %s, but the rows have %d cells; name every column, or give --sep or --decimal",
-			header.line, plural(header.width, "name"), p.used)
+		return nil, fmt.Errorf("row %d: the header has %s, but the rows have %d cells; name every column, or give %w or %w",
+			header.line, plural(header.width, "name"), p.used, option.Sep, option.Decimal)
 	}
 	t.readSpeltNumbers(r.sample(0), mark)
 	return t, nil
@@ -143,7 +145,7 @@ func (r *rawRows) grid(width, needed int) grid {
 	return grid{lines: linesOf(records), width: width, maxCells: r.maxCells, cells: func(i int, buffer [][]byte) ([][]byte, error) {
 		cells := split(records[i], buffer)
 		if len(cells) < needed && records[i].text != nil || len(cells) > width && slices.ContainsFunc(cells[width:], isFilled) {
-			return nil, fmt.Errorf("it has %s where the table has %d; correct the row, or give --sep", plural(len(cells), "cell"), needed)
+			return nil, fmt.Errorf("it has %s where the table has %d; correct the row, or give %w", plural(len(cells), "cell"), needed, option.Sep)
 		}
 		for len(cells) < width {
 			cells = append(cells, nil)

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"whichnorm/internal/sys/option"
 )
 
 func TestOneTableAsPeopleSaveIt(t *testing.T) {
@@ -98,9 +100,9 @@ func TestAmbiguityNamesTheCellAndTheFlag(t *testing.T) {
 		want          string
 	}{
 		{"x;y\n1,234;2\n", `row 2, column 1: "1,234" may have decimals or thousands`, Options{Decimal: ','}, "x=1.234|y=2"},
-		{"x;y\n1.234;2\n", "--decimal", Options{Decimal: ','}, "x=1234|y=2"},
+		{"x;y\n1.234;2\n", option.Decimal.With(","), Options{Decimal: ','}, "x=1234|y=2"},
 		{"x\ty\n1,5\t2.5\n", `row 2, column 1: "1,5" has a decimal comma, but row 2, column 2`, Options{Decimal: '.'}, "x='1,5'|y=2.5"},
-		{"x\n1,5\n1,25\n", "--decimal", Options{Decimal: ','}, "x=1.5,1.25"},
+		{"x\n1,5\n1,25\n", option.Decimal.Error(), Options{Decimal: ','}, "x=1.5,1.25"},
 		{"7,b,3\n1,2,3\n4,5,6\n", `row 1, column 2: "b" is a word above numbers`, Options{Header: WithHeader}, "7=1,4|b=2,5|3=3,6"},
 	} {
 		wantError(t, tt.text, Options{}, tt.message)

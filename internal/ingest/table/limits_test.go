@@ -7,6 +7,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zip"
+
+	"whichnorm/internal/sys/option"
 )
 
 func gzipped(text string) string {
@@ -33,7 +35,7 @@ func TestCompressedAndArchived(t *testing.T) {
 	wantTable(t, gzipped("x;y\n1,5;2\n"), Options{}, "x=1.5|y=2")
 	wantTable(t, zipped("data/a.csv", "x\n1\n", "__MACOSX/._a.csv", ""), Options{}, "x=1")
 	two := zipped("a.csv", "x\n1\n", "b.npy", npyFile("<f4", "False", "(1,)", []float32{2}))
-	wantError(t, two, Options{}, `--sheet one of ["a.csv" "b.npy"]`)
+	wantError(t, two, Options{}, option.Sheet.Error()+` one of ["a.csv" "b.npy"]`)
 	wantTable(t, two, Options{Sheet: "b.npy"}, "1=2")
 }
 

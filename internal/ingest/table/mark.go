@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"whichnorm/internal/sys/option"
 )
 
 // A sighting is the first cell of some kind, for a message to name.
@@ -75,7 +77,7 @@ func (r *rawRows) detectMark() (byte, error) {
 	}
 	switch {
 	case point.cell != nil && comma.cell != nil:
-		return 0, fmt.Errorf("%v has a decimal comma, but %v has a point; correct one, or give --decimal . or --decimal ,", comma, point)
+		return 0, fmt.Errorf("%v has a decimal comma, but %v has a point; correct one, or give %s or %s", comma, point, option.Decimal.With("."), option.Decimal.With(","))
 	case comma.cell != nil:
 		return ',', nil
 	case point.cell == nil && either.cell != nil:
@@ -85,7 +87,7 @@ func (r *rawRows) detectMark() (byte, error) {
 }
 
 func (s sighting) ambiguous() error {
-	return fmt.Errorf("%v may have decimals or thousands; give the decimal mark with --decimal . or --decimal ,", s)
+	return fmt.Errorf("%v may have decimals or thousands; give the decimal mark with %s or %s", s, option.Decimal.With("."), option.Decimal.With(","))
 }
 
 // checkPointsAreDecimal refuses a column such as 850, 1.200, 2.475 where no cell of

@@ -10,6 +10,7 @@ import (
 
 	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/rdata"
+	"whichnorm/internal/sys/option"
 )
 
 // readR reads the one data frame or matrix of an R save file, or the chosen one.
@@ -34,7 +35,7 @@ func readR(data []byte, options Options) (*Table, error) {
 			return nil, err
 		}
 	case len(tables) > 1:
-		return nil, fmt.Errorf("the R file holds several tables; give --sheet one of %q", names)
+		return nil, fmt.Errorf("the R file holds several tables; give %w one of %q", option.Sheet, names)
 	}
 	if isDataFrame(tables[chosen]) {
 		return fromDataFrame(tables[chosen], options)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/sharedtest"
 )
 
@@ -72,7 +73,7 @@ func TestRFiles(t *testing.T) {
 	}
 	both := rSaved + rPairs("m", rMatrix, "f", rFrame)
 	wantTable(t, both, Options{Sheet: "f"}, frame)
-	wantError(t, both, Options{}, `--sheet one of ["m" "f"]`)
+	wantError(t, both, Options{}, option.Sheet.Error()+` one of ["m" "f"]`)
 	wantError(t, both[:len(both)-30], Options{}, "cannot be read")
 }
 

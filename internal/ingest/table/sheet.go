@@ -12,6 +12,7 @@ import (
 
 	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/decimal"
+	"whichnorm/internal/sys/option"
 )
 
 // A sheet holds the stored values of a worksheet's non-empty rows.
@@ -186,9 +187,9 @@ func (m markup) notesOnHidden(width int) (notes []string) {
 	}
 	for _, r := range m.hiddenColumns {
 		if right := min(r.right, width); r.left == right {
-			notes = append(notes, fmt.Sprintf("read the hidden column %d too; --drop leaves it out", r.left))
+			notes = append(notes, fmt.Sprintf("read the hidden column %d too; %s leaves it out", r.left, option.Drop))
 		} else if r.left < right {
-			notes = append(notes, fmt.Sprintf("read the hidden columns %d to %d too; --drop leaves them out", r.left, right))
+			notes = append(notes, fmt.Sprintf("read the hidden columns %d to %d too; %s leaves them out", r.left, right, option.Drop))
 		}
 	}
 	return notes

@@ -11,6 +11,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/option"
 )
 
 // readWorkbook reads one sheet of an xlsx file: the chosen one, or the first visible
@@ -54,7 +55,7 @@ func readWorkbook(data []byte, options Options) (*Table, error) {
 	if len(sheets) > 1 && err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", first.name, err)
 	} else if len(sheets) > 1 {
-		t.Notes = slices.Insert(t.Notes, 0, fmt.Sprintf("read the sheet %q; --sheet picks another of the %d", first.name, len(sheets)))
+		t.Notes = slices.Insert(t.Notes, 0, fmt.Sprintf("read the sheet %q; %s picks another of the %d", first.name, option.Sheet, len(sheets)))
 	}
 	return t, err
 }
@@ -70,5 +71,5 @@ func choose(names []string, wanted string) (int, error) {
 	if n, err := strconv.Atoi(wanted); err == nil && n >= 1 && n <= len(names) {
 		return n - 1, nil
 	}
-	return 0, fmt.Errorf("the file has no %q; give --sheet one of %q", wanted, names)
+	return 0, fmt.Errorf("the file has no %q; give %w one of %q", wanted, option.Sheet, names)
 }

@@ -7,6 +7,7 @@ import (
 
 	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/unpack"
+	"whichnorm/internal/sys/option"
 )
 
 // readZip reads a workbook, or one file of a plain archive such as NumPy's .npz.
@@ -37,7 +38,7 @@ func readZip(data []byte, options Options) (*Table, error) {
 			return nil, err
 		}
 	} else if len(names) != 1 {
-		return nil, fmt.Errorf("the zip archive holds %d files; unpack it, or give --sheet one of %.40q", len(names), names[:min(len(names), 20)])
+		return nil, fmt.Errorf("the zip archive holds %d files; unpack it, or give %w one of %.40q", len(names), option.Sheet, names[:min(len(names), 20)])
 	}
 	if count(names, func(name string) bool { return name == names[chosen] }) > 1 {
 		return nil, fmt.Errorf("the zip archive holds several files named %.40q; unpack it", names[chosen])

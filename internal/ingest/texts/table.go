@@ -13,6 +13,7 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/option"
 )
 
 func (l *Library) addTable(path string) error {
@@ -101,14 +102,14 @@ func (l *Library) holdOut(name string) (found bool) {
 // checkAgainstTable refuses an unknown file that cannot be counted as the table was.
 func (l *Library) checkAgainstTable(file File) error {
 	if t, err := table.Read(file.Bytes, table.Options{}); err == nil && t.ClassInRowNames {
-		return fmt.Errorf("--unknown %s is a table, and not a text; put all texts in one table, and name the unknown ones", file.Path)
+		return fmt.Errorf("%s is a table, and not a text; put all texts in one table, and name the unknown ones", option.Unknown.With(file.Path))
 	}
 	var largest float64
 	for row := range l.Table.Rows {
 		largest = max(largest, floats.Sum(l.Table.Row(row)))
 	}
 	if largest < 1.01 || largest > 101 { // Fractions or counts, with room for rounding.
-		return fmt.Errorf("%s is not in percent, so %s cannot be counted alike; add that text to the table, and name it with --unknown", l.Name, file.Path)
+		return fmt.Errorf("%s is not in percent, so %s cannot be counted alike; add that text to the table, and name it with %w", l.Name, file.Path, option.Unknown)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/option"
 )
 
 // Library is a user's texts: the rows of a ready table, files, or both.
@@ -133,7 +134,7 @@ func (l *Library) walk(path string, above []fs.FileInfo) (paths []string, err er
 	return paths, err
 }
 
-// findUnknown adds the files that one --unknown names, or marks a text of the table.
+// findUnknown adds the files that one name of unknown texts stands for, or marks a text of the table.
 func (l *Library) findUnknown(paths []string, name string) ([]string, error) {
 	found := []string{filepath.Clean(name)}
 	info, err := os.Stat(name)
@@ -141,9 +142,10 @@ func (l *Library) findUnknown(paths []string, name string) ([]string, error) {
 	case err != nil && l.holdOut(norm.NFC.String(name)):
 		return paths, nil
 	case err != nil && l.Table != nil:
-		return nil, fmt.Errorf("--unknown %s is neither a file nor a text of the table; name a file, or one of %s", name, corpus.Some(slices.Compact(Names(l.Titles))))
+		return nil, fmt.Errorf("%s is neither a file nor a text of the table; name a file, or one of %s",
+			option.Unknown.With(name), corpus.Some(slices.Compact(Names(l.Titles))))
 	case err != nil:
-		return nil, fmt.Errorf("--unknown %s: %w; name a text, or a folder of texts", name, errors.Unwrap(err))
+		return nil, fmt.Errorf("%s: %w; name a text, or a folder of texts", option.Unknown.With(name), errors.Unwrap(err))
 	case info.IsDir():
 		found, err = l.findTexts(name)
 	}

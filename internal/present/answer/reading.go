@@ -6,6 +6,8 @@ import (
 
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/option"
 )
 
 // Reading says what was read from a command's table, without the reader's notes.
@@ -47,6 +49,9 @@ func (r Reading) Lines(filling intake.Filling) []string {
 	lines := d.Lines()
 	if r.Copies > 0 {
 		lines = append(lines, r.Summary.String())
+	}
+	for i, line := range lines {
+		lines[i] = option.Spell(line, render.Flag)
 	}
 	return lines
 }

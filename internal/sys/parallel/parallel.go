@@ -1,5 +1,5 @@
 // Package parallel spreads loops over the processor's cores. A loop runs on
-// GOMAXPROCS threads, which --jobs sets, unless its context carries a limit.
+// GOMAXPROCS threads, unless its context carries a limit.
 // A panic in any thread rises in the goroutine that called the loop.
 package parallel
 

@@ -5,7 +5,6 @@ package corpus
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/memory"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -126,7 +126,7 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 			return nil, fmt.Errorf("%s is too short for %s; count shorter runs, or remove it", all[i].source(), o.Features)
 		}
 		if all[i].Tokens != nil && i < len(known) && !o.Features.Characters && lacksSpaces(all[i].Tokens.Words) {
-			return nil, fmt.Errorf("%s has no spaces between its words, so they cannot be counted; use --features chars:1 or chars:2", all[i].source())
+			return nil, fmt.Errorf("%s has no spaces between its words, so they cannot be counted; use %s or chars:2", all[i].source(), option.Features.With("chars:1"))
 		}
 		rows += len(p.Slices) + len(all[i].Frequencies)
 	}
@@ -137,14 +137,14 @@ func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, erro
 		b.cullTable(known)
 	}
 	if len(b.words) == 0 {
-		return nil, errors.New("no feature occurs in enough of the texts; lower --culling")
+		return nil, fmt.Errorf("no feature occurs in enough of the texts; lower %w", option.Culling)
 	}
 	if err := limits.CheckShape(rows, len(b.words)); err != nil {
 		return nil, err
 	}
 	// The table and its leading columns, with the copies that storing them makes.
 	if err := memory.Check(6 * 8 * int64(rows) * int64(len(b.words))); err != nil {
-		return nil, fmt.Errorf("a table of %d rows and %d features %w; use a longer --slice or fewer features", rows, len(b.words), err)
+		return nil, fmt.Errorf("a table of %d rows and %d features %w; use a longer %w or fewer features", rows, len(b.words), err, option.Slice)
 	}
 	c := &Corpus{Words: b.words}
 	c.Known, c.Counts = b.shelve(ctx, known, profiles[:len(known)])

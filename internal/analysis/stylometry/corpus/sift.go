@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/packed"
 	"whichnorm/internal/sys/parallel"
 )
@@ -46,7 +47,7 @@ func Sift(ctx context.Context, texts []Text, note func(format string, args ...an
 		case original.Author == text.Author:
 			note("%s is a copy or an edition of %s, and is left out", text.source(), original.source())
 		default:
-			return nil, nil, fmt.Errorf("%s and %s are one text under two authors; remove one, or pass it as --unknown", original.source(), text.source())
+			return nil, nil, fmt.Errorf("%s and %s are one text under two authors; remove one, or pass it as %w", original.source(), text.source(), option.Unknown)
 		}
 	}
 	return known, unknown, checkAuthors(known, len(unknown) > 0, note)
@@ -84,7 +85,8 @@ func checkAuthors(known []Text, anyUnknown bool, note func(format string, args .
 	case len(textsBy) == 1:
 		return fmt.Errorf("every known text is by one author, %s, so there is nobody to tell apart; add another author's texts, and %s", known[0].Author, layout)
 	case len(single) == len(textsBy) && !anyUnknown:
-		return fmt.Errorf("each author (%s) has one text, so no attribution can be tested; add more texts by each, or pass one as --unknown; %s", Some(single), layout)
+		return fmt.Errorf("each author (%s) has one text, so no attribution can be tested; add more texts by each, or pass one as %w; %s",
+			Some(single), option.Unknown, layout)
 	case len(single) > 0 && len(single) < len(textsBy):
 		note("an author's only text cannot be attributed, and counts as an error in every score: %s", Some(single))
 	}

@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/search/knn"
+	"whichnorm/internal/sys/option"
 )
 
 // LeaveOneOut scores every label, k and tie rule from one search of p, which
@@ -57,9 +58,10 @@ func CheckK(k, rows int, groups dataset.Groups) error {
 	case rows < 2:
 		return fmt.Errorf("leaving one row out needs at least 2 rows, and the table has %d", rows)
 	case k > rows-1:
-		return fmt.Errorf("k = %d, but each row has only %d other rows to vote for it; use a --k of %[2]d or less", k, rows-1)
+		return fmt.Errorf("k = %d, but each row has only %d other rows to vote for it; use a %w of %d or less", k, rows-1, option.K, rows-1)
 	case len(groups) > 0 && slices.Min(groups) == slices.Max(groups):
-		return fmt.Errorf("all %d rows are in one group, so none may vote for another; use another --group column, or --duplicates keep if the rows are copies", rows)
+		return fmt.Errorf("all %d rows are in one group, so none may vote for another; use another %w column, or %s if the rows are copies",
+			rows, option.Group, option.Duplicates.With("keep"))
 	}
 	return nil
 }
