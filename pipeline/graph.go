@@ -18,6 +18,7 @@ type Labels struct {
 	Dataset string
 	Scaling string
 	Variant string // Such as a reduction or a feature count.
+	Alias   string // What reports call its distance, such as delta, if not by its own name.
 	Detail  string // Whatever else tells it from its siblings, such as a distance.
 }
 
@@ -87,7 +88,11 @@ func (g *Graph) Add(spec task.Spec, labels Labels) *Node {
 	if len(g.nodes) == MaxNodes {
 		panic(ErrTooLarge)
 	}
-	name := cmp.Or(joinName(labels.Dataset, labels.Variant, labels.Scaling, labels.Detail), "all")
+	variant := labels.Variant
+	if labels.Alias != "" {
+		variant += " as " + labels.Alias
+	}
+	name := cmp.Or(joinName(labels.Dataset, variant, labels.Scaling, labels.Detail), "all")
 	node := &Node{Labels: labels, spec: spec, name: store.TaskName{Stage: spec.Stage(), Name: name}, index: len(g.nodes), inputs: task.Inputs(spec)}
 	if g.names[node.name] {
 		panic("pipeline: two nodes are named " + node.String())

@@ -119,7 +119,7 @@ func (r *Result) links() []store.Link {
 			continue
 		}
 		n := u.node
-		link := store.Link{Stage: n.Stage(), Name: n.Name(), TaskID: u.stored.ID, Dataset: n.Dataset, Scaling: n.Scaling, Variant: n.Variant}
+		link := store.Link{Stage: n.Stage(), Name: n.Name(), TaskID: u.stored.ID, Dataset: n.Dataset, Scaling: n.Scaling, Variant: n.Variant, Alias: n.Alias}
 		if repair, ok := r.values.repairs[u]; ok {
 			u.reason, u.seconds = reasonLost, repair
 		}

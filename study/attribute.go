@@ -60,7 +60,7 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 		scaled := b.transform(set, setting)
 		lists, named := b.Search(scaled, setting.Distance, 1), scaled.NodeLabels().WithDetail(setting.Distance.String())
 		if setting.Name != setting.Distance.String() {
-			named.Variant += " as " + setting.Name // The view knn_scores renames the distance by this.
+			named.Alias = setting.Name
 		}
 		results := score.Results.Of(b.Share(score.Spec{
 			Searches: []score.Search{{Lists: lists, Matrix: scaled.Matrix}}, Labels: set.Labels, Groups: set.Groups, Ks: []int{1}, Ties: []knn.TieRule{knn.Shared},

@@ -1,13 +1,12 @@
--- The interval is NULL where a study runs no bootstrap. A task whose variant ends
--- in " as NAME" scored a named distance, such as delta, that is a transform and then
--- a plain distance. It appears under that name, with no p.
+-- The interval is NULL where a study runs no bootstrap. A named distance, such as delta,
+-- is a transform and then a plain distance. It appears under its name, with no p.
 CREATE VIEW knn_scores AS
 SELECT c.study, c.dataset, s.task, c.scaling, s.ties, s.k,
-       iif(c.named, substr(c.variant, c.named + 4), s.distance) AS distance, iif(c.named, NULL, s.p) AS p, s.n,
+       iif(c.alias = '', s.distance, c.alias) AS distance, iif(c.alias = '', s.p, NULL) AS p, s.n,
        s.tnnsc, s.accuracy, i.ci_low, i.ci_high, s.sensitivity, s.specificity,
-       s.balanced_accuracy, s.macro_f1, s.tied_rows,
-       iif(c.named, substr(c.variant, 1, c.named - 1), c.variant) AS variant
-FROM (SELECT *, instr(variant, ' as ') AS named FROM current_tasks WHERE stage = 'score') c
+       s.balanced_accuracy, s.macro_f1, s.tied_rows, c.variant
+FROM current_tasks c
 CROSS JOIN knn_results s ON s.task_id = c.task_id
 LEFT JOIN run_tasks b ON b.run = c.run AND b.stage = 'bootstrap' AND b.name = c.name
-LEFT JOIN knn_intervals i ON i.task_id = b.task_id AND i.task = s.task AND i.ties = s.ties AND i.k = s.k;
+LEFT JOIN knn_intervals i ON i.task_id = b.task_id AND i.task = s.task AND i.ties = s.ties AND i.k = s.k
+WHERE c.stage = 'score';

@@ -14,7 +14,7 @@ WHERE id = (SELECT id FROM runs WHERE study = r.study AND ended IS NOT NULL ORDE
 -- NOT INDEXED keeps SQLite from building an index of every study's tasks. A view
 -- that names its stage skips the study's other tasks.
 CREATE VIEW current_tasks AS
-SELECT r.study, r.run, t.task_id, t.stage, t.name, t.dataset, t.scaling, t.variant
+SELECT r.study, r.run, t.task_id, t.stage, t.name, t.dataset, t.scaling, t.variant, t.alias
 FROM current_runs r CROSS JOIN run_tasks t NOT INDEXED ON t.run = r.run;
 
 CREATE VIEW stage_runs AS

@@ -17,7 +17,7 @@ import (
 func TestViewGivesEachScoreItsOwnInterval(t *testing.T) {
 	db := sqlx.MustOpen("sqlite3", filepath.Join(t.TempDir(), "results.db")+"?_sync=0")
 	defer db.Close()
-	for _, name := range []string{"migrations/0001_01_pipeline.sql", "migrations/0001_02_knn.sql", "sql/views/pipeline.sql", "sql/views/knn.sql"} {
+	for _, name := range []string{"migrations/0001_01_pipeline.sql", "migrations/0001_02_knn.sql", "migrations/0002_60_alias.sql", "sql/views/pipeline.sql", "sql/views/knn.sql"} {
 		schema, err := os.ReadFile(filepath.Join(sharedtest.Root(t), name))
 		if err != nil {
 			t.Fatal(err)

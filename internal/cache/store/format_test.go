@@ -43,6 +43,9 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			if table == "runs" { // Format 2 tells apart the studies that shared a name.
 				everything = strings.Replace(everything, `"study"`, `"name"`, 1)
 			}
+			if table == "run_tasks" { // Format 2 gives a distance's alias a column.
+				everything = strings.Replace(everything, `"variant"`, `variant || iif(alias = '', '', ' as ' || alias)`, 1)
+			}
 			if rows += len(want); !slices.Equal(texts(t, opened.db, everything), want) {
 				t.Errorf("%s: opening changed the rows of %s", file, table)
 			}

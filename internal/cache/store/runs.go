@@ -16,6 +16,7 @@ type Link struct {
 	Dataset string  `db:"dataset"`
 	Scaling string  `db:"scaling"`
 	Variant string  `db:"variant"`
+	Alias   string  `db:"alias"`
 	Cached  bool    `db:"cached"`
 	Seconds float64 `db:"seconds"`
 	Reason  *string `db:"reason"`
