@@ -50,4 +50,4 @@ if __name__ == "__main__":
         line(job, f"{theirs:.2f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}x")
     heading("Reading", "job", "rate")
     line("CSV", f"{benchmark('./internal/ingest/table', 'CSV', '1s')['MB/s']:.0f} MB/s")
-    line("tokenising, one core", f"{benchmark('./internal/ingest/tokens', 'Split', '1s')['MB/s']:.0f} MB/s")
+    line("tokenising, one core", f"{benchmark('./internal/analysis/stylometry/tokens', 'Split', '1s')['MB/s']:.0f} MB/s")

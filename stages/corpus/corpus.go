@@ -3,8 +3,8 @@ package corpus
 
 import (
 	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"

@@ -5,7 +5,7 @@ package tokenize
 import (
 	"fmt"
 
-	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/pipeline/task"
 )
 

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/ingest/table"
-	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/option"
 )

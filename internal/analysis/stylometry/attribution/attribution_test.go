@@ -13,8 +13,8 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/analysis/stylometry/sweep"
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/eval/bootstrap"
-	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/search/metric"
 )
 

@@ -11,7 +11,7 @@ import (
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
 	"whichnorm/internal/analysis/stylometry/corpus"
-	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/sys/sharedtest"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/limits"
-	"whichnorm/internal/ingest/tokens"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/memory"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/analysis/stylometry/tokens"
 )
 
 func text(name, author, words string) Text {

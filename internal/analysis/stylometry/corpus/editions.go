@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/analysis/stylometry/tokens"
 )
 
 // Two texts are editions of one work if they share half of their shingles, the runs

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"whichnorm/internal/ingest/tokens"
+	"whichnorm/internal/analysis/stylometry/tokens"
 )
 
 // Features says what is counted: runs of N words, or of N characters.
