@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/eval/score"
 	plain "whichnorm/internal/eval/verdict"
 	"whichnorm/internal/search/knn"
-	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/stages/bootstrap"
 	"whichnorm/stages/narrow"
@@ -19,8 +19,11 @@ import (
 
 // CompareGrid returns the settings that compare tries by default.
 func CompareGrid() Grid {
-	grid := PaperGrid()
-	grid.Named, grid.K, grid.trimK = append(grid.Named, metric.Cosine), []K{1, 3, 5, 7, 11}, true
+	defaults := compare.Defaults()
+	grid := Grid{Named: defaults.Distances, Scalings: defaults.Scalings, Ties: []TieRule{{knn.Shared}}, trimK: true}
+	for _, k := range defaults.Ks {
+		grid.K = append(grid.K, K(k))
+	}
 	return grid
 }
 

@@ -4,14 +4,10 @@
 package dimension
 
 import (
-	"slices"
-
 	"whichnorm/internal/analysis/dimension"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
-	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -31,21 +27,8 @@ func (t Table) standardize(ctx *task.Context) (rows *matrix.Dense, far []int, er
 	if rows, err = t.Features.Load(ctx); err != nil {
 		return nil, nil, err
 	}
-	if t.Robust {
-		far = dimension.FarRows(ctx, rows)
-	}
-	return dimension.Standardize(ctx, without(rows, far), t.Scaling), far, nil
-}
-
-// without returns m less some rows, given in rising order.
-func without(m *matrix.Dense, rows []int) *matrix.Dense {
-	if len(rows) == 0 {
-		return m
-	}
-	return matrix.SelectRows(m, slices.DeleteFunc(indices.Below[int](m.Rows), func(i int) bool {
-		_, found := slices.BinarySearch(rows, i)
-		return found
-	}))
+	rows, far = dimension.Prepare(ctx, rows, t.Scaling, t.Robust)
+	return rows, far, nil
 }
 
 // Distinct keeps one of each set of equal rows, after standardising all of them.
@@ -58,12 +41,7 @@ func (s Distinct) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	if rows.Cols == 0 { // All rows are one point, and a search needs a column.
-		rows = matrix.New(1, 1)
-	}
-	if _, firsts := matrix.Distinct(ctx, rows, nil); len(firsts) < rows.Rows {
-		rows = matrix.SelectRows(rows, firsts)
-	}
+	rows = dimension.Distinct(ctx, rows)
 	Rows.Put(ctx, rows)
 	task.Insert(ctx, distinctRow{rows.Rows})
 	return nil
@@ -86,38 +64,10 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	distances, err := lists.Distances(ctx, knn.Problem{Rows: rows}, min(dimension.Depth, rows.Rows-1))
-	if err != nil {
-		return err
+	estimates, copies, err := dimension.Local(ctx, rows, lists, s.Robust)
+	if copies > 0 {
+		ctx.Notef("%d rows are near copies of others; the last five estimators count each set of them once", copies)
 	}
-	if s.Robust {
-		if copies := dimension.NearCopies(lists, distances); len(copies) > 0 {
-			ctx.Notef("%d rows are near copies of others; the last five estimators count each set of them once", len(copies))
-			rows = without(rows, copies)
-			if lists, distances, err = search(ctx, rows); err != nil {
-				return err
-			}
-		}
-	}
-	varying := rows.Cols
-	if rows.Rows == 1 {
-		varying = 0
-	}
-	return insertEstimates(ctx, varying, []estimator{
-		{"fracd", func() (float64, error) { return dimension.FracD(ctx, rows) }},
-		{"twonn", func() (float64, error) { return dimension.TwoNN(distances) }},
-		{"mle", func() (float64, error) { return dimension.MLE(distances) }},
-		{"corrint", func() (float64, error) { return dimension.CorrInt(ctx, rows, lists, distances) }},
-		{"dme", func() (float64, error) { return dimension.DME(ctx, distances) }},
-	})
-}
-
-func search(ctx *task.Context, rows *matrix.Dense) (*knn.Lists, *matrix.Dense, error) {
-	problem := knn.Problem{Rows: rows}
-	lists, err := knn.Search(ctx, problem, []metric.Distance{metric.Norm(2)}, dimension.Depth, knn.Options{Progress: ctx.ProgressShare})
-	if err != nil {
-		return nil, nil, err
-	}
-	distances, err := lists[0].Distances(ctx, problem, dimension.Depth)
-	return lists[0], distances, err
+	insertEstimates(ctx, estimates)
+	return err
 }

@@ -1,44 +1,14 @@
 package dimension
 
 import (
-	"errors"
-	"strconv"
-
 	"whichnorm/internal/analysis/dimension"
 	"whichnorm/pipeline/task"
 )
 
-type estimator struct {
-	name     string
-	estimate func() (float64, error)
-}
-
-// insertEstimates gives each estimator a value, or the reason why it has none.
-// varying is the number of columns that vary.
-func insertEstimates(ctx *task.Context, varying int, estimators []estimator) error {
-	for _, e := range estimators {
-		value, err := 0.0, error(dimension.Undefined("no column varies"))
-		if varying > 0 {
-			value, err = e.estimate()
-		}
-		row := estimateRow{Estimator: e.name, Value: new(tenDigits(value))}
-		if reason, undefined := errors.AsType[dimension.Undefined](err); undefined {
-			row.Value, row.Note = nil, new(string(reason))
-		} else if err != nil {
-			return err
-		} else if value > 1.1*float64(varying)+0.5 { // More than sampling error explains.
-			row.Note = new("above the number of columns: an effect of ties, outliers or too few rows")
-		}
-		task.Insert(ctx, row)
+func insertEstimates(ctx *task.Context, estimates []dimension.Estimate) {
+	for _, estimate := range estimates {
+		task.Insert(ctx, estimateRow(estimate))
 	}
-	return nil
-}
-
-// tenDigits drops the digits that depend on the order of a sum's terms, and so on
-// that of the rows and columns.
-func tenDigits(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 9, 64), 64)
-	return rounded
 }
 
 type estimateRow struct {

@@ -4,7 +4,6 @@ import (
 	"whichnorm/internal/analysis/dimension"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/numeric/eigen"
 	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
 )
@@ -54,11 +53,11 @@ func (s Spectrum) Run(ctx *task.Context) error {
 			ctx.Notef("the columns look like principal components; scaling them makes noise as strong as the first, so use %s", option.Scaling.With("none"))
 		}
 	}
-	components, err := eigen.Principal(ctx, standard)
+	estimates, squares, err := dimension.Global(ctx, standard, features.Cols)
 	if err != nil {
 		return err
 	}
-	squares, d := components.Squares, standard.Cols
+	d := standard.Cols
 	shape := shapeRow{Rows: standard.Rows, Varying: d}
 	if d > 0 {
 		eigenvalues := eigenvalueRows(squares, standard.Rows)
@@ -67,13 +66,8 @@ func (s Spectrum) Run(ctx *task.Context) error {
 		task.Insert(ctx, copiesRows(squares, d)...)
 	}
 	task.Insert(ctx, shape)
-	task.Insert(ctx, estimateRow{Estimator: "attributes", Value: new(float64(features.Cols))})
-	return insertEstimates(ctx, d, []estimator{
-		{"pca-k", func() (float64, error) { return float64(dimension.Kaiser(squares, d)), nil }},
-		{"pca-bs", func() (float64, error) { return float64(dimension.BrokenStick(squares, d)), nil }},
-		{"pca-cn", func() (float64, error) { return float64(dimension.ConditionNumber(squares)), nil }},
-		{"sepd", func() (float64, error) { return dimension.SepD(ctx, components) }},
-	})
+	insertEstimates(ctx, estimates)
+	return nil
 }
 
 func eigenvalueRows(squares []float64, n int) (rows []eigenvalueRow) {

@@ -3,6 +3,7 @@ package verdict
 import (
 	"slices"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score"
 	"whichnorm/pipeline/task"
@@ -55,16 +56,16 @@ type ConfusionRow struct {
 
 func (ConfusionRow) Table() string { return "knn_confusion" }
 
-func (s Spec) insert(ctx *task.Context, label int, f Finding, tried []entrant) {
+func (s Spec) insert(ctx *task.Context, label int, f compare.Finding) {
 	task.Insert(ctx, Row{
-		Task: label + 1, Ties: string(s.Ties), Measure: string(s.Measure), Settings: len(tried), Corrected: f.Corrected,
+		Task: label + 1, Ties: string(s.Ties), Measure: string(s.Measure), Settings: len(f.Tried), Corrected: f.Corrected,
 		DefaultK: f.Default.K, DefaultScore: f.Default.Score, DefaultLow: f.Default.Low, DefaultHigh: f.Default.High,
 		ChanceScore: f.OverChance.Baseline, Gain: f.OverDefault.Gain, GainLow: f.OverDefault.GainLow,
 		DefaultP: f.OverDefault.P, ChanceP: f.OverChance.P, P: f.P(), Significant: f.Significant(),
 	})
-	ranks := make([]RankRow, len(tried))
+	ranks := make([]RankRow, len(f.Tried))
 	for place, i := range f.Ranking {
-		e := tried[i]
+		e := f.Tried[i]
 		ranks[place] = RankRow{Task: label + 1, Rank: place + 1, Scaling: string(e.Scaling), Distance: e.Distance.String(), K: e.K, Reduction: e.Reduction, Score: f.Scores[i]}
 	}
 	for _, standing := range append(slices.Clone(f.Leaders), f.Default) {

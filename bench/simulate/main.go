@@ -1,7 +1,7 @@
 // Simulate measures the verdict's error rates and the intervals' coverage on
 // seeded tables, and prints them as CSV. docs/methods.md gives the figures.
 //
-//	go run ./internal/eval/verdict/simulate [-tables N] [-seed N] [-only NAME]
+//	go run ./bench/simulate [-tables N] [-seed N] [-only NAME]
 package main
 
 import (
