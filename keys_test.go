@@ -34,20 +34,20 @@ func goList(t *testing.T, template string, args ...string) map[string][]string {
 	return packages
 }
 
-// withGoMod is the embedded source with another go.mod.
+// withGoMod is the checkout with another go.mod.
 type withGoMod []byte
 
 func (text withGoMod) Open(name string) (fs.File, error) {
 	if name == "go.mod" {
 		return fstest.MapFS{name: {Data: text}}.Open(name)
 	}
-	return Source.Open(name)
+	return os.DirFS(".").Open(name)
 }
 
 func TestAStagesHashFollowsTheModulesThatItUses(t *testing.T) {
 	moduleOf, imports := goList(t, "{{with .Module}}{{.Path}}{{end}}"), goList(t, `{{join .Deps " "}}`)
-	goMod, _ := Source.ReadFile("go.mod")
-	before := codehash.New(Source)
+	goMod, _ := os.ReadFile("go.mod")
+	before := codehash.New(os.DirFS("."))
 	for line := range bytes.Lines(goMod) {
 		words := strings.Fields(string(line))
 		if len(words) < 2 || !strings.HasPrefix(words[1], "v") {

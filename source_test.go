@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"whichnorm/internal/cache/codehash"
 )
 
 func within(pkg string, trees ...string) bool {
@@ -62,22 +60,5 @@ func TestImportsPointDown(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestEveryStageHashesAsItsCheckoutDoes(t *testing.T) {
-	stages, err := os.ReadDir("stages")
-	if err != nil {
-		t.Fatal(err)
-	}
-	embedded, checkout := codehash.New(Source), codehash.New(os.DirFS("."))
-	for _, stage := range stages {
-		if !stage.IsDir() {
-			continue
-		}
-		got, err := embedded.Hash("whichnorm/stages/" + stage.Name())
-		if want, _ := checkout.Hash("whichnorm/stages/" + stage.Name()); err != nil || got != want {
-			t.Errorf("%s: the embedded source gives %q, %v; the checkout gives %q", stage.Name(), got, err, want)
-		}
 	}
 }

@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichnorm"
-	"whichnorm/internal/cache/codehash"
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/present/query"
 	"whichnorm/internal/sys/memory"
@@ -20,7 +18,7 @@ import (
 
 func (a *app) pipelineOptions(study string) pipeline.Options {
 	return pipeline.Options{
-		CodeHash:  codehash.New(whichnorm.Source).Hash,
+		CodeHash:  newHasher().Hash,
 		Study:     study,
 		Version:   version(),
 		Seed:      a.seed,

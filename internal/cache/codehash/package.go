@@ -47,6 +47,9 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 		}
 	}
 	for _, pattern := range pkg.embeds {
+		if pattern == "*.go" {
+			continue // The package's own source, which is hashed as code.
+		}
 		if err := pkg.addEmbedded(source, path.Join(dir, strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:"))); err != nil {
 			return nil, err
 		}

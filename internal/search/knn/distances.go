@@ -17,6 +17,10 @@ func (l *Lists) Distances(ctx context.Context, p Problem, k int) (*matrix.Dense,
 	if err != nil {
 		return nil, err
 	}
+	return l.measure(ctx, prepared, k), nil
+}
+
+func (l *Lists) measure(ctx context.Context, prepared Problem, k int) *matrix.Dense {
 	distances := matrix.New(l.Queries(), k)
 	parallel.Ranges(ctx, l.Queries(), 256, func(from, to int) {
 		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
@@ -28,14 +32,14 @@ func (l *Lists) Distances(ctx context.Context, p Problem, k int) (*matrix.Dense,
 			}
 		}
 	})
-	return distances, nil
+	return distances
 }
 
 // CountPairs returns, for each radius, the number of unordered pairs of rows whose
 // Euclidean distance is less than it.
 func CountPairs(ctx context.Context, rows *matrix.Dense, radii []float64) ([]int64, error) {
 	p, err := Problem{Rows: rows}.prepare(ctx, metric.Norm(2))
-	if err != nil || rows.Rows == 0 {
+	if err != nil || len(rows.Data) == 0 {
 		return make([]int64, len(radii)), err
 	}
 	s := newIndex(ctx, p, cpu.Best).newSieve(metric.Norm(2))

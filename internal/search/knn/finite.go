@@ -9,9 +9,9 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// checkFinite names the first cell that is NaN or infinite. No bound holds for such a
+// CheckFinite names the first cell that is NaN or infinite. No bound holds for such a
 // cell, so a search would never prove its lists.
-func checkFinite(ctx context.Context, m *matrix.Dense, rowName string) error {
+func CheckFinite(ctx context.Context, m *matrix.Dense, rowName string) error {
 	if m == nil {
 		return nil
 	}

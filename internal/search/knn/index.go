@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/cpu"
@@ -22,10 +23,12 @@ type index struct {
 	// n = numberOf[r]. All three are nil where no row has a copy.
 	numberOf, copyStart, copyRows []int32
 
-	// These are worked out on first use.
-	root func() *node
-	grid func() *tile.Grid
-	span func() float64
+	// These are worked out on first use. The first three serve every set of queries.
+	root       func() *node
+	knownGrid  func(context.Context) tile.Grid
+	knownRange func() (least, greatest float64)
+	grid       func() *tile.Grid
+	span       func() float64
 }
 
 func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
@@ -40,18 +43,40 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 		groupOf = func(row int32) int32 { return p.Groups[row] }
 	}
 	x.known = x.newLayout(ctx, p.Rows, firstRows, groupOf)
-	x.queries = x.known
-	if p.Queries != nil {
-		rows := make([]int32, p.Queries.Rows)
-		for i := range rows {
-			rows[i] = int32(i)
-		}
-		x.queries = x.newLayout(ctx, p.Queries, rows, func(int32) int32 { return -1 })
-	}
 	x.root = sync.OnceValue(func() *node { return newTree(ctx, x.known) })
-	x.grid = sync.OnceValue(func() *tile.Grid { return x.newGrid(ctx) })
-	x.span = sync.OnceValue(func() float64 { return wholeSpan(p.Rows, p.Queries) })
-	return x
+	x.knownRange = sync.OnceValues(func() (least, greatest float64) { return wholeRange(p.Rows) })
+	var rounding sync.Once
+	var grid tile.Grid
+	x.knownGrid = func(ctx context.Context) tile.Grid {
+		rounding.Do(func() { grid = x.newGrid(ctx) })
+		return grid
+	}
+	return x.withQueries(ctx, p.Queries)
+}
+
+// withQueries returns an index of the same known rows for new rows or, given nil,
+// for the known rows themselves.
+func (x index) withQueries(ctx context.Context, queries *matrix.Dense) *index {
+	x.queries = x.known
+	if queries != nil {
+		x.queries = x.newLayout(ctx, queries, indices.Below[int32](queries.Rows), func(int32) int32 { return -1 })
+	}
+	x.grid = sync.OnceValue(func() *tile.Grid {
+		grid := x.knownGrid(ctx)
+		if queries != nil {
+			x.queries.round(ctx, x.path, &grid)
+		}
+		return &grid
+	})
+	x.span = sync.OnceValue(func() float64 {
+		least, greatest := x.knownRange()
+		if queries != nil {
+			low, high := wholeRange(queries)
+			least, greatest = min(least, low), max(greatest, high)
+		}
+		return greatest - least
+	})
+	return &x
 }
 
 func (x *index) leavesOneOut() bool { return x.queries == x.known }
@@ -92,36 +117,28 @@ func (x *index) ownCopies(query int32) []int32 {
 	return nil
 }
 
-// newGrid rounds the layouts to a grid that a few wild rows cannot coarsen.
-func (x *index) newGrid(ctx context.Context) *tile.Grid {
+// newGrid rounds the known rows to a grid that a few wild rows cannot coarsen.
+func (x *index) newGrid(ctx context.Context) tile.Grid {
 	var sample []float32
 	for slot := 0; slot < len(x.known.lengths); slot += 1 + len(x.known.lengths)/1024 {
 		sample = append(sample, x.known.lengths[slot])
 	}
 	slices.Sort(sample)
 	radius := min(slices.Max(x.known.lengths), 2*sample[len(sample)*99/100])
-	grid := &tile.Grid{Radius: max(1, float64(radius)), Columns: x.columns()}
-	x.known.round(ctx, x.path, grid)
-	if !x.leavesOneOut() {
-		x.queries.round(ctx, x.path, grid)
-	}
+	grid := tile.Grid{Radius: max(1, float64(radius)), Columns: x.columns()}
+	x.known.round(ctx, x.path, &grid)
 	return grid
 }
 
-// wholeSpan bounds the gaps of tables of whole numbers, and is +Inf for others.
-func wholeSpan(tables ...*matrix.Dense) float64 {
-	least, greatest := int32(math.MaxInt32), int32(math.MinInt32)
-	for _, table := range tables {
-		if table == nil {
-			continue
+// wholeRange returns the extremes of a table of whole numbers, and ±Inf for another.
+func wholeRange(table *matrix.Dense) (least, greatest float64) {
+	low, high := int32(math.MaxInt32), int32(math.MinInt32)
+	for _, v := range table.Data {
+		whole := int32(v)
+		if float64(whole) != v {
+			return math.Inf(-1), math.Inf(1)
 		}
-		for _, v := range table.Data {
-			whole := int32(v)
-			if float64(whole) != v {
-				return math.Inf(1)
-			}
-			least, greatest = min(least, whole), max(greatest, whole)
-		}
+		low, high = min(low, whole), max(high, whole)
 	}
-	return float64(greatest) - float64(least)
+	return float64(low), float64(high)
 }

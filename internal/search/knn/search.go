@@ -56,11 +56,10 @@ type Options struct {
 
 // Search returns each query's nearest rows, to the given depth, under each distance.
 func Search(ctx context.Context, p Problem, distances []metric.Distance, depth int, o Options) ([]*Lists, error) {
-	if queries := p.queries().Rows; depth < 1 || depth > MaxDepth || queries*(depth+spareEdge+1) > math.MaxUint32 {
-		return nil, fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
-			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
+	if err := p.check(depth); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(checkFinite(ctx, p.Rows, "row"), checkFinite(ctx, p.Queries, "new row")); err != nil {
+	if err := cmp.Or(CheckFinite(ctx, p.Rows, "row"), CheckFinite(ctx, p.Queries, "new row")); err != nil {
 		return nil, err
 	}
 	path := *cmp.Or(o.path, &cpu.Best)
@@ -96,28 +95,43 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 			passes = append(passes, plan(ctx, x, members, o)...)
 		}
 	}
+	if err := runPasses(ctx, passes, o); err != nil {
+		return nil, err
+	}
+	return lists, nil
+}
+
+func runPasses(ctx context.Context, passes []*pass, o Options) error {
 	work := &meter{ctx: ctx, report: o.Progress}
 	for _, pass := range passes {
 		work.total += pass.cycles
 	}
 	for _, pass := range passes {
 		if err := pass.run(work, o); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return lists, nil
+	return nil
 }
 
-// prepare checks a problem, and returns it with the rows that d measures.
-func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Problem, err error) {
-	switch {
+// check refuses shapes that cannot be searched to a depth.
+func (p Problem) check(depth int) error {
+	switch queries := p.queries().Rows; {
+	case depth < 1 || depth > MaxDepth || queries*(depth+spareEdge+1) > math.MaxUint32:
+		return fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
+			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
 	case p.Rows.Cols == 0:
-		return p, fmt.Errorf("the table has no columns to measure distances on")
+		return fmt.Errorf("the table has no columns to measure distances on")
 	case p.queries().Cols != p.Rows.Cols:
-		return p, fmt.Errorf("the new rows have %d columns and the known rows %d", p.Queries.Cols, p.Rows.Cols)
+		return fmt.Errorf("the new rows have %d columns and the known rows %d", p.Queries.Cols, p.Rows.Cols)
 	case len(p.Groups) != 0 && len(p.Groups) != p.Rows.Rows:
 		panic("knn: Groups and Rows differ in length")
 	}
+	return nil
+}
+
+// prepare returns the problem with the rows that d measures.
+func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Problem, err error) {
 	if p.Queries != nil {
 		if prepared.Queries, err = d.PrepareNew(ctx, p.Queries); err != nil {
 			return p, err

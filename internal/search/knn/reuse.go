@@ -1,0 +1,50 @@
+package knn
+
+import (
+	"context"
+
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/cpu"
+)
+
+// An Index lays rows out once, for any number of searches under one distance. It is
+// safe for concurrent use. Its rows and queries must have passed CheckFinite.
+type Index struct {
+	laidOut  *index
+	distance metric.Distance
+}
+
+// NewIndex borrows rows, which has at least one.
+func NewIndex(ctx context.Context, rows *matrix.Dense, d metric.Distance) (*Index, error) {
+	p, err := Problem{Rows: rows}.prepare(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	x := newIndex(ctx, p, cpu.Best)
+	x.root() // Now, under this context, and not in the first search.
+	return &Index{x, d}, nil
+}
+
+// Search returns each query's k nearest rows and its distances to them. If queries
+// is nil, each row of the index is a query and is left out of its own list.
+func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists *Lists, distances *matrix.Dense, err error) {
+	p := Problem{Rows: x.laidOut.known.data, Queries: queries}
+	if err := p.check(k); err != nil {
+		return nil, nil, err
+	}
+	if queries != nil {
+		if p.Queries, err = x.distance.PrepareNew(ctx, queries); err != nil {
+			return nil, nil, err
+		}
+	}
+	lists = newLists(x.distance, k, p.queries().Rows)
+	if p.queries().Rows > 0 {
+		asked := x.laidOut.withQueries(ctx, p.Queries)
+		members := []*member{{sieve: asked.newSieve(x.distance), answer: &answer{lists: lists}}}
+		if err := runPasses(ctx, plan(ctx, asked, members, Options{}), Options{}); err != nil {
+			return nil, nil, err
+		}
+	}
+	return lists, lists.measure(ctx, p, k), nil
+}
