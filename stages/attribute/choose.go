@@ -3,12 +3,12 @@ package attribute
 import (
 	"slices"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/analysis/stylometry/attribution"
 	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/eval/score"
-	"whichnorm/internal/eval/score/vote"
 	"whichnorm/internal/eval/verdict"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
@@ -75,11 +75,11 @@ func (s Choose) Run(ctx *task.Context) error {
 		return in.Err
 	}
 	authors := c.Authors()
-	_, usual, err := vote.LeaveOneOut(ctx, usualLists, knn.Problem{Rows: usualRows, Groups: groups}, []knn.TieRule{knn.Shared}, []int{1}, dataset.Labels{authors})
-	if err != nil {
-		return err
+	nearest := verdict.Setting{K: 1}
+	contest := compare.Contest{
+		Measure: score.Accuracy, Ties: knn.Shared, Truth: authors,
+		Baseline: compare.Baseline{Setting: nearest, Problem: knn.Problem{Rows: usualRows, Groups: groups}, Lists: usualLists},
 	}
-	contest := verdict.Contest{Measure: score.Accuracy, Truth: authors, Default: candidate(ctx, usual, s.UsualLists)}
 	var settings []attribution.Setting
 	var asked []int
 	for _, trial := range s.Tried {
@@ -93,15 +93,16 @@ func (s Choose) Run(ctx *task.Context) error {
 			return err
 		}
 		settings, asked = append(settings, setting), append(asked, trial.Features)
-		contest.Candidates = append(contest.Candidates, candidate(ctx, results, trial.Lists))
+		lists := func() (*knn.Lists, error) { return trial.Lists.Load(ctx) }
+		contest.Tried = append(contest.Tried, compare.Entrant{Setting: nearest, Outcomes: results[0].Outcomes, Lists: lists})
 	}
 	v, err := contest.Judge(ctx, bootstrap.Draw(ctx, units, s.Seed))
 	if err != nil {
 		return err
 	}
 	voters := make([]bootstrap.Voters, len(settings))
-	for i, candidate := range contest.Candidates {
-		if voters[i], err = candidate.Voters(); err != nil {
+	for i, entrant := range contest.Tried {
+		if voters[i], err = entrant.Voters(); err != nil {
 			return err
 		}
 	}
@@ -124,11 +125,4 @@ func (s Choose) Run(ctx *task.Context) error {
 	task.Insert(ctx, ranks...)
 	Chosen.Put(ctx, settings[v.Ranking[0]])
 	return nil
-}
-
-func candidate(ctx *task.Context, results score.Results, search task.Input[*knn.Lists]) verdict.Candidate {
-	return verdict.Candidate{Outcomes: results[0].Outcomes, Voters: func() (bootstrap.Voters, error) {
-		lists, err := search.Load(ctx)
-		return func(dst []int32, row int) []int32 { return lists.Voters(dst, row, 1) }, err
-	}}
 }
