@@ -22,7 +22,13 @@ import (
 
 var otherDistances = []metric.Distance{
 	metric.Norm(0.3), metric.Norm(1.0001), metric.Norm(1.5), metric.Norm(2), metric.Norm(3), metric.Norm(5), metric.Norm(8), metric.Norm(9.5),
-	metric.Norm(16), metric.Norm(17), metric.Norm(100), metric.Norm(1000), metric.Cosine, metric.MinMax,
+	metric.Norm(16), metric.Norm(17), metric.Norm(100), metric.Norm(1000),
+}
+
+func init() {
+	for family := metric.FamilyLp + 1; family < metric.NumFamilies; family++ {
+		otherDistances = append(otherDistances, metric.Distance{Family: family})
+	}
 }
 
 func drawProblem(t *rapid.T) (p Problem, r *rand.Rand) {
@@ -81,7 +87,7 @@ func TestEveryStrategyAndPathMatchesBruteForce(t *testing.T) {
 		if r.IntN(3) > 0 {
 			distances = []metric.Distance{otherDistances[r.IntN(len(otherDistances))], distances[r.IntN(len(distances))]}
 		}
-		if distances[0] == metric.MinMax {
+		if distances[0].NonNegative() {
 			for _, m := range []*matrix.Dense{p.Rows, p.queries()} {
 				for i, v := range m.Data {
 					m.Data[i] = math.Abs(v)
@@ -140,7 +146,7 @@ func checkLists(t *rapid.T, p Problem, fresh *Lists, label dataset.Label) {
 		}
 	}
 	for _, rule := range []TieRule{Shared, Published} {
-		if rule == Published && (p.Queries != nil || p.Groups != nil || l.Distance == metric.Cosine) {
+		if rule == Published && (p.Queries != nil || p.Groups != nil || l.Distance.Transforms()) {
 			continue
 		}
 		seen := make(map[[2]int]int)
