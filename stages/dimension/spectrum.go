@@ -2,6 +2,7 @@ package dimension
 
 import (
 	"whichnorm/internal/analysis/dimension"
+	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/sys/option"
@@ -61,7 +62,7 @@ func (s Spectrum) Run(ctx *task.Context) error {
 	shape := shapeRow{Rows: standard.Rows, Varying: d}
 	if d > 0 {
 		eigenvalues := eigenvalueRows(squares, standard.Rows)
-		shape.NextStick = dimension.StickShare(len(eigenvalues)+1, d)
+		shape.NextStick = pca.StickShare(len(eigenvalues)+1, d)
 		task.Insert(ctx, eigenvalues...)
 		task.Insert(ctx, copiesRows(squares, d)...)
 	}
@@ -83,7 +84,7 @@ func eigenvalueRows(squares []float64, n int) (rows []eigenvalueRow) {
 func copiesRows(squares []float64, d int) (rows []copiesRow) {
 	for _, copies := range copyCounts {
 		columns := (copies + 1) * d
-		rows = append(rows, copiesRow{copies, dimension.Kaiser(squares, columns), dimension.BrokenStick(squares, columns)})
+		rows = append(rows, copiesRow{copies, pca.Kaiser(squares, columns), pca.BrokenStick(squares, columns)})
 	}
 	return rows
 }

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/numeric/eigen"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/matrix/matrixtest"
 	"whichnorm/internal/numeric/random"
@@ -47,7 +47,7 @@ func distinct(m *matrix.Dense) *matrix.Dense {
 	return matrix.SelectRows(m, firsts)
 }
 
-func search(rows *matrix.Dense) (*knn.Lists, *matrix.Dense) {
+func nearest(rows *matrix.Dense) (*knn.Lists, *matrix.Dense) {
 	problem := knn.Problem{Rows: rows}
 	lists := must(knn.Search(context.Background(), problem, []metric.Distance{metric.Norm(2)}, Depth, knn.Options{}))[0]
 	return lists, must(lists.Distances(context.Background(), problem, Depth))
@@ -67,7 +67,7 @@ func TestCounts(t *testing.T) {
 		{"exactly a tenth", []float64{3, 0.3, 0.29}, 3, [3]int{1, 1, 2}},
 		{"zeros left out", []float64{60, 40}, 100, [3]int{2, 2, 2}},
 	} {
-		got := [3]int{Kaiser(tt.eigenvalues, tt.columns), BrokenStick(tt.eigenvalues, tt.columns), ConditionNumber(tt.eigenvalues)}
+		got := [3]int{pca.Kaiser(tt.eigenvalues, tt.columns), pca.BrokenStick(tt.eigenvalues, tt.columns), pca.ConditionNumber(tt.eigenvalues)}
 		if got != tt.want {
 			t.Errorf("%s: the counts are %v, want %v", tt.name, got, tt.want)
 		}
@@ -79,7 +79,7 @@ func TestStickSharesAreTheirSums(t *testing.T) {
 		sum := 0.0
 		for rank := pieces; rank > 0; rank-- {
 			sum += 1 / float64(rank*pieces)
-			if got := StickShare(rank, pieces); math.Abs(got-sum) > 1e-10*sum {
+			if got := pca.StickShare(rank, pieces); math.Abs(got-sum) > 1e-10*sum {
 				t.Fatalf("piece %d of %d is %v, want %v", rank, pieces, got, sum)
 			}
 		}
@@ -123,7 +123,7 @@ func TestNearPairsMatchAllPairs(t *testing.T) {
 		if rows.Rows <= Depth {
 			t.Skip("too few rows")
 		}
-		lists, distances := search(rows)
+		lists, distances := nearest(rows)
 		radii := []float64{matrix.Median(distances.Column(9)) * (1 - slack), matrix.Median(distances.Column(19)) * (1 - slack)}
 		want := make([]int64, len(radii))
 		for i := range rows.Rows {
@@ -191,7 +191,7 @@ func TestATorusHasTwoDimensionsInFourColumns(t *testing.T) {
 	for i := 0; i < len(rows.Data); i += 2 {
 		rows.Data[i], rows.Data[i+1] = math.Sincos(2 * math.Pi * rng.Float64())
 	}
-	lists, distances := search(rows)
+	lists, distances := nearest(rows)
 	for name, got := range map[string]float64{
 		"twonn": must(TwoNN(distances)), "mle": must(MLE(distances)), "dme": must(DME(t.Context(), distances)),
 		"corrint": must(CorrInt(t.Context(), rows, lists, distances)),
@@ -204,7 +204,7 @@ func TestATorusHasTwoDimensionsInFourColumns(t *testing.T) {
 
 func TestSepDOfASphereIsItsDimension(t *testing.T) {
 	for _, d := range []int{4, 9} {
-		components := must(eigen.Principal(t.Context(), Standardize(t.Context(), normal(1, 4000, d), scale.ZScore)))
+		components := must(pca.NewSpectrum(t.Context(), Standardize(t.Context(), normal(1, 4000, d), scale.ZScore)))
 		if got := must(SepD(t.Context(), components)); math.Abs(got-float64(d)) > 0.2 {
 			t.Errorf("in %d dimensions, sepd = %v", d, got)
 		}
@@ -213,7 +213,7 @@ func TestSepDOfASphereIsItsDimension(t *testing.T) {
 
 func BenchmarkSepD(b *testing.B) {
 	for _, d := range []int{3, 10, 50} {
-		components := must(eigen.Principal(b.Context(), Standardize(b.Context(), normal(1, 50000, d), scale.ZScore)))
+		components := must(pca.NewSpectrum(b.Context(), Standardize(b.Context(), normal(1, 50000, d), scale.ZScore)))
 		b.Run(fmt.Sprint("d=", d), func(b *testing.B) {
 			for b.Loop() {
 				must(SepD(b.Context(), components))
@@ -224,7 +224,7 @@ func BenchmarkSepD(b *testing.B) {
 
 func BenchmarkCorrInt(b *testing.B) {
 	rows := normal(1, 50000, 50)
-	lists, distances := search(rows)
+	lists, distances := nearest(rows)
 	for b.Loop() {
 		must(CorrInt(b.Context(), rows, lists, distances))
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/numeric/eigen"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
@@ -50,15 +50,15 @@ func Prepare(ctx context.Context, m *matrix.Dense, scaling scale.Method, robust 
 // Global gives attributes, pca-k, pca-bs, pca-cn and sepd for a prepared table that
 // had so many columns. squares holds the sum of squares along each principal component.
 func Global(ctx context.Context, standard *matrix.Dense, columns int) (estimates []Estimate, squares []float64, err error) {
-	components, err := eigen.Principal(ctx, standard)
+	components, err := pca.NewSpectrum(ctx, standard)
 	if err != nil {
 		return nil, nil, err
 	}
 	squares, d := components.Squares, standard.Cols
 	estimates, err = run(d, []estimator{
-		{"pca-k", func() (float64, error) { return float64(Kaiser(squares, d)), nil }},
-		{"pca-bs", func() (float64, error) { return float64(BrokenStick(squares, d)), nil }},
-		{"pca-cn", func() (float64, error) { return float64(ConditionNumber(squares)), nil }},
+		{"pca-k", func() (float64, error) { return float64(pca.Kaiser(squares, d)), nil }},
+		{"pca-bs", func() (float64, error) { return float64(pca.BrokenStick(squares, d)), nil }},
+		{"pca-cn", func() (float64, error) { return float64(pca.ConditionNumber(squares)), nil }},
 		{"sepd", func() (float64, error) { return SepD(ctx, components) }},
 	})
 	return slices.Insert(estimates, 0, Estimate{Estimator: "attributes", Value: new(float64(columns))}), squares, err

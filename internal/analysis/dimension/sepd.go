@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"whichnorm/internal/numeric/eigen"
+	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/numeric/matrix"
 )
 
@@ -13,8 +13,8 @@ import (
 // scales each row to length 1, and takes the share P of ordered pairs whose dot
 // product reaches α, which is about 0.9 of the largest product. With
 // w = -ln(1 - α²), it is W(w / (2π P² α² (1 - α²))) / w. Copies of a row count as pairs.
-func SepD(ctx context.Context, components *eigen.Components) (float64, error) {
-	scores, err := components.Scores(ctx, ConditionNumber(components.Squares))
+func SepD(ctx context.Context, components *pca.Spectrum) (float64, error) {
+	scores, err := components.Scores(ctx, pca.ConditionNumber(components.Squares))
 	if err != nil {
 		return 0, err
 	}

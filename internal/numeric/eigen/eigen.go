@@ -1,5 +1,4 @@
-// Package eigen finds the eigenvalues and eigenvectors of symmetric matrices, and
-// the principal components of tables.
+// Package eigen finds the eigenvalues and eigenvectors of symmetric matrices.
 //
 // Block reflectors reduce the matrix to a band, which is nearly all matrix
 // products. Small reflectors chase the band down to a tridiagonal matrix, and

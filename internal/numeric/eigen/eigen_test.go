@@ -146,50 +146,9 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestComponentsRebuildTheTable(t *testing.T) {
-	const rank = 5
-	for _, shape := range [][2]int{{200, 60}, {60, 200}, {5, 5}} {
-		ctx := t.Context()
-		table := must(linalg.Product(ctx, linalg.Of(normal(shape[0], rank)), linalg.Of(normal(rank, shape[1]))))
-		c := must(Principal(ctx, table))
-		if c.Squares[rank-1] <= 0 || floats.Sum(c.Squares[rank:]) != 0 {
-			t.Errorf("%v: a table of rank %d has squares %v", shape, rank, c.Squares)
-		}
-		rebuilt := must(linalg.Product(ctx, linalg.Of(must(c.Scores(ctx, rank))), linalg.Of(must(axes(ctx, c, rank)))))
-		if !floats.EqualApprox(rebuilt.Data, table.Data, 1e-10) {
-			t.Errorf("%v: scores times axes is not the table", shape)
-		}
-	}
-}
-
-// BenchmarkSpectrum is the job of NumPy's cov and eigvalsh, on a table of Gisette's shape.
-func BenchmarkSpectrum(b *testing.B) {
-	table := normal(7000, 5000)
-	for b.Loop() {
-		must(Principal(b.Context(), table))
-	}
-}
-
 func BenchmarkAllVectors(b *testing.B) {
 	a := symmetric(1000, normal(1000, 1000).At)
 	for b.Loop() {
 		must(must(Decompose(b.Context(), clone(a))).Vectors(b.Context(), a.Rows))
 	}
-}
-
-// axes returns the first m components' unit vectors, one in each row, with
-// arbitrary signs. A component without variance may have a row of zeros.
-func axes(ctx context.Context, c *Components, m int) (*matrix.Dense, error) {
-	vectors, err := c.gram.Vectors(ctx, m)
-	if err != nil || !c.wide() {
-		return vectors, err
-	}
-	for i, square := range c.Squares[:m] {
-		factor := 0.0
-		if square > 0 {
-			factor = 1 / math.Sqrt(square)
-		}
-		scale(vectors.Row(i), factor)
-	}
-	return linalg.Product(ctx, linalg.Of(vectors), c.table)
 }

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/analysis/dimension"
 	"whichnorm/internal/numeric/matrix"
 )
 
@@ -56,7 +55,7 @@ func fitOnce(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 	if c.squares == 0 {
 		return nil, ErrConstant
 	}
-	pairs, err := t.decompose(dims, func(values []float64) int { return dimension.Kaiser(values, varyingColumns(x)) })
+	pairs, err := t.decompose(dims, func(values []float64) int { return Kaiser(values, varyingColumns(x)) })
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/numeric/eigen"
 	"whichnorm/internal/numeric/eigen/leading"
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/linalg/skinny"
@@ -47,19 +46,19 @@ func (t table) decompose(dims int, count func(values []float64) int) (*leading.P
 	if side > maxSide {
 		return nil, fmt.Errorf("the first %d components of %d rows and %d columns are too alike to separate; use a sample of at most %d rows", dims, t.x.Rows, t.x.Cols, maxSide)
 	}
-	gram, err := t.gram()
-	if err != nil {
-		return nil, err
-	}
 	if dims > 0 {
+		gram, err := t.gram()
+		if err != nil {
+			return nil, err
+		}
 		return leading.Of(t.ctx, gram, dims)
 	}
-	all, err := eigen.Decompose(t.ctx, gram)
+	all, err := t.spectrum()
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := all.Vectors(t.ctx, count(all.Values))
-	return &leading.Pairs{Values: all.Values, Vectors: vectors}, err
+	vectors, err := all.gram.Vectors(t.ctx, count(all.gram.Values))
+	return &leading.Pairs{Values: all.gram.Values, Vectors: vectors}, err
 }
 
 // gram returns the smaller of XᵀX and XXᵀ.

@@ -1,4 +1,4 @@
-package dimension
+package pca
 
 import (
 	"math"
@@ -46,6 +46,9 @@ func harmonic(n int) float64 {
 	}
 	return sum
 }
+
+// slack lets an eigenvalue reach a threshold that it misses only by rounding.
+const slack = 1e-9
 
 func leadingRun(eigenvalues []float64, threshold func(rank int) float64) int {
 	for i, value := range eigenvalues {
