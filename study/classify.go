@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/analysis/classify"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline"
 	classifystage "whichnorm/stages/classify"
@@ -18,10 +18,10 @@ func init() { register[Classification]("classify") }
 
 // Classification scores the Lorentzian classifier and its rivals over repeated splits.
 type Classification struct {
-	Splits     int                       `toml:"splits"` // 0 lets each table's size decide.
-	Tunings    []classify.Tuning         `toml:"tuning"` // By default nested.
-	TableOrder bool                      `toml:"table_order"`
-	Rows       map[string]holdout.Subset `toml:"rows"` // By data set.
+	Splits     int                     `toml:"splits"` // 0 lets each table's size decide.
+	Tunings    []classify.Tuning       `toml:"tuning"` // By default nested.
+	TableOrder bool                    `toml:"table_order"`
+	Rows       map[string]split.Subset `toml:"rows"` // By data set.
 }
 
 // Check refuses numbers that make no sense.

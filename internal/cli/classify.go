@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/analysis/classify"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/render"
@@ -35,13 +35,13 @@ the Lorentzian paper did, which flatters every score.`,
 	file := addFileFlags(command)
 	addTimeFlag(command, file)
 	var options study.Classification
-	var subset holdout.Subset
+	var subset split.Subset
 	command.Flags().IntVar(&options.Splits, "splits", 0, "split the rows `N` times (default 100, and down to 10 for a large table)")
 	command.Flags().IntVar(&subset.Sample, "sample", 0, "use about `N` rows, drawn from each class in proportion")
 	addListFlag(command, &options.Tunings, "tuning", parseText, "nested (default), on the training rows, or published, on the test rows")
 	completeWith(command, "tuning", string(classify.Nested), string(classify.Published))
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		options.Rows = map[string]holdout.Subset{file.DatasetName(): subset}
+		options.Rows = map[string]split.Subset{file.DatasetName(): subset}
 		if err := options.Check(); err != nil {
 			return usageError{err}
 		}

@@ -9,7 +9,7 @@ import (
 
 	"whichnorm/internal/analysis/classify"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/memory"
 	"whichnorm/internal/sys/option"
@@ -22,7 +22,7 @@ type Spec struct {
 	Labels   task.Input[dataset.Labels]
 	Names    task.Input[dataset.Names]
 	Groups   task.Input[dataset.Groups] // Optional.
-	Subset   holdout.Subset
+	Subset   split.Subset
 	Splits   int               // 0 lets the table's size decide.
 	Tunings  []classify.Tuning // Sorted, without repeats.
 	// TableOrder lets the table say which column of a pair is the first. Otherwise
@@ -47,7 +47,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if len(labels) > 1 {
 		ctx.Notef("only the first of its %d labels is classified", len(labels))
 	}
-	pool, err := holdout.NewPool(ctx, features, labels[0], groups, s.Subset, s.Seed)
+	pool, err := split.NewPool(ctx, features, labels[0], groups, s.Subset, s.Seed)
 	if err != nil {
 		return err
 	}

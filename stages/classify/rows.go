@@ -9,7 +9,7 @@ import (
 	"whichnorm/internal/analysis/classify"
 	"whichnorm/internal/analysis/classify/lorentz"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 )
 
 // Design is what was split, and how.
@@ -45,7 +45,7 @@ func (Score) Table() string { return "split_scores" }
 
 func scores(trials classify.Trials) (rows []Score) {
 	for i, outcome := range trials[0].Outcomes {
-		mean, sd := holdout.MeanSD(trials.Accuracies(i))
+		mean, sd := split.MeanSD(trials.Accuracies(i))
 		rows = append(rows, Score{outcome.Method, outcome.Tuning, mean, sd})
 	}
 	return rows
@@ -136,7 +136,7 @@ func curves(trials classify.Trials) (rows []curvePoint) {
 			continue
 		}
 		for k := range mostPairs(trials) {
-			mean, sd := holdout.MeanSD(trials.AccuraciesAt(i, k+1))
+			mean, sd := split.MeanSD(trials.AccuraciesAt(i, k+1))
 			rows = append(rows, curvePoint{outcome.Method, outcome.Tuning, k + 1, mean, sd})
 		}
 	}

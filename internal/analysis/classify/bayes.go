@@ -3,7 +3,7 @@ package classify
 import (
 	"math"
 
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 )
 
@@ -13,7 +13,7 @@ const smoothing = 1e-9
 
 // naiveBayes returns the likeliest class of each row, and the lowest of several.
 // The priors are the classes' shares, and variances have the divisor n.
-func naiveBayes(train holdout.Rows, rows *matrix.Dense) []int32 {
+func naiveBayes(train split.Rows, rows *matrix.Dense) []int32 {
 	means, sizes := train.ClassMeans()
 	variances := matrix.New(train.Classes, train.Cols)
 	for i, class := range train.ClassOf {

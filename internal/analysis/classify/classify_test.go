@@ -13,7 +13,7 @@ import (
 	"whichnorm/fetch/catalog"
 	"whichnorm/internal/analysis/classify/lorentz"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/option"
@@ -29,7 +29,7 @@ func must[T any](value T, err error) T {
 // The expected figures come from an independent implementation in NumPy and scikit-learn.
 func TestTwoWinesWithEveryThirdRowTraining(t *testing.T) {
 	wine := must(fetch.Client{}.Get(t.Context(), must(catalog.Find("embedded:wine"))))
-	rows := holdout.Rows{Dense: wine.Features, ClassOf: wine.Labels[0].ClassOf, Classes: 2}
+	rows := split.Rows{Dense: wine.Features, ClassOf: wine.Labels[0].ClassOf, Classes: 2}
 	var train, test []int
 	for row := range 130 {
 		if rows.Units = append(rows.Units, int32(row)); row%3 == 0 {
@@ -38,7 +38,7 @@ func TestTwoWinesWithEveryThirdRowTraining(t *testing.T) {
 			test = append(test, row)
 		}
 	}
-	split := holdout.NewSplit(t.Context(), rows, train, test)
+	split := split.NewHoldout(t.Context(), rows, train, test)
 	for _, tunings := range [][]Tuning{{Nested}, {Published}, {Nested, Published}} {
 		trial := must(runTrial(t.Context(), split, tunings, func() {}))
 		want := map[Setting]int{
@@ -83,7 +83,7 @@ func noise(seed uint64, rows, columns, classes int) (*matrix.Dense, []string) {
 }
 
 func run(tb testing.TB, m *matrix.Dense, classes []string, groups dataset.Groups, splits int) Trials {
-	pool := must(holdout.NewPool(context.Background(), m, dataset.NewLabel("class", classes), groups, holdout.Subset{}, 1))
+	pool := must(split.NewPool(context.Background(), m, dataset.NewLabel("class", classes), groups, split.Subset{}, 1))
 	pool.SortColumns()
 	return must(Run(tb.Context(), pool, splits, []Tuning{Nested}, func(_, _ int64) {}))
 }
@@ -103,7 +103,7 @@ func TestNoiseScoresAtChance(t *testing.T) {
 	} {
 		for i, outcome := range trials[0].Outcomes {
 			// One sample of about 100 rows has a standard error of up to 0.05.
-			if mean, _ := holdout.MeanSD(trials.Accuracies(i)); math.Abs(mean-chance) > 0.1 {
+			if mean, _ := split.MeanSD(trials.Accuracies(i)); math.Abs(mean-chance) > 0.1 {
 				t.Errorf("%v scores %.3f where chance is %.3f", outcome.Setting, mean, chance)
 			}
 		}
@@ -150,7 +150,7 @@ func TestOneOrTwoColumnsAndConstantOnes(t *testing.T) {
 		}
 		trials := run(t, m, classes, nil, 3)
 		for i, outcome := range trials[0].Outcomes {
-			if mean, _ := holdout.MeanSD(trials.Accuracies(i)); mean < 0.99 {
+			if mean, _ := split.MeanSD(trials.Accuracies(i)); mean < 0.99 {
 				t.Errorf("%d columns: %v scores %v on classes far apart", columns, outcome.Setting, mean)
 			}
 		}

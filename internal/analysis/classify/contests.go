@@ -1,12 +1,12 @@
 package classify
 
-import "whichnorm/internal/eval/holdout"
+import "whichnorm/internal/eval/split"
 
 // A Contest holds LDCMF, under one tuning, against one rival.
 type Contest struct {
 	Tuning, RivalTuning Tuning
 	Rival               Method
-	holdout.Difference
+	split.Difference
 	// AdjustedP allows for picking the standard method that is farthest ahead, by
 	// Bonferroni's correction. The control is not picked, and a lead over even the
 	// strongest rival needs no correction, so those keep their PValue.
@@ -22,7 +22,7 @@ func (t Trials) Contests() (contests []Contest) {
 			if ours.Method != LDCMF || i == j || rival.Tuning != ours.Tuning && rival.Tuning != All {
 				continue
 			}
-			d := holdout.Compare(t.Accuracies(i), t.Accuracies(j), test/train)
+			d := split.Compare(t.Accuracies(i), t.Accuracies(j), test/train)
 			contests = append(contests, Contest{ours.Tuning, rival.Tuning, rival.Method, d, d.PValue})
 			if rival.Method != Control {
 				standard[ours.Tuning]++

@@ -5,7 +5,7 @@ import (
 	"context"
 	"sync/atomic"
 
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -17,7 +17,7 @@ type Trials []Trial
 
 // Run scores every method on the pool's first splits, under one or both of
 // Published and Nested, and the standard ones also under All.
-func Run(ctx context.Context, pool *holdout.Pool, splits int, tunings []Tuning, progress func(done, total int64)) (Trials, error) {
+func Run(ctx context.Context, pool *split.Pool, splits int, tunings []Tuning, progress func(done, total int64)) (Trials, error) {
 	trials, errs := make(Trials, splits), make([]error, splits)
 	var done atomic.Int64
 	parallel.For(ctx, splits, func(i int) {
@@ -25,7 +25,7 @@ func Run(ctx context.Context, pool *holdout.Pool, splits int, tunings []Tuning, 
 			return
 		}
 		train, test := pool.Draw(i)
-		split := holdout.NewSplit(ctx, pool.Rows, train, test)
+		split := split.NewHoldout(ctx, pool.Rows, train, test)
 		trials[i], errs[i] = runTrial(ctx, split, tunings, func() { progress(done.Add(1), int64(splits*stepsPerTrial)) })
 		inTable := func(column int) int {
 			if column >= len(split.Columns) {

@@ -5,14 +5,14 @@ import (
 
 	"whichnorm/internal/analysis/classify/lorentz"
 	"whichnorm/internal/analysis/classify/svm"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
 )
 
 // predict runs a standard classifier. columns counts those that are not padding.
-func predict(ctx context.Context, method Method, train holdout.Rows, rows *matrix.Dense, columns int) ([]int32, error) {
+func predict(ctx context.Context, method Method, train split.Rows, rows *matrix.Dense, columns int) ([]int32, error) {
 	options := svm.Options{Cost: 1}
 	switch method {
 	case Bayes:
@@ -29,7 +29,7 @@ func predict(ctx context.Context, method Method, train holdout.Rows, rows *matri
 	return model.Predict(ctx, rows)
 }
 
-func threeNearest(ctx context.Context, train holdout.Rows, rows *matrix.Dense) ([]int32, error) {
+func threeNearest(ctx context.Context, train split.Rows, rows *matrix.Dense) ([]int32, error) {
 	lists, err := knn.Search(ctx, knn.Problem{Rows: train.Dense, Queries: rows}, []metric.Distance{metric.Norm(2)}, 3, knn.Options{})
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/analysis/classify/lorentz"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 )
 
@@ -14,11 +14,11 @@ const stepsPerTrial = 4
 
 type trialRun struct {
 	Trial
-	train, test holdout.Rows
+	train, test split.Rows
 	tunings     []Tuning
 }
 
-func runTrial(ctx context.Context, split holdout.Split, tunings []Tuning, stepDone func()) (Trial, error) {
+func runTrial(ctx context.Context, split split.Holdout, tunings []Tuning, stepDone func()) (Trial, error) {
 	r := trialRun{Trial{Train: split.Train.Rows, Test: split.Test.Rows}, atLeastTwoColumns(split.Train), atLeastTwoColumns(split.Test), tunings}
 	var err error
 	if r.Pairs, err = lorentz.SelectPairs(ctx, r.train); err != nil {
@@ -39,7 +39,7 @@ func runTrial(ctx context.Context, split holdout.Split, tunings []Tuning, stepDo
 }
 
 // atLeastTwoColumns adds columns of zeros, which change no distance, to make a pair.
-func atLeastTwoColumns(rows holdout.Rows) holdout.Rows {
+func atLeastTwoColumns(rows split.Rows) split.Rows {
 	if rows.Cols >= 2 {
 		return rows
 	}

@@ -1,4 +1,5 @@
-// Package split divides a table's rows for cross-validation.
+// Package split divides a table's rows into folds for cross-validation, or again and
+// again into training and test rows, and compares methods across such splits.
 package split
 
 import (

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -55,13 +55,13 @@ func Best(curves []Curve) (index, k int) {
 
 // A Classifier is the training rows, seen through some pairs of columns.
 type Classifier struct {
-	Train  holdout.Rows
+	Train  split.Rows
 	Pairs  []Pair
 	Metric Metric
 }
 
 // Test returns the curve of each compression on new rows.
-func (c Classifier) Test(ctx context.Context, rows holdout.Rows, compressions []Compression) ([]Curve, error) {
+func (c Classifier) Test(ctx context.Context, rows split.Rows, compressions []Compression) ([]Curve, error) {
 	return c.curves(ctx, cpu.Best, rows, false, compressions)
 }
 
@@ -71,7 +71,7 @@ func (c Classifier) LeaveOneOut(ctx context.Context, compressions []Compression)
 	return c.curves(ctx, cpu.Best, c.Train, true, compressions)
 }
 
-func (c Classifier) curves(ctx context.Context, path cpu.Path, queries holdout.Rows, leaveOut bool, compressions []Compression) ([]Curve, error) {
+func (c Classifier) curves(ctx context.Context, path cpu.Path, queries split.Rows, leaveOut bool, compressions []Compression) ([]Curve, error) {
 	batches, laneOf, lanes := c.batches(compressions)
 	curves, counts := make([]Curve, len(compressions)), make([]int, len(compressions)*len(c.Pairs))
 	for i := range curves {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -15,7 +15,7 @@ const fewRows, veryFewRows = 80, 8
 // A plane is the training rows on a pair of columns, padded to a multiple of 16.
 type plane struct{ xs, ys []float64 }
 
-func newPlane(train holdout.Rows, pair Pair) plane {
+func newPlane(train split.Rows, pair Pair) plane {
 	padding := make([]float64, -train.Rows&15)
 	return plane{append(train.Column(pair.I), padding...), append(train.Column(pair.J), padding...)}
 }
@@ -49,7 +49,7 @@ type filter struct {
 }
 
 // newFilter returns a filter in which every row votes.
-func newFilter(path cpu.Path, train holdout.Rows, filterAbove int) *filter {
+func newFilter(path cpu.Path, train split.Rows, filterAbove int) *filter {
 	masks, classBits := newMasks(train.Rows, train.Classes)
 	words := (train.Rows + 63) / 64
 	f := &filter{

@@ -11,16 +11,16 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/cpu"
 )
 
 // drawRows returns z-scored rows in units of two. Coarse ones tie often.
-func drawRows(seed uint64, n, columns, classes int, coarse bool) holdout.Rows {
+func drawRows(seed uint64, n, columns, classes int, coarse bool) split.Rows {
 	draw := random.New(seed, "rows")
-	rows := holdout.Rows{Dense: matrix.New(n, columns), Classes: classes}
+	rows := split.Rows{Dense: matrix.New(n, columns), Classes: classes}
 	for i := range n {
 		rows.ClassOf, rows.Units = append(rows.ClassOf, int32(i%classes)), append(rows.Units, int32(i/2))
 		for j := range columns {
@@ -42,7 +42,7 @@ func commonest(labels []int32) int32 {
 	return slices.MaxFunc(labels, func(a, b int32) int { return counts[a] - counts[b] })
 }
 
-func slowCurve(c Classifier, queries holdout.Rows, leaveOut bool, compression Compression) Curve {
+func slowCurve(c Classifier, queries split.Rows, leaveOut bool, compression Compression) Curve {
 	curve, ratio := make(Curve, len(c.Pairs)), float64(compression.B)/float64(compression.A)
 	for q, truth := range queries.ClassOf {
 		var votes []int32
@@ -76,7 +76,7 @@ func TestEveryPathMatchesSorting(t *testing.T) {
 		pairs, _ := SelectPairs(t.Context(), train)
 		for _, metric := range []Metric{Lorentzian, Euclidean} {
 			c := Classifier{train, pairs, metric}
-			for leaveOut, queries := range map[bool]holdout.Rows{false: test, true: train} {
+			for leaveOut, queries := range map[bool]split.Rows{false: test, true: train} {
 				for _, compressions := range [][]Compression{grid, {{3, 7}}} {
 					var want []Curve
 					for _, compression := range compressions {
@@ -101,7 +101,7 @@ func TestSiftingManyRowsLosesNoNeighbour(t *testing.T) {
 		test.Data[0], test.Data[3], test.Data[4], test.Data[5] = 1e3, -1e3, 40, 40
 		for _, metric := range []Metric{Lorentzian, Euclidean} {
 			c := Classifier{train, []Pair{{I: 0, J: 1}}, metric}
-			for leaveOut, queries := range map[bool]holdout.Rows{false: test, true: train} {
+			for leaveOut, queries := range map[bool]split.Rows{false: test, true: train} {
 				for _, compressions := range [][]Compression{grid, {{1, 1}, {1, 20}}} {
 					every := 1 + len(compressions)/30 // The oracle is slow.
 					for _, path := range cpu.Available() {
@@ -123,7 +123,7 @@ func TestPairsMatchTheDefinition(t *testing.T) {
 	for i := range train.Rows {
 		train.Row(i)[2] = -train.At(i, 59) // Collinear with a useful column.
 	}
-	covariance := func(rows holdout.Rows) *mat.Dense { // Weighted by the rows' number.
+	covariance := func(rows split.Rows) *mat.Dense { // Weighted by the rows' number.
 		var c mat.SymDense
 		var weighted mat.Dense
 		stat.CovarianceMatrix(&c, mat.NewDense(rows.Rows, 2, rows.Data), nil)

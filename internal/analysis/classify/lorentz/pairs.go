@@ -9,7 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/eval/holdout"
+	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/matrix"
 )
@@ -27,7 +27,7 @@ type Pair struct {
 // rows' covariance and Sw the mean covariance within classes, weighted by their
 // sizes (FSLS). A singular Sw scores 0, and equal scores keep the columns' order.
 // The paper's Lorentzian product flips the sign of both matrices, and so cancels.
-func SelectPairs(ctx context.Context, train holdout.Rows) ([]Pair, error) {
+func SelectPairs(ctx context.Context, train split.Rows) ([]Pair, error) {
 	within, between := deviations(train)
 	withinSquares, betweenSquares := columnSquares(within), columnSquares(between)
 	for j, squares := range withinSquares {
@@ -79,7 +79,7 @@ func SelectPairs(ctx context.Context, train holdout.Rows) ([]Pair, error) {
 
 // deviations returns the matrices whose Gram matrices are the scatter within and
 // between classes.
-func deviations(train holdout.Rows) (within, between *matrix.Dense) {
+func deviations(train split.Rows) (within, between *matrix.Dense) {
 	means, sizes := train.ClassMeans()
 	within = matrix.New(train.Rows, train.Cols)
 	for i, class := range train.ClassOf {

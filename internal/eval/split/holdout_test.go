@@ -1,4 +1,4 @@
-package holdout
+package split
 
 import (
 	"math"
@@ -104,7 +104,7 @@ func TestSubsets(t *testing.T) {
 func TestOnlyTrainingRowsFillAndScale(t *testing.T) {
 	nan := math.NaN()
 	m := matrix.FromRows([][]float64{{1, 7, nan}, {nan, 7, nan}, {3, 7, nan}, {nan, 8, 1}, {100, 9, 2}, {1e308, 0, 0}})
-	s := NewSplit(t.Context(), Rows{m, make([]int32, 6), 1, make([]int32, 6)}, []int{0, 1, 2}, []int{3, 4, 5})
+	s := NewHoldout(t.Context(), Rows{m, make([]int32, 6), 1, make([]int32, 6)}, []int{0, 1, 2}, []int{3, 4, 5})
 	if !slices.Equal(s.Columns, []int{0}) || !slices.Equal(s.Train.Data, []float64{-1, 0, 1}) || !slices.Equal(s.Test.Data, []float64{0, 98, farthest}) {
 		t.Errorf("columns %v, training %v, test %v", s.Columns, s.Train.Data, s.Test.Data)
 	}

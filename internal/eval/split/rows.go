@@ -1,6 +1,4 @@
-// Package holdout splits labelled rows into training and test rows, again and
-// again, and compares methods across those splits.
-package holdout
+package split
 
 import (
 	"context"
@@ -96,8 +94,8 @@ func variesWithin(m *matrix.Dense, column int, first []float64, partOf func(row 
 	return false
 }
 
-// A Split is training and test rows, ready for a classifier.
-type Split struct {
+// A Holdout is training and test rows, ready for a classifier.
+type Holdout struct {
 	Train, Test Rows
 	// Columns holds each column's place in the rows that were split. It leaves out
 	// those that are constant in training, and may be empty.
@@ -107,10 +105,10 @@ type Split struct {
 // farthest bounds a test row's z-score, so that no distance overflows.
 const farthest = 1e12
 
-// NewSplit fills missing (NaN) cells with the training mean, and z-scores by the
+// NewHoldout fills missing (NaN) cells with the training mean, and z-scores by the
 // training rows. Nothing of a test row affects any other row.
-func NewSplit(ctx context.Context, rows Rows, train, test []int) Split {
-	s := Split{Train: rows.Select(train), Test: rows.Select(test)}
+func NewHoldout(ctx context.Context, rows Rows, train, test []int) Holdout {
+	s := Holdout{Train: rows.Select(train), Test: rows.Select(test)}
 	if s.Columns = varyingColumns(s.Train.Dense); len(s.Columns) < rows.Cols {
 		s.Train, s.Test = s.Train.SelectColumns(s.Columns...), s.Test.SelectColumns(s.Columns...)
 	}
