@@ -8,7 +8,6 @@ import (
 
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/ingest/intake"
-	"whichnorm/internal/ingest/userfile"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline"
@@ -52,7 +51,7 @@ func FileKey(name option.Name, value string) (text string, found bool) {
 }
 
 // DatasetName returns what results call the file.
-func (f File) DatasetName() string { return cmp.Or(f.Name, filepath.Base(userfile.Title(f.Path))) }
+func (f File) DatasetName() string { return cmp.Or(f.Name, filepath.Base(intake.FileTitle(f.Path))) }
 
 // Loaded is a user's file in a graph.
 type Loaded struct {
@@ -125,8 +124,8 @@ func (b *Builder) LoadLike(first *Loaded, path string) (*Loaded, error) {
 }
 
 func (f File) source() (load.File, error) {
-	data, err := userfile.Read(f.Path)
-	return load.File{Bytes: task.Literal(data), Layout: f.Layout.Options(), Path: userfile.Title(f.Path)}, err
+	data, err := intake.ReadFile(f.Path)
+	return load.File{Bytes: task.Literal(data), Layout: f.Layout.Options(), Path: intake.FileTitle(f.Path)}, err
 }
 
 func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {
@@ -147,7 +146,7 @@ func (l *Loaded) Describe(run task.Loader) ([]string, error) {
 	}
 	description.Filling = l.Filling
 	lines := load.Lines(description, found)
-	lines[0] = userfile.Title(l.File.Path) + ": " + lines[0]
+	lines[0] = intake.FileTitle(l.File.Path) + ": " + lines[0]
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "  " + lines[i]
 	}

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"whichnorm/fetch"
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/ingest/intake"
 )
 
 // DefaultSeed is the seed of a study that names none.
@@ -92,7 +92,7 @@ func (s *Study) files(entries []fetch.Entry, skip []string) ([]File, error) {
 		if taken[name] {
 			return nil, fmt.Errorf("two data sets are named %s; give the [[file]] a name of its own", name)
 		}
-		if !filepath.IsAbs(file.Path) && file.Path != userfile.Stdin {
+		if !filepath.IsAbs(file.Path) && file.Path != intake.Stdin {
 			file.Path = filepath.Join(filepath.Dir(s.File), file.Path)
 		}
 		files, taken[name] = append(files, file), true

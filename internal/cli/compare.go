@@ -15,7 +15,6 @@ import (
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/ingest/intake"
-	"whichnorm/internal/ingest/userfile"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/export"
 	"whichnorm/internal/present/render"
@@ -99,7 +98,7 @@ func (c *comparison) checkPaths() error {
 	if c.out != "" && c.predict == "" {
 		return usageErrorf("--out takes the classes that --predict finds; to save the scores, use --format csv > %s", c.out)
 	}
-	if c.predict == userfile.Stdin && c.file.Path == userfile.Stdin {
+	if c.predict == intake.Stdin && c.file.Path == intake.Stdin {
 		return usageErrorf("standard input can hold only one table; name a file for --predict")
 	}
 	outputs := []struct{ flag, path string }{{"--out", c.out}, {"--save-predictions", c.predictionsPath}, {"--save-confusion", c.confusionPath}}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
 	"whichnorm/pipeline/task"
 	"whichnorm/study"
@@ -59,7 +59,7 @@ func addTimeFlag(command *cobra.Command, file *study.File) {
 
 // runName returns the study under which a command's results on a file are stored.
 func runName(command *cobra.Command, file *study.File) string {
-	return command.Name() + " " + filepath.Clean(userfile.Title(file.Path))
+	return command.Name() + " " + filepath.Clean(intake.FileTitle(file.Path))
 }
 
 // newBuilder starts the graph of a command.

@@ -11,7 +11,6 @@ import (
 
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/ingest/intake"
-	"whichnorm/internal/ingest/userfile"
 	"whichnorm/internal/present/export"
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/knn"
@@ -106,7 +105,7 @@ func (c *neighborsCall) check(grid study.Grid) error {
 		return usageErrorf("neighbors takes one distance, one k and one scaling; run it once for each, or use compare")
 	case grid.K[0] > knn.MaxDepth:
 		return usageErrorf("--k %d is past the limit of %d neighbours", grid.K[0], knn.MaxDepth)
-	case c.query == userfile.Stdin && c.file.Path == userfile.Stdin:
+	case c.query == intake.Stdin && c.file.Path == intake.Stdin:
 		return usageErrorf("only one of FILE and --query can be standard input")
 	case c.query != "" && c.file.Group.String() != "":
 		return usageErrorf("--group does not apply to the new rows of --query; leave the column out with --drop")
@@ -121,10 +120,10 @@ func (c *neighborsCall) fitK(k, rows int) (int, error) {
 		most--
 	}
 	if most == 0 {
-		return 0, fmt.Errorf("%s has only one row, which has no neighbours", userfile.Title(c.file.Path))
+		return 0, fmt.Errorf("%s has only one row, which has no neighbours", intake.FileTitle(c.file.Path))
 	}
 	if k > most && c.grid.K != nil {
-		return 0, usageErrorf("--k %d: %s has %d rows, so k can be at most %d", k, userfile.Title(c.file.Path), rows, most)
+		return 0, usageErrorf("--k %d: %s has %d rows, so k can be at most %d", k, intake.FileTitle(c.file.Path), rows, most)
 	}
 	return min(k, most), nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/render"
 	"whichnorm/pipeline"
@@ -53,7 +53,7 @@ A data set that lacks a score is left out. FILE may be - for standard input.`,
 				for _, line := range lines {
 					a.notef("%s: %s", file.DatasetName(), line)
 				}
-				return a.printRanks(command.Context(), name, userfile.Title(file.Path))
+				return a.printRanks(command.Context(), name, intake.FileTitle(file.Path))
 			})
 		},
 	}

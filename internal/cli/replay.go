@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"whichnorm/internal/cache/store"
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/pipeline"
 )
 
@@ -87,5 +87,5 @@ func isStream(argument string) bool {
 	if info, err := os.Stat(path); err == nil && info.Mode()&os.ModeNamedPipe != 0 {
 		return true
 	}
-	return path == userfile.Stdin || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+	return path == intake.Stdin || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"whichnorm/internal/ingest/userfile"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
 )
 
@@ -23,7 +23,7 @@ import (
 func SameFile(path, other string) bool {
 	info, err := os.Stat(path)
 	otherInfo, otherErr := os.Stat(other)
-	if other == userfile.Stdin {
+	if other == intake.Stdin {
 		otherInfo, otherErr = os.Stdin.Stat()
 	}
 	if err == nil && otherErr == nil {

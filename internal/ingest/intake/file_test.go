@@ -1,4 +1,4 @@
-package userfile
+package intake
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ func TestReadGivesEveryByte(t *testing.T) {
 		if err := os.WriteFile(path, want, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Read(path); err != nil || !bytes.Equal(got, want) {
+		if got, err := ReadFile(path); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%d bytes came back as %d others, with error %v", size, len(got), err)
 		}
 	}

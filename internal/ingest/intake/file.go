@@ -1,5 +1,4 @@
-// Package userfile reads the files that users name.
-package userfile
+package intake
 
 import (
 	"cmp"
@@ -18,30 +17,30 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// Title returns what messages call the file.
-func Title(path string) string {
+// FileTitle returns what messages call the file.
+func FileTitle(path string) string {
 	if path == Stdin {
 		return "stdin"
 	}
 	return path
 }
 
-// Read returns the bytes of a file, or of standard input.
-func Read(path string) (data []byte, err error) {
+// ReadFile returns the bytes of a file, or of standard input.
+func ReadFile(path string) (data []byte, err error) {
 	if path == Stdin {
 		data, err = io.ReadAll(os.Stdin)
 	} else {
-		data, err = readFile(path)
+		data, err = readPieces(path)
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("%s: %w", Title(path), failure.Err)
+		return nil, fmt.Errorf("%s: %w", FileTitle(path), failure.Err)
 	}
 	return data, err
 }
 
-// readFile reads a large file on all cores. It does not map it: a file that changed
+// readPieces reads a large file on all cores. It does not map it: a file that changed
 // after it was hashed would put a wrong result in the cache.
-func readFile(path string) ([]byte, error) {
+func readPieces(path string) ([]byte, error) {
 	const piece, large = 4 << 20, 512 << 10
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() < large {
