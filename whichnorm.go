@@ -11,8 +11,10 @@ package whichnorm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -26,6 +28,17 @@ func WithThreads(ctx context.Context, n int) context.Context {
 	return parallel.WithThreads(ctx, n)
 }
 
+// field spells an option as [CompareOptions] takes it.
+func field(name option.Name, value string) string {
+	switch name {
+	case option.Group:
+		return "Groups"
+	case option.Duplicates:
+		return fmt.Sprintf("Duplicates: %q", value)
+	}
+	return string(name)
+}
+
 // guard runs one call of the API, and turns a panic in any of its threads into an error.
 func guard[T any](ctx context.Context, call func() (T, error)) (result T, err error) {
 	defer func() {
@@ -33,6 +46,9 @@ func guard[T any](ctx context.Context, call func() (T, error)) (result T, err er
 			err = fmt.Errorf("internal error: %w", parallel.Recovered(value))
 		}
 		if err != nil {
+			if spelt := option.Spell(err.Error(), field); spelt != err.Error() {
+				err = errors.New(spelt)
+			}
 			result, err = *new(T), fmt.Errorf("whichnorm: %w", err)
 		}
 	}()
