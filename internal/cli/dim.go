@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
@@ -51,22 +51,15 @@ table has no value, and its note says why.`,
 		b.RobustDimensions(loaded.Set, scaling)
 		name := runName(command, file)
 		return a.execute(command.Context(), name, b.Graph, func(run *pipeline.Result) error {
-			if err := a.printReading(run, loaded); err != nil {
+			found, err := readAnswer(command.Context(), a, name, answer.ReadDimension)
+			if err := cmp.Or(err, a.printReading(run, loaded)); err != nil {
 				return err
 			}
-			return a.printDimensions(command.Context(), name)
+			if a.format != render.Terminal {
+				return a.print(found.Table(a.format))
+			}
+			return a.printWith(found.Table(a.format), found.Sentences())
 		})
 	}
 	return a.withPlotAndPage(replayable(command), "a scree plot")
-}
-
-func (a *app) printDimensions(ctx context.Context, name string) error {
-	found, err := readAnswer(ctx, a, name, answer.ReadDimension)
-	if err != nil {
-		return err
-	}
-	if a.format != render.Terminal {
-		return a.print(found.Table(a.format))
-	}
-	return a.printWith(found.Table(a.format), found.Sentences())
 }

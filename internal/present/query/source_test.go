@@ -20,7 +20,7 @@ func TestOpenAtShowsItsOwnRunWhateverIsStoredLater(t *testing.T) {
 	defer s.Close()
 	var opened []*DB
 	open := func(run int64) {
-		db, err := OpenAt(path, "s", run)
+		db, err := Source{path, "s", run}.Open()
 		must(err)
 		t.Cleanup(func() { db.Close() })
 		opened = append(opened, db)
