@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 )
 
 // A builder stacks the rows of a recipe's files.

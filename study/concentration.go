@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/pipeline"
 	"whichnorm/stages/concentration"
 	"whichnorm/stages/points"

@@ -8,8 +8,8 @@ import (
 
 	laws "whichnorm/internal/analysis/dimension/exponent"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/exponent"
 	"whichnorm/stages/points"

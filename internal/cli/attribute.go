@@ -12,12 +12,12 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/attribution"
 	"whichnorm/internal/analysis/stylometry/corpus"
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/export"
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/pipeline"
 	"whichnorm/stages/attribute"
 	corpusstage "whichnorm/stages/corpus"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/memory"
 	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"

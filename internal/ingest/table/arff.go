@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 // Whitespace, as a separator, stands for any run of spaces and tabs.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"sync"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/decimal"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/parallel"
 )
 

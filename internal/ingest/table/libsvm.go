@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/decimal"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/parallel"
 )
 

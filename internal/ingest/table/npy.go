@@ -13,8 +13,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/parallel"
 )
 

@@ -18,8 +18,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/parallel"
 )
 

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/rdata"
 	"whichnorm/internal/ingest/unpack"
+	"whichnorm/internal/sys/limits"
 )
 
 // Options settle what a file leaves open. What is unset is detected.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/rdata"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/option"
 )
 

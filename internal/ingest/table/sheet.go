@@ -10,8 +10,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/table/decimal"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/option"
 )
 

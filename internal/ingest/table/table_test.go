@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/limits"
 )
 
 func mustRead(t testing.TB, data string, options Options) *Table {

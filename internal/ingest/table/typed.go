@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/parallel"
 )
 

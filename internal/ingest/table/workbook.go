@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/option"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/ingest/unpack"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/option"
 )
 

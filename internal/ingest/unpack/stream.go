@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 // Stream returns the content of a gzip, xz, bzip2 or Unix compress (.Z) file,

@@ -13,9 +13,9 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/ingest/limits"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/memory"
 	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 // altrep expands the compact vectors of format 3: a sequence such as 1:100, a

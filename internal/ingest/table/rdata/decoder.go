@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"whichnorm/internal/ingest/limits"
+	"whichnorm/internal/sys/limits"
 )
 
 // Type codes and flag bits, as in R's serialize.c.
