@@ -7,7 +7,7 @@ import (
 	"whichnorm/internal/cache/store"
 )
 
-func TestOpenAtShowsItsOwnRunWhateverIsStoredLater(t *testing.T) {
+func TestASourceShowsItsOwnRunWhateverIsStoredLater(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "results.db")
 	must := func(err error) {
 		t.Helper()
