@@ -22,7 +22,7 @@ const (
 // The order of the vectors in internal/search/tile's constants.
 const (
 	absAt = iota * columnBytes
-	blurAt
+	allowanceAt
 	floorAt
 	ceilingAt
 	mantissaAt
@@ -35,21 +35,21 @@ type powerConstants struct{ high, low, c0, c1, c2 operand.Op }
 // arithmetic emits the terms of one kernel.
 type arithmetic struct {
 	*vector.Function
-	terms                               []term.Kind
-	blurred, tabled                     bool
-	gap, t, u, high, low, blur, steep   reg.VecPhysical
-	abs, floor, ceiling, mantissa, unit operand.Op
-	blurFactor                          operand.Op
-	powers                              []powerConstants
+	terms                                  []term.Kind
+	hasAllowance, tabled                   bool
+	gap, t, u, high, low, allowance, steep reg.VecPhysical
+	abs, floor, ceiling, mantissa, unit    operand.Op
+	allowanceFactor                        operand.Op
+	powers                                 []powerConstants
 }
 
 // newArithmetic takes its scratch registers, and gives what remain to constants.
 func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register) *arithmetic {
 	a := &arithmetic{Function: f, terms: terms, tabled: slices.Max(terms) >= term.Power}
-	a.blurred = a.tabled || terms[0] == term.Root
+	a.hasAllowance = a.tabled || terms[0] == term.Root
 	a.gap, a.t, a.u = f.Vector(), f.Vector(), f.Vector()
-	if a.blurred {
-		a.blur = f.Vector()
+	if a.hasAllowance {
+		a.allowance = f.Vector()
 	}
 	if a.tabled {
 		a.high, a.low = f.Vector(), f.Vector()
@@ -58,7 +58,7 @@ func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register
 		a.steep = f.Vector()
 	}
 	a.abs = f.Constant(vector.At(constants, absAt))
-	if a.blurred {
+	if a.hasAllowance {
 		a.floor = f.Constant(vector.At(constants, floorAt))
 	}
 	for _, t := range terms {
@@ -69,27 +69,27 @@ func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register
 			a.powers = append(a.powers, powerConstants{at(0), at(1), at(2), at(3), at(4)})
 		}
 	}
-	a.blurFactor, a.ceiling = vector.At(constants, blurAt), vector.At(constants, ceilingAt)
+	a.allowanceFactor, a.ceiling = vector.At(constants, allowanceAt), vector.At(constants, ceilingAt)
 	a.mantissa, a.unit = vector.At(constants, mantissaAt), vector.At(constants, oneAt)
 	return a
 }
 
 // beginColumn finds how much of a gap from these lanes could be rounding alone.
 func (a *arithmetic) beginColumn(lanes reg.VecPhysical) {
-	if a.blurred {
-		build.VANDPS(a.abs, lanes, a.blur)
-		build.VMULPS(a.blurFactor, a.blur, a.blur)
+	if a.hasAllowance {
+		build.VANDPS(a.abs, lanes, a.allowance)
+		build.VMULPS(a.allowanceFactor, a.allowance, a.allowance)
 	}
 }
 
 // add adds each term of the signed difference in a.gap to its sum. Non-negative
 // floats order as integers do, and integer instructions run on more ports.
 func (a *arithmetic) add(sums []reg.VecPhysical) {
-	if a.blurred || slices.Contains(a.terms, term.One) || slices.Contains(a.terms, term.Max) {
+	if a.hasAllowance || slices.Contains(a.terms, term.One) || slices.Contains(a.terms, term.Max) {
 		build.VANDPS(a.abs, a.gap, a.gap)
 	}
-	if a.blurred {
-		build.VSUBPS(a.blur, a.gap, a.gap)
+	if a.hasAllowance {
+		build.VSUBPS(a.allowance, a.gap, a.gap)
 		build.VPMAXSD(a.floor, a.gap, a.gap)
 	}
 	squared := slices.ContainsFunc(a.terms, term.Kind.NeedsSquare)

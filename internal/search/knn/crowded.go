@@ -18,22 +18,22 @@ func (l *Lists) crowdedBallots(ctx context.Context, p Problem, queries []int32, 
 	if err != nil {
 		return err
 	}
-	s := newIndex(ctx, prepared, cpu.Best).newSieve(l.Distance)
-	census := &census{lists: l, ks: ks, labels: labels, visit: visit}
-	g := s.newGauge()
+	s := newIndex(ctx, prepared, cpu.Best).newEstimator(l.Distance)
+	tieCount := &tieCount{lists: l, ks: ks, labels: labels, visit: visit}
+	g := s.newReranker()
 	var ranges []rangeQuery
 	for slot, query := range s.queries.rows {
 		if _, crowded := slices.BinarySearch(queries, query); crowded {
-			ranges = append(ranges, rangeQuery{slot, slices.Max(census.bounds(nil, &g, slot))})
+			ranges = append(ranges, rangeQuery{slot, slices.Max(tieCount.bounds(nil, &g, slot))})
 		}
 	}
 	return s.scanRanges(ctx, ranges, func() rangeVisitor {
-		return &counter{census: census, gauge: s.newGauge(), box: newBallotBox(labels)}
+		return &counter{tieCount: tieCount, reranker: s.newReranker(), box: newBallotBox(labels)}
 	})
 }
 
-// A census is what the counters of one call share.
-type census struct {
+// A tieCount is what the counters of one call share.
+type tieCount struct {
 	lists  *Lists
 	ks     []int
 	labels dataset.Labels
@@ -45,7 +45,7 @@ type census struct {
 const notCrowded metric.Key = -1
 
 // bounds appends, for each k, the greatest key within the edge of the query in a slot.
-func (c *census) bounds(dst []metric.Key, g *gauge, slot int) []metric.Key {
+func (c *tieCount) bounds(dst []metric.Key, g *reranker, slot int) []metric.Key {
 	query := int(g.queries.rows[slot])
 	for _, k := range c.ks {
 		bound := notCrowded
@@ -59,8 +59,8 @@ func (c *census) bounds(dst []metric.Key, g *gauge, slot int) []metric.Key {
 
 // A counter counts the classes within the crowded edges of a batch of queries.
 type counter struct {
-	*census
-	gauge
+	*tieCount
+	reranker
 	box   *ballotBox
 	batch []rangeQuery
 	lanes [tile.Side]struct {
@@ -74,7 +74,7 @@ func (c *counter) begin(queries []rangeQuery) {
 	c.batch = queries
 	for i, q := range queries {
 		lane := &c.lanes[i]
-		lane.bounds = c.bounds(lane.bounds[:0], &c.gauge, q.slot)
+		lane.bounds = c.bounds(lane.bounds[:0], &c.reranker, q.slot)
 		for k := range c.ks {
 			if len(lane.counts) == k {
 				lane.counts = append(lane.counts, make([][]int32, len(c.labels)))

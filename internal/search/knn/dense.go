@@ -20,19 +20,19 @@ func (b Blocks) piece(i, size int) Blocks {
 
 func (b Blocks) pieces(size int) int { return (b.count() + size - 1) / size }
 
-// A band is a range of blocks with their shortlists, one set for each member of a pass.
-type band struct {
+// blockLists is a range of blocks with their shortlists, one set for each distance of a pass.
+type blockLists struct {
 	Blocks
 	lists []tile.Shortlists
 }
 
-// reset gives the band new blocks and empty lists.
-func (b *band) reset(l *layout, blocks Blocks, members []*member) {
+// reset gives b new blocks and empty lists.
+func (b *blockLists) reset(l *layout, blocks Blocks, plans []*distancePlan) {
 	b.Blocks = blocks
 	if b.lists == nil {
-		b.lists = make([]tile.Shortlists, len(members))
+		b.lists = make([]tile.Shortlists, len(plans))
 	}
-	for i, m := range members {
+	for i, m := range plans {
 		b.lists[i].Reset(m.shape, blocks.count()*tile.Side)
 		for slot := blocks.To*tile.Side - 1; l.rows[slot] < 0; slot-- {
 			b.lists[i].Limits[slot-blocks.From*tile.Side] = tile.Closed
@@ -50,12 +50,12 @@ type denseScanner struct {
 	kernel          *tile.Kernel // Nil for products on the grid.
 	wanted          func() bool
 
-	// The rows' band has lists only where each tile serves both its blocks.
-	lanes, rows         band
+	// The rows have lists only where each tile serves both its blocks.
+	lanes, rows         blockLists
 	laneBlock, rowBlock int
 }
 
-func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows band) *denseScanner {
+func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows blockLists) *denseScanner {
 	d := &denseScanner{index: x, kernel: kernel, lanes: lanes, rows: rows, values: make([]tile.Values, len(lanes.lists))}
 	d.toLanes, d.toRows = make([][]tile.Offer, len(d.values)), make([][]tile.Offer, len(d.values))
 	d.wanted = func() bool {
@@ -69,13 +69,13 @@ func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows band) *denseSca
 	return d
 }
 
-func (d *denseScanner) laneHits(member int, hits *tile.Hits) bool {
-	return tile.LaneHits(d.path, &d.values[member], blockOf(d.lanes.lists[member].Limits, d.laneBlock-d.lanes.From), hits)
+func (d *denseScanner) laneHits(distance int, hits *tile.Hits) bool {
+	return tile.LaneHits(d.path, &d.values[distance], blockOf(d.lanes.lists[distance].Limits, d.laneBlock-d.lanes.From), hits)
 }
 
-func (d *denseScanner) rowHits(member int, hits *tile.Hits) bool {
+func (d *denseScanner) rowHits(distance int, hits *tile.Hits) bool {
 	return d.rows.lists != nil && d.rowBlock != d.laneBlock &&
-		tile.RowHits(d.path, &d.values[member], blockOf(d.rows.lists[member].Limits, d.rowBlock-d.rows.From), hits)
+		tile.RowHits(d.path, &d.values[distance], blockOf(d.rows.lists[distance].Limits, d.rowBlock-d.rows.From), hits)
 }
 
 func (d *denseScanner) scan(lanes, rows Blocks) {
@@ -116,10 +116,10 @@ func (d *denseScanner) visit() {
 	}
 }
 
-// insert hands the waiting offers to a member's lists, if there are at least so many.
-func (d *denseScanner) insert(b band, member int, waiting *[]tile.Offer, least int) {
+// insert hands the waiting offers to a distance's lists, if there are at least so many.
+func (d *denseScanner) insert(b blockLists, distance int, waiting *[]tile.Offer, least int) {
 	if len(*waiting) >= least {
-		b.lists[member].Insert(d.path, *waiting)
+		b.lists[distance].Insert(d.path, *waiting)
 		*waiting = (*waiting)[:0]
 	}
 }
@@ -131,10 +131,10 @@ const (
 	leastPanel = 8
 )
 
-// scanDense visits all tiles between two bands on all cores, a pair of panels at
+// scanDense visits all tiles between two ranges on all cores, a pair of panels at
 // a time. Each round pairs every panel with another one, so that a thread rarely
 // waits for the lock on a panel's lists.
-func (x *index) scanDense(work *meter, cycles float64, kernel *tile.Kernel, lanes, rows band) {
+func (x *index) scanDense(work *workDone, cycles float64, kernel *tile.Kernel, lanes, rows blockLists) {
 	blockBytes := 4 * tile.Side * x.columns()
 	if kernel == nil {
 		blockBytes /= 2

@@ -42,7 +42,7 @@ func CountPairs(ctx context.Context, rows *matrix.Dense, radii []float64) ([]int
 	if err != nil || len(rows.Data) == 0 {
 		return make([]int64, len(radii)), err
 	}
-	s := newIndex(ctx, p, cpu.Best).newSieve(metric.Norm(2))
+	s := newIndex(ctx, p, cpu.Best).newEstimator(metric.Norm(2))
 	bounds, totals, widest := make([]metric.Key, len(radii)), make([]atomic.Int64, len(radii)), metric.Key(0)
 	for i, radius := range radii {
 		bounds[i] = metric.Key(radius * radius)

@@ -16,7 +16,7 @@ import (
 // collapsed into the first of them, so copies cost no distances.
 type index struct {
 	path           cpu.Path
-	frame          frame
+	rescaling      rescaling
 	known, queries *layout // The same layout unless the queries are new rows.
 	grouped        bool
 	// The copies of row r are copyRows[copyStart[n]:copyStart[n+1]], with
@@ -37,7 +37,7 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 	if len(firstRows) < p.Rows.Rows {
 		x.listCopies(numberOf, len(firstRows))
 	}
-	x.frame = newFrame(ctx, p.Rows, firstRows)
+	x.rescaling = newRescaling(ctx, p.Rows, firstRows)
 	groupOf := func(row int32) int32 { return row }
 	if x.grouped {
 		groupOf = func(row int32) int32 { return p.Groups[row] }

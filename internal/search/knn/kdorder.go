@@ -12,8 +12,8 @@ import (
 
 // kdOrder sorts rows so that each run of tile.Side is a leaf of a k-d tree. The
 // node of blocks [lo, hi) has the children [lo, mid) and [mid, hi), with mid = (lo+hi)/2.
-func kdOrder(ctx context.Context, data *matrix.Dense, rows []int32, f *frame) []int32 {
-	t := &kdBuilder{data: data, frame: f, items: packed.Make[uint64](len(rows))}
+func kdOrder(ctx context.Context, data *matrix.Dense, rows []int32, f *rescaling) []int32 {
+	t := &kdBuilder{data: data, rescaling: f, items: packed.Make[uint64](len(rows))}
 	for i, row := range rows {
 		t.items[i] = uint64(row)
 	}
@@ -28,9 +28,9 @@ func kdOrder(ctx context.Context, data *matrix.Dense, rows []int32, f *frame) []
 func blocksFor(rows int) int { return (rows + tile.Side - 1) / tile.Side }
 
 type kdBuilder struct {
-	data  *matrix.Dense
-	frame *frame
-	items []uint64 // A sortable cell above a row number, so no two are equal.
+	data      *matrix.Dense
+	rescaling *rescaling
+	items     []uint64 // A sortable cell above a row number, so no two are equal.
 }
 
 func (t *kdBuilder) divide(ctx context.Context, lo, hi int, scratch []float64) {
@@ -41,7 +41,7 @@ func (t *kdBuilder) divide(ctx context.Context, lo, hi int, scratch []float64) {
 	items := t.items[lo*tile.Side : min(hi*tile.Side, len(t.items))]
 	column := t.widestColumn(items, scratch)
 	cells, stride := t.data.Data[column:], t.data.Cols
-	centre, scale := t.frame.centre[column], t.frame.scale
+	centre, scale := t.rescaling.centre[column], t.rescaling.scale
 	for i, item := range items {
 		bits := math.Float32bits(float32((cells[int(int32(item))*stride] - centre) * scale))
 		items[i] = uint64(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | item&math.MaxUint32
@@ -64,7 +64,7 @@ func (t *kdBuilder) widestColumn(items []uint64, scratch []float64) (widest int)
 	samples := min(max(len(items)/4, 12), max(512/len(origin), 6), 128, len(items))
 	for i, step := 1, len(items)/samples; i < samples; i++ {
 		for j, v := range t.data.Row(int(int32(items[i*step])))[:len(origin)] {
-			gap := float64((v - origin[j]) * t.frame.scale)
+			gap := float64((v - origin[j]) * t.rescaling.scale)
 			sums[j] += gap
 			squares[j] += float64(gap * gap) // Unfused, so that all processors build one tree.
 		}

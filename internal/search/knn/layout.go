@@ -13,7 +13,7 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// A layout holds rows as blocks of framed float32 cells, in k-d order. A row's
+// A layout holds rows as blocks of rescaled float32 cells, in k-d order. A row's
 // place in that order is its slot.
 type layout struct {
 	data   *matrix.Dense
@@ -27,7 +27,7 @@ type layout struct {
 }
 
 func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32, groupOf func(row int32) int32) *layout {
-	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(ctx, data, rows, &x.frame)}
+	l := &layout{data: data, blocks: blocksFor(len(rows)), rows: kdOrder(ctx, data, rows, &x.rescaling)}
 	slots, last := l.blocks*tile.Side, l.rows[len(rows)-1]
 	// Padding repeats the last row, which keeps the last box tight.
 	l.rows = append(l.rows, slices.Repeat([]int32{last}, slots-len(rows))...)
@@ -35,7 +35,7 @@ func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32,
 	parallel.Ranges(ctx, l.blocks, l.blocksPerRange(), func(from, to int) {
 		for b := from; b < to; b++ {
 			tile.Prefetch(x.path, data.Data, data.Cols, blockOf(l.rows, min(b+2, to-1)))
-			l.fill(b, groupOf, &x.frame)
+			l.fill(b, groupOf, &x.rescaling)
 		}
 	})
 	for slot := len(rows); slot < slots; slot++ {
@@ -44,7 +44,7 @@ func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32,
 	return l
 }
 
-func (l *layout) fill(b int, groupOf func(row int32) int32, f *frame) {
+func (l *layout) fill(b int, groupOf func(row int32) int32, f *rescaling) {
 	// So many columns of a block stay in the first-level cache while its lanes are written.
 	const step = 128
 	var squares [tile.Side]float64

@@ -11,9 +11,9 @@ import (
 // MaxDepth is the greatest number of neighbours that a search keeps for a query.
 const MaxDepth = 10000
 
-// spareEdge is how many rows beyond its depth a list keeps because they tie with
+// spareTies is how many rows beyond its depth a list keeps because they tie with
 // its last. An edge with more is crowded, and is counted when it is needed.
-const spareEdge = 36
+const spareTies = 36
 
 // Lists holds each query's nearest rows and where they tie, but no distances.
 type Lists struct {

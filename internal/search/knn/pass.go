@@ -5,20 +5,20 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// A pass fills and settles the shortlists of the distances that share a kernel.
+// A pass fills and reranks the shortlists of the distances that share a kernel.
 type pass struct {
 	*index
 	strategy Strategy
-	members  []*member
+	plans    []*distancePlan
 	cycles   float64 // An estimate for all queries.
 }
 
-func newPass(strategy Strategy, cyclesPerBlock float64, members ...*member) *pass {
-	x := members[0].index
-	return &pass{index: x, strategy: strategy, members: members, cycles: cyclesPerBlock * float64(x.queries.blocks)}
+func newPass(strategy Strategy, cyclesPerBlock float64, plans ...*distancePlan) *pass {
+	x := plans[0].index
+	return &pass{index: x, strategy: strategy, plans: plans, cycles: cyclesPerBlock * float64(x.queries.blocks)}
 }
 
-func (p *pass) run(work *meter, o Options) error {
+func (p *pass) run(work *workDone, o Options) error {
 	all := Blocks{0, p.queries.blocks}
 	shards := p.shards(o)
 	switch {
@@ -27,15 +27,15 @@ func (p *pass) run(work *meter, o Options) error {
 		if err != nil {
 			return err
 		}
-		p.settle(work, merged)
+		p.selectAll(work, merged)
 	case p.strategy == tree:
 		p.streamTree(work)
 	default:
 		lanes, _ := p.shortlist(work, p.cycles, all, Blocks{0, p.known.blocks})
-		p.settle(work, lanes)
+		p.selectAll(work, lanes)
 	}
-	for _, m := range p.members {
-		if err := m.answer.finish(work.ctx, m.sieve); err != nil {
+	for _, m := range p.plans {
+		if err := m.answer.finish(work.ctx, m.estimator); err != nil {
 			return err
 		}
 	}
@@ -47,7 +47,7 @@ const runBlocks = 32
 
 // eachBlock visits blocks on all cores until the work is cancelled, and counts
 // the given cycles for all of them.
-func eachBlock(work *meter, cycles float64, blocks Blocks, start func() func(block int)) {
+func eachBlock(work *workDone, cycles float64, blocks Blocks, start func() func(block int)) {
 	size := min(runBlocks, 1+blocks.count()/64)
 	runs := blocks.pieces(size)
 	parallel.Workers(work.ctx, runs, func() func(int) {
@@ -62,36 +62,36 @@ func eachBlock(work *meter, cycles float64, blocks Blocks, start func() func(blo
 	})
 }
 
-// streamTree settles each block as soon as it is walked, so that shortlists
+// streamTree reranks each block as soon as it is walked, so that shortlists
 // never leave the cache.
-func (p *pass) streamTree(work *meter) {
-	m := p.members[0]
+func (p *pass) streamTree(work *workDone) {
+	m := p.plans[0]
 	eachBlock(work, p.cycles, Blocks{0, p.queries.blocks}, func() func(int) {
-		scanner, settler := p.newTreeScanner(), m.answer.newSettler(m.sieve)
-		var b band
+		scanner, selector := p.newTreeScanner(), m.answer.newSelector(m.estimator)
+		var b blockLists
 		return func(block int) {
-			b.reset(p.queries, Blocks{block, block + 1}, p.members)
-			scanner.scan(m.sieve, block, b)
-			settler.settleBlock(b, 0, block)
+			b.reset(p.queries, Blocks{block, block + 1}, p.plans)
+			scanner.scan(m.estimator, block, b)
+			selector.selectBlock(b, 0, block)
 		}
 	})
 }
 
 // shortlist offers some known blocks to some blocks of queries. Where these are
 // other blocks of one layout, a dense scan fills the known blocks' lists too.
-func (p *pass) shortlist(work *meter, cycles float64, queries, known Blocks) (lanes, rows band) {
-	lanes.reset(p.queries, queries, p.members)
+func (p *pass) shortlist(work *workDone, cycles float64, queries, known Blocks) (lanes, rows blockLists) {
+	lanes.reset(p.queries, queries, p.plans)
 	rows.Blocks = known
 	if p.strategy == tree {
 		eachBlock(work, cycles, queries, func() func(int) {
 			scanner := p.newTreeScanner()
-			return func(block int) { scanner.scan(p.members[0].sieve, block, lanes) }
+			return func(block int) { scanner.scan(p.plans[0].estimator, block, lanes) }
 		})
 		return lanes, rows
 	}
 	var kernel *tile.Kernel
 	if p.strategy == dense {
-		kernel = tile.NewKernel(p.path, filtersOf(p.members)...)
+		kernel = tile.NewKernel(p.path, filtersOf(p.plans)...)
 	}
 	switch {
 	case !p.leavesOneOut():
@@ -99,21 +99,21 @@ func (p *pass) shortlist(work *meter, cycles float64, queries, known Blocks) (la
 	case queries == known:
 		p.scanDense(work, cycles, kernel, lanes, lanes)
 	default:
-		rows.reset(p.known, known, p.members)
+		rows.reset(p.known, known, p.plans)
 		p.scanDense(work, cycles, kernel, lanes, rows)
 	}
 	return lanes, rows
 }
 
-func (p *pass) settle(work *meter, b band) {
+func (p *pass) selectAll(work *workDone, b blockLists) {
 	eachBlock(work, 0, b.Blocks, func() func(int) {
-		settlers := make([]*settler, len(p.members))
-		for i, m := range p.members {
-			settlers[i] = m.answer.newSettler(m.sieve)
+		selectors := make([]*selector, len(p.plans))
+		for i, m := range p.plans {
+			selectors[i] = m.answer.newSelector(m.estimator)
 		}
 		return func(block int) {
-			for i, s := range settlers {
-				s.settleBlock(b, i, block)
+			for i, s := range selectors {
+				s.selectBlock(b, i, block)
 			}
 		}
 	})

@@ -22,9 +22,9 @@ const (
 	product Strategy = "product"
 )
 
-// A member is one distance of a search.
-type member struct {
-	*sieve
+// A distancePlan says how one distance of a search is to be shortlisted.
+type distancePlan struct {
+	*estimator
 	answer *answer
 	shape  tile.Shape
 	// The estimated cycles for one block of queries, by tree and dense.
@@ -40,28 +40,28 @@ const (
 
 // plan tries each distance on a few blocks, and from that chooses its strategy
 // and the width of its shortlists. A poor choice costs time, never correctness.
-func plan(ctx context.Context, x *index, members []*member, o Options) (passes []*pass) {
-	parallel.For(ctx, len(members), func(i int) { members[i].tryTree(ctx) })
-	for _, set := range fuse(members) {
+func plan(ctx context.Context, x *index, plans []*distancePlan, o Options) (passes []*pass) {
+	parallel.For(ctx, len(plans), func(i int) { plans[i].tryTree(ctx) })
+	for _, set := range fuse(plans) {
 		for _, m := range set {
 			if len(set) > 1 {
 				m.denseCycles *= fusedShare
 			}
 		}
 	}
-	var denseMembers []*member
-	for _, m := range members {
+	var densePlans []*distancePlan
+	for _, m := range plans {
 		byTree := o.strategy == tree || o.strategy == "" && m.treeCycles < m.denseCycles
 		switch {
 		case !byTree:
-			denseMembers = append(denseMembers, m)
+			densePlans = append(densePlans, m)
 		case m.tryProduct(ctx, m.treeCycles, o):
 			passes = append(passes, newPass(product, m.denseCycles, m))
 		default:
 			passes = append(passes, newPass(tree, m.treeCycles, m))
 		}
 	}
-	for _, set := range fuse(denseMembers) {
+	for _, set := range fuse(densePlans) {
 		strategy, cycles := dense, 0.0
 		if len(set) == 1 && set[0].tryProduct(ctx, set[0].denseCycles, o) {
 			strategy = product
@@ -71,7 +71,7 @@ func plan(ctx context.Context, x *index, members []*member, o Options) (passes [
 		}
 		passes = append(passes, newPass(strategy, cycles, set...))
 	}
-	for _, m := range members {
+	for _, m := range plans {
 		if o.width > 0 {
 			m.shape.Width = wholeWidth(max(o.width, m.shape.Rank+1))
 		}
@@ -79,20 +79,20 @@ func plan(ctx context.Context, x *index, members []*member, o Options) (passes [
 	return passes
 }
 
-func fuse(members []*member) (sets [][]*member) {
-	for _, indices := range tile.Fuse(filtersOf(members)) {
-		set := make([]*member, len(indices))
+func fuse(plans []*distancePlan) (sets [][]*distancePlan) {
+	for _, indices := range tile.Fuse(filtersOf(plans)) {
+		set := make([]*distancePlan, len(indices))
 		for i, index := range indices {
-			set[i] = members[index]
+			set[i] = plans[index]
 		}
 		sets = append(sets, set)
 	}
 	return sets
 }
 
-func filtersOf(members []*member) []*tile.Filter {
-	filters := make([]*tile.Filter, len(members))
-	for i, m := range members {
+func filtersOf(plans []*distancePlan) []*tile.Filter {
+	filters := make([]*tile.Filter, len(plans))
+	for i, m := range plans {
 		filters[i] = m.filter
 	}
 	return filters
@@ -110,11 +110,11 @@ func (x *index) sharedTiles() float64 {
 	return 1
 }
 
-func (m *member) tryTree(ctx context.Context) {
+func (m *distancePlan) tryTree(ctx context.Context) {
 	var scanners [maxTrials]*treeScanner
-	trials, _ := m.try(ctx, func(trial, block int, b band) {
+	trials, _ := m.try(ctx, func(trial, block int, b blockLists) {
 		scanners[trial] = m.newTreeScanner()
-		scanners[trial].scan(m.sieve, block, b)
+		scanners[trial].scan(m.estimator, block, b)
 	})
 	var tiles, columns float64
 	for _, t := range scanners[:trials] {
@@ -127,9 +127,9 @@ func (m *member) tryTree(ctx context.Context) {
 	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, 1.5*tile.ChunkColumns)) + tileOverhead*blocks)
 }
 
-// tryProduct moves a Euclidean member to the grid if that takes fewer cycles than
+// tryProduct moves a Euclidean plan to the grid if that takes fewer cycles than
 // it would otherwise, and the grid is fine enough to tell its neighbours apart.
-func (m *member) tryProduct(ctx context.Context, otherwise float64, o Options) bool {
+func (m *distancePlan) tryProduct(ctx context.Context, otherwise float64, o Options) bool {
 	cycles := m.sharedTiles() * float64(m.known.blocks) * (tile.ProductCost*float64(m.columns()) + tileOverhead)
 	// Rounding the rows costs about as much as this many tiles for each block.
 	const roundingTiles = 24
@@ -137,9 +137,9 @@ func (m *member) tryProduct(ctx context.Context, otherwise float64, o Options) b
 	if m.filter.P != 2 || !pays && o.strategy != product {
 		return false
 	}
-	rounded := &member{sieve: m.onGrid(), answer: m.answer, denseCycles: cycles}
-	_, unproven := rounded.try(ctx, func(_, block int, b band) {
-		m.newDenseScanner(nil, b, band{}).scan(b.Blocks, Blocks{0, m.known.blocks})
+	rounded := &distancePlan{estimator: m.onGrid(), answer: m.answer, denseCycles: cycles}
+	_, unproven := rounded.try(ctx, func(_, block int, b blockLists) {
+		m.newDenseScanner(nil, b, blockLists{}).scan(b.Blocks, Blocks{0, m.known.blocks})
 	})
 	if o.strategy != product && cycles+unproven*4*m.treeCycles > otherwise {
 		return false
@@ -150,12 +150,12 @@ func (m *member) tryProduct(ctx context.Context, otherwise float64, o Options) b
 
 const maxTrials = 8
 
-// try fills wide shortlists for a few blocks by scan, and narrows the member's
+// try fills wide shortlists for a few blocks by scan, and narrows the plan's
 // shape to what they needed. It returns the number of blocks and the share of
 // their queries that even the wide lists left unproven.
-func (m *member) try(ctx context.Context, scan func(trial, block int, b band)) (trials int, unproven float64) {
+func (m *distancePlan) try(ctx context.Context, scan func(trial, block int, b blockLists)) (trials int, unproven float64) {
 	depth := m.answer.lists.Depth
-	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareEdge + 1), Rank: depth, Slack: math.MaxFloat32}
+	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32}
 	// Rows up to 1% farther than the last place cover the error of a filter that
 	// sums the key's own terms. For others the trial shows how far to look.
 	leastSlack := float32(math.Pow(1.01, m.degree()))
@@ -170,10 +170,10 @@ func (m *member) try(ctx context.Context, scan func(trial, block int, b band)) (
 	slacks := make([]float32, trials*tile.Side)
 	parallel.For(ctx, trials, func(trial int) {
 		block := (2*trial + 1) * (m.queries.blocks - 1) / (2 * trials)
-		var b band
-		b.reset(m.queries, Blocks{block, block + 1}, []*member{m})
+		var b blockLists
+		b.reset(m.queries, Blocks{block, block + 1}, []*distancePlan{m})
 		scan(trial, block, b)
-		s := newSettler(m.sieve, m.answer.lists)
+		s := newSelector(m.estimator, m.answer.lists)
 		for lane, row := range blockOf(m.queries.rows, block) {
 			if row < 0 {
 				break
@@ -183,7 +183,7 @@ func (m *member) try(ctx context.Context, scan func(trial, block int, b band)) (
 			if needs[i] = len(s.candidates); !proven {
 				failures[i] = 1
 			}
-			if slack := m.reach(bound, slot).Float() / entries[m.shape.Rank-1].Value().Float(); slack > 0 {
+			if slack := m.maxEstimate(bound, slot).Float() / entries[m.shape.Rank-1].Value().Float(); slack > 0 {
 				slacks[i] = slack
 			}
 		}

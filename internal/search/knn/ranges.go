@@ -26,12 +26,12 @@ type rangeVisitor interface {
 
 // scanRanges answers range queries on all cores, each with a visitor of its own.
 // A row stands for its copies, and the query's own group is left out.
-func (s *sieve) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor func() rangeVisitor) error {
+func (s *estimator) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor func() rangeVisitor) error {
 	if len(queries) == 0 {
 		return ctx.Err()
 	}
 	if s.grid != nil {
-		s = s.newSieve(s.distance)
+		s = s.newEstimator(s.distance)
 	}
 	slices.SortFunc(queries, func(a, b rangeQuery) int { return a.slot - b.slot })
 	// A power that leaves float32's range tells nothing, but the largest gap still does.
@@ -43,7 +43,7 @@ func (s *sieve) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor
 			extreme = append(extreme, q)
 		}
 	}
-	scan := func(s *sieve, queries []rangeQuery) {
+	scan := func(s *estimator, queries []rangeQuery) {
 		parallel.Workers(ctx, blocksFor(len(queries)), func() func(int) {
 			r := s.newRangeScanner(newVisitor())
 			return func(i int) {
@@ -54,12 +54,12 @@ func (s *sieve) scanRanges(ctx context.Context, queries []rangeQuery, newVisitor
 		})
 	}
 	scan(s, usual)
-	scan(s.sieveWith(s.distance, math.Inf(1)), extreme)
+	scan(s.estimatorWith(s.distance, math.Inf(1)), extreme)
 	return ctx.Err()
 }
 
 type rangeScanner struct {
-	gauge
+	reranker
 	walker  *walker
 	visitor rangeVisitor
 	queries []rangeQuery
@@ -70,8 +70,8 @@ type rangeScanner struct {
 	found   []neighbor
 }
 
-func (s *sieve) newRangeScanner(visitor rangeVisitor) *rangeScanner {
-	r := &rangeScanner{gauge: s.newGauge(), visitor: visitor, lanes: make([]float32, tile.Side*s.columns())}
+func (s *estimator) newRangeScanner(visitor rangeVisitor) *rangeScanner {
+	r := &rangeScanner{reranker: s.newReranker(), visitor: visitor, lanes: make([]float32, tile.Side*s.columns())}
 	r.walker = s.newWalker(func(offers []tile.Offer) {
 		for _, offer := range offers {
 			if r.pending[offer.List] = append(r.pending[offer.List], offer.Entry); len(r.pending[offer.List]) == 32 {
@@ -84,7 +84,7 @@ func (s *sieve) newRangeScanner(visitor rangeVisitor) *rangeScanner {
 
 func (r *rangeScanner) scan(queries []rangeQuery) {
 	r.queries = queries
-	from := r.sieve.queries
+	from := r.estimator.queries
 	for lane := range tile.Side {
 		q := queries[min(lane, len(queries)-1)]
 		cells := from.block(q.slot / tile.Side)[q.slot%tile.Side:]
@@ -93,11 +93,11 @@ func (r *rangeScanner) scan(queries []rangeQuery) {
 		}
 		r.groups[lane], r.limits[lane] = from.groups[q.slot], tile.Closed
 		if lane < len(queries) {
-			r.limits[lane] = r.reach(q.bound, q.slot)
+			r.limits[lane] = r.maxEstimate(q.bound, q.slot)
 		}
 	}
 	r.visitor.begin(queries)
-	r.walker.walk(r.sieve, queryBlock{r.lanes, &r.limits, &r.groups, 0}, queries[0].slot)
+	r.walker.walk(r.estimator, queryBlock{r.lanes, &r.limits, &r.groups, 0}, queries[0].slot)
 	for lane := range queries {
 		r.flush(lane)
 	}
@@ -110,13 +110,13 @@ func (r *rangeScanner) flush(lane int) {
 	r.found = slices.DeleteFunc(r.appendMeasured(r.found[:0], q.slot, r.pending[lane]), func(n neighbor) bool { return n.key > q.bound })
 	r.pending[lane] = r.pending[lane][:0]
 	if bound := r.visitor.take(lane, r.found); bound < q.bound {
-		q.bound, r.limits[lane] = bound, r.reach(bound, q.slot)
+		q.bound, r.limits[lane] = bound, r.maxEstimate(bound, q.slot)
 	}
 }
 
 // A rescanner answers the queries whose shortlists proved nothing, from all rows in range.
 type rescanner struct {
-	*settler
+	*selector
 	batch []rangeQuery
 	best  [tile.Side][]neighbor
 	// worst is the last row that each query still keeps.
@@ -136,7 +136,7 @@ func (r *rescanner) take(i int, found []neighbor) metric.Key {
 			r.best[i] = append(r.best[i], n)
 		}
 	}
-	keep := r.lists.Depth + spareEdge + 1
+	keep := r.lists.Depth + spareTies + 1
 	if len(r.best[i]) < 2*keep {
 		return r.batch[i].bound
 	}

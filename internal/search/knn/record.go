@@ -41,7 +41,7 @@ func (r *recorder) recordUntied(query int32, entries []tile.Entry) {
 func (r *recorder) record(query int32, ranked []neighbor, mayVote bool) {
 	depth := r.lists.Depth
 	r.latest = len(r.pending)
-	ranked = ranked[:min(len(ranked), depth+spareEdge+1)]
+	ranked = ranked[:min(len(ranked), depth+spareTies+1)]
 	nearest := r.lists.nearest[int(query)*depth:][:depth]
 	tied := false
 	for i := range nearest {
@@ -74,7 +74,7 @@ func (r *recorder) repeat(query, latest int32) {
 
 // makeRoom starts the ties of a query.
 func (r *recorder) makeRoom() {
-	if most := r.lists.Depth + spareEdge + 3; cap(r.pending)-len(r.pending) < most {
+	if most := r.lists.Depth + spareTies + 3; cap(r.pending)-len(r.pending) < most {
 		r.full = append(r.full, r.pending)
 		r.pending = make([]int32, 0, most+min(2*cap(r.pending), 1<<18))
 	}
@@ -97,7 +97,7 @@ func (r *recorder) recordTies(query int32, ranked []neighbor, lowerCopies int) {
 			}
 			tied = tied || within-nearer > 1
 		}
-		if within > depth+spareEdge {
+		if within > depth+spareTies {
 			r.pending = append(r.pending, int32(newEdge(nearer, 0)))
 		} else {
 			r.pending, kept = append(r.pending, int32(newEdge(nearer, within))), max(kept, within)
@@ -112,27 +112,27 @@ func (r *recorder) recordTies(query int32, ranked []neighbor, lowerCopies int) {
 	}
 }
 
-// An answer is Lists being filled by several settlers.
+// An answer is Lists being filled by several selectors.
 type answer struct {
-	lists    *Lists
-	mutex    sync.Mutex
-	settlers []*settler
+	lists     *Lists
+	mutex     sync.Mutex
+	selectors []*selector
 }
 
-func (a *answer) newSettler(s *sieve) *settler {
+func (a *answer) newSelector(s *estimator) *selector {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.settlers = append(a.settlers, newSettler(s, a.lists))
-	return a.settlers[len(a.settlers)-1]
+	a.selectors = append(a.selectors, newSelector(s, a.lists))
+	return a.selectors[len(a.selectors)-1]
 }
 
 // finish scans again for the unproven queries, and puts all ties in query order.
-func (a *answer) finish(ctx context.Context, s *sieve) error {
+func (a *answer) finish(ctx context.Context, s *estimator) error {
 	var unproven []rangeQuery
-	for _, settler := range a.settlers {
-		unproven = append(unproven, settler.unproven...)
+	for _, selector := range a.selectors {
+		unproven = append(unproven, selector.unproven...)
 	}
-	if err := s.scanRanges(ctx, unproven, func() rangeVisitor { return &rescanner{settler: a.newSettler(s)} }); err != nil {
+	if err := s.scanRanges(ctx, unproven, func() rangeVisitor { return &rescanner{selector: a.newSelector(s)} }); err != nil {
 		return err
 	}
 	l := a.lists
@@ -149,12 +149,12 @@ func (a *answer) finish(ctx context.Context, s *sieve) error {
 	}
 	l.ties = packed.Make[int32](int(total))
 	a.eachTied(func(query int32, ties []int32) { copy(l.tiesOf(int(query)), ties) })
-	a.settlers = nil
+	a.selectors = nil
 	return nil
 }
 
 func (a *answer) eachTied(visit func(query int32, ties []int32)) {
-	for _, s := range a.settlers {
+	for _, s := range a.selectors {
 		for _, rest := range append(s.full, s.pending) {
 			for ; len(rest) > 0; rest = rest[2+rest[1]:] {
 				visit(rest[0], rest[2:2+rest[1]])

@@ -41,8 +41,8 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 	lists = newLists(x.distance, k, p.queries().Rows)
 	if p.queries().Rows > 0 {
 		asked := x.laidOut.withQueries(ctx, p.Queries)
-		members := []*member{{sieve: asked.newSieve(x.distance), answer: &answer{lists: lists}}}
-		if err := runPasses(ctx, plan(ctx, asked, members, Options{}), Options{}); err != nil {
+		plans := []*distancePlan{{estimator: asked.newEstimator(x.distance), answer: &answer{lists: lists}}}
+		if err := runPasses(ctx, plan(ctx, asked, plans, Options{}), Options{}); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -1,9 +1,3 @@
-// Package knn finds exact nearest neighbours under any distance of package lp.
-//
-// A search shortlists candidates in float32 and settles their order in float64.
-// It then proves, from the kernels' error bounds, that no row outside a shortlist
-// could matter, and scans again for the queries where that fails. The answer is
-// therefore that of float64 brute force, whatever the strategy or processor.
 package knn
 
 import (
@@ -67,7 +61,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 	var passes []*pass
 	// The distances that take the rows as they are share one index with l_p.
 	for family := range metric.NumFamilies {
-		var members []*member
+		var plans []*distancePlan
 		var x *index
 		for i, d := range distances {
 			indexOf := metric.FamilyLp
@@ -89,10 +83,10 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 			if x == nil {
 				x = newIndex(ctx, prepared, path)
 			}
-			members = append(members, &member{sieve: x.newSieve(d), answer: &answer{lists: lists[i]}})
+			plans = append(plans, &distancePlan{estimator: x.newEstimator(d), answer: &answer{lists: lists[i]}})
 		}
 		if x != nil {
-			passes = append(passes, plan(ctx, x, members, o)...)
+			passes = append(passes, plan(ctx, x, plans, o)...)
 		}
 	}
 	if err := runPasses(ctx, passes, o); err != nil {
@@ -102,7 +96,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 }
 
 func runPasses(ctx context.Context, passes []*pass, o Options) error {
-	work := &meter{ctx: ctx, report: o.Progress}
+	work := &workDone{ctx: ctx, report: o.Progress}
 	for _, pass := range passes {
 		work.total += pass.cycles
 	}
@@ -117,9 +111,9 @@ func runPasses(ctx context.Context, passes []*pass, o Options) error {
 // check refuses shapes that cannot be searched to a depth.
 func (p Problem) check(depth int) error {
 	switch queries := p.queries().Rows; {
-	case depth < 1 || depth > MaxDepth || queries*(depth+spareEdge+1) > math.MaxUint32:
+	case depth < 1 || depth > MaxDepth || queries*(depth+spareTies+1) > math.MaxUint32:
 		return fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
-			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareEdge-1)))
+			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareTies-1)))
 	case p.Rows.Cols == 0:
 		return fmt.Errorf("the table has no columns to measure distances on")
 	case p.queries().Cols != p.Rows.Cols:
@@ -143,15 +137,15 @@ func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Probl
 	return prepared, err
 }
 
-// meter adds up the work done, in estimated cycles, and carries the cancellation.
-type meter struct {
+// A workDone counts estimated cycles for the progress report, and carries the cancellation.
+type workDone struct {
 	ctx    context.Context
 	report func(share float64)
 	total  float64
 	done   atomic.Int64
 }
 
-func (m *meter) add(cycles float64) {
+func (m *workDone) add(cycles float64) {
 	if m.report != nil {
 		m.report(min(1, float64(m.done.Add(int64(cycles)))/m.total))
 	}

@@ -33,7 +33,7 @@ func (p *pass) shards(o Options) (shards []Shard) {
 		return nil
 	}
 	whole := Shard{Strategy: p.strategy, Queries: Blocks{0, p.queries.blocks}, Known: Blocks{0, p.known.blocks}, local: p}
-	for _, m := range p.members {
+	for _, m := range p.plans {
 		whole.Distances, whole.Shapes = append(whole.Distances, m.distance), append(whole.Shapes, m.shape)
 	}
 	wanted := p.cycles / cmp.Or(o.ShardCycles, defaultShardCycles)
@@ -72,24 +72,24 @@ func (s Shard) Run(ctx context.Context, problem Problem) (*Part, error) {
 		}
 		p = &pass{index: newIndex(ctx, prepared, cpu.Best), strategy: s.Strategy}
 		for i, d := range s.Distances {
-			p.members = append(p.members, &member{sieve: p.newSieve(d), shape: s.Shapes[i]})
+			p.plans = append(p.plans, &distancePlan{estimator: p.newEstimator(d), shape: s.Shapes[i]})
 		}
 		if s.Strategy == product {
 			p.grid()
 		}
 	}
-	lanes, rows := p.shortlist(&meter{ctx: ctx}, 0, s.Queries, s.Known)
+	lanes, rows := p.shortlist(&workDone{ctx: ctx}, 0, s.Queries, s.Known)
 	return &Part{append(lanes.lists, rows.lists...)}, ctx.Err()
 }
 
 // merge has the shards run, and joins their lists.
-func (p *pass) merge(work *meter, shards []Shard, o Options) (merged band, err error) {
-	merged.reset(p.queries, Blocks{0, p.queries.blocks}, p.members)
+func (p *pass) merge(work *workDone, shards []Shard, o Options) (merged blockLists, err error) {
+	merged.reset(p.queries, Blocks{0, p.queries.blocks}, p.plans)
 	var offers []tile.Offer
 	err = o.RunShards(shards, func(shard int, part *Part) error {
 		for i, from := range part.lists {
-			into, blocks := &merged.lists[i%len(p.members)], shards[shard].Queries
-			if i >= len(p.members) {
+			into, blocks := &merged.lists[i%len(p.plans)], shards[shard].Queries
+			if i >= len(p.plans) {
 				blocks = shards[shard].Known
 			}
 			if len(from.Limits) != blocks.count()*tile.Side || len(from.Entries) != len(from.Limits)*into.Width {

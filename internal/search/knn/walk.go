@@ -55,7 +55,7 @@ func (x *index) newWalker(take func([]tile.Offer)) *walker {
 }
 
 // walk offers the known rows within the limits. slot is that of one of the queries.
-func (w *walker) walk(s *sieve, queries queryBlock, slot int) {
+func (w *walker) walk(s *estimator, queries queryBlock, slot int) {
 	w.queryBlock, w.kernel, w.home = queries, s.kernel(), -1
 	if w.leavesOneOut() {
 		w.home = slot / tile.Side
@@ -167,7 +167,7 @@ func (x *index) newTreeScanner() *treeScanner {
 	return t
 }
 
-func (t *treeScanner) scan(s *sieve, block int, b band) {
+func (t *treeScanner) scan(s *estimator, block int, b blockLists) {
 	t.lists = &b.lists[0]
 	t.walk(s, queryBlock{
 		lanes: t.queries.block(block), limits: blockOf(t.lists.Limits, block-b.From),

@@ -23,11 +23,11 @@ const MaxP = 16
 const ChunkColumns = 64
 
 const (
-	// blur is the share of a cell that is taken off its gaps for powers below 1 and
+	// allowance is the share of a cell that is taken off its gaps for powers below 1 and
 	// from tables. Two cells one step apart may stand for nearly equal numbers, and
 	// a small power would make much of the step.
-	blur = 0x1p-22
-	// leastGap is the highest floor that a path puts under blurred gaps. The tables send it to 0.
+	allowance = 0x1p-22
+	// leastGap is the highest floor that a path puts under such gaps. The tables send it to 0.
 	leastGap = 0x1p-47
 	// rootError covers the processors' approximate reciprocal square roots.
 	rootError = 4e-4
@@ -65,16 +65,16 @@ func NewFilter(p float64, columns int) *Filter {
 // tabledPower returns the part of the exponent that the tables supply.
 func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-term.Power) }
 
-func (f *Filter) blurred() bool { return f.term == term.Root || f.term >= term.Power }
+func (f *Filter) hasAllowance() bool { return f.term == term.Root || f.term >= term.Power }
 
-// Reach returns a value that no estimate exceeds for a pair whose true sum is at
+// MaxEstimate returns a value that no estimate exceeds for a pair whose true sum is at
 // most sum. length is the Euclidean length of either row of the pair.
-func (f *Filter) Reach(sum, length float64) Value {
+func (f *Filter) MaxEstimate(sum, length float64) Value {
 	columns := float64(f.columns)
 	switch {
 	case f.term == term.Root:
 		sum += columns * math.Sqrt(leastGap)
-	case !f.blurred():
+	case !f.hasAllowance():
 		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
 		sum = f.raise(f.root(sum) + displacement(length, columns))
 	}
@@ -92,11 +92,11 @@ func displacement(length, columns float64) float64 {
 // the filter bounds its sums from one side only.
 func (f *Filter) Separation(least Value, length float64) float32 {
 	estimate := float64(least.Float())
-	if f.blurred() || estimate < 0x1p-100 {
+	if f.hasAllowance() || estimate < 0x1p-100 {
 		return float32(math.Inf(1))
 	}
-	// A sum is within reach of its estimate as well, and the ratio falls as they grow.
-	ratio := float64(f.Reach(estimate, length).Float()) / estimate
+	// A sum is bounded by its estimate in the same way, and the ratio falls as they grow.
+	ratio := float64(f.MaxEstimate(estimate, length).Float()) / estimate
 	return float32(ratio * ratio * (1 + 2e-6))
 }
 

@@ -92,7 +92,7 @@ func NewKernel(path cpu.Path, filters ...*Filter) *Kernel {
 	if k.sum == nil {
 		k.lookups = make([]*powerLookup, len(filters))
 		for i, f := range filters {
-			if f.blurred() {
+			if f.hasAllowance() {
 				k.lookups[i] = newPowerLookup(f.P)
 			}
 		}

@@ -54,8 +54,8 @@ func (g *Grid) Round(path cpu.Path, rounded []int32, block []float32, lengths *[
 	return math.Sqrt(float64(worst)*(1+2*term.Roundoff*float64(g.Columns+2))) + 8*term.Roundoff*longestRow
 }
 
-// Reach is Filter.Reach for the values of Product.
-func (g *Grid) Reach(sum, length float64) Value {
+// MaxEstimate is Filter.MaxEstimate for the values of Product.
+func (g *Grid) MaxEstimate(sum, length float64) Value {
 	distance := (math.Sqrt(sum)+displacement(length, float64(g.Columns)))*g.steps() + 2*g.Error
 	return roundUp(distance * distance * (1 + 8*term.Roundoff))
 }

@@ -41,8 +41,8 @@ type vector = term.Vector
 
 // constants is what the kernels read, in the order that their generator expects.
 type constants struct {
-	abs, blur, floor, ceiling, mantissa, one vector
-	powers                                   [2]powerTables
+	abs, allowance, floor, ceiling, mantissa, one vector
+	powers                                        [2]powerTables
 }
 
 // powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
@@ -54,7 +54,7 @@ const narrowWindow = 80
 
 func newConstants(path cpu.Path, filters []*Filter) *constants {
 	c := &constants{
-		abs: term.Splat(math.Float32frombits(1<<31 - 1)), blur: term.Splat(blur), floor: term.Splat(0x1p-120),
+		abs: term.Splat(math.Float32frombits(1<<31 - 1)), allowance: term.Splat(allowance), floor: term.Splat(0x1p-120),
 		ceiling:  term.Splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
 		mantissa: term.Splat(math.Float32frombits(1<<23 - 1)), one: term.Splat(1),
 	}

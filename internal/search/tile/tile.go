@@ -1,6 +1,6 @@
 // Package tile estimates the distances between two blocks of sixteen rows in
 // float32, and keeps each row's shortlist of nearest candidates. An estimate
-// never exceeds the true value by more than Filter.Reach allows, so a search can
+// never exceeds the true value by more than Filter.MaxEstimate allows, so a search can
 // prove that a row outside a shortlist is no neighbour.
 //
 // A block stores its rows column by column, one row in each vector lane. In a

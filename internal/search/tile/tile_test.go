@@ -75,7 +75,7 @@ func TestEstimatesStayWithinReachAndNearTheTruth(t *testing.T) {
 				for m, f := range set {
 					for i := r.IntN(5); i < len(values[m]); i += 5 {
 						v, sum := values[m][i], exactSum(f.P, lanes.rows[i%Side], rows.rows[i/Side])
-						if v < 0 || v > f.Reach(sum, length(lanes.rows[i%Side])) || v > f.Reach(sum, length(rows.rows[i/Side])) {
+						if v < 0 || v > f.MaxEstimate(sum, length(lanes.rows[i%Side])) || v > f.MaxEstimate(sum, length(rows.rows[i/Side])) {
 							t.Fatalf("%v, p = %v: the estimate %v is beyond the reach of %v", path, f.P, v.Float(), sum)
 						}
 						if kind == 0 && columns > 4 && !math.IsInf(f.P, 1) && float64(v.Float()) < sum*math.Pow(0.995, f.P) {
@@ -136,7 +136,7 @@ func TestProductsMatchTheTwinAndStayWithinReach(t *testing.T) {
 		var got, want Values
 		Product(cpu.Portable, &want, a, b)
 		for i, v := range want {
-			if sum := exactSum(2, lanes.rows[i%Side], rows.rows[i/Side]); v < 0 || v > grid.Reach(sum, length(lanes.rows[i%Side])) {
+			if sum := exactSum(2, lanes.rows[i%Side], rows.rows[i/Side]); v < 0 || v > grid.MaxEstimate(sum, length(lanes.rows[i%Side])) {
 				t.Fatalf("the product %v is beyond the reach of %v", v.Float(), sum)
 			}
 		}

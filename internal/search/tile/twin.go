@@ -13,7 +13,7 @@ func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^
 
 // raise returns a term from a table, for the gap between a lane's cell and another.
 func (l *powerLookup) raise(lane, other float32) float32 {
-	gap := max(valueOf(abs(lane-other)-abs(lane)*blur), 0)
+	gap := max(valueOf(abs(lane-other)-abs(lane)*allowance), 0)
 	return l[uint16(gap>>lookupShift)]
 }
 

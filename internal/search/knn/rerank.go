@@ -32,34 +32,34 @@ func sortNearlySorted(list []neighbor) {
 
 var noBound = metric.Key(math.Inf(1))
 
-// A gauge measures a sieve's candidates in float64.
-type gauge struct {
-	*sieve
+// A reranker computes exact keys for the candidates that the float32 pass kept.
+type reranker struct {
+	*estimator
 	measure *metric.Measure
 	rows    []int32
 	keys    []metric.Key
 }
 
-func (s *sieve) newGauge() gauge {
-	return gauge{sieve: s, measure: metric.NewMeasure(s.distance, s.path)}
+func (s *estimator) newReranker() reranker {
+	return reranker{estimator: s, measure: metric.NewMeasure(s.distance, s.path)}
 }
 
 // appendMeasured appends the entries' rows with their keys from the query in a slot.
-func (g *gauge) appendMeasured(list []neighbor, slot int, entries []tile.Entry) []neighbor {
-	if g.exact {
+func (r *reranker) appendMeasured(list []neighbor, slot int, entries []tile.Entry) []neighbor {
+	if r.exact {
 		for _, entry := range entries {
-			list = append(list, neighbor{g.exactKey(entry.Value()), entry.Row()})
+			list = append(list, neighbor{r.exactKey(entry.Value()), entry.Row()})
 		}
 		return list
 	}
-	if len(entries) > len(g.rows) {
-		g.rows, g.keys = make([]int32, 2*len(entries)), make([]metric.Key, 2*len(entries))
+	if len(entries) > len(r.rows) {
+		r.rows, r.keys = make([]int32, 2*len(entries)), make([]metric.Key, 2*len(entries))
 	}
-	rows, keys := g.rows[:len(entries)], g.keys[:len(entries)]
+	rows, keys := r.rows[:len(entries)], r.keys[:len(entries)]
 	for i, entry := range entries {
 		rows[i] = entry.Row()
 	}
-	g.measure.Keys(keys, g.queries.data.Row(int(g.queries.rows[slot])), g.known.data, rows)
+	r.measure.Keys(keys, r.queries.data.Row(int(r.queries.rows[slot])), r.known.data, rows)
 	for i, key := range keys {
 		list = append(list, neighbor{key, rows[i]})
 	}
@@ -67,29 +67,29 @@ func (g *gauge) appendMeasured(list []neighbor, slot int, entries []tile.Entry) 
 }
 
 // keyOf returns the key between the query in a slot and a known row.
-func (g *gauge) keyOf(slot int, row int32) metric.Key {
+func (r *reranker) keyOf(slot int, row int32) metric.Key {
 	var key [1]metric.Key
-	g.measure.Keys(key[:], g.queries.data.Row(int(g.queries.rows[slot])), g.known.data, []int32{row})
+	r.measure.Keys(key[:], r.queries.data.Row(int(r.queries.rows[slot])), r.known.data, []int32{row})
 	return key[0]
 }
 
-// A settler turns shortlists into answers.
-type settler struct {
-	gauge
+// A selector turns shortlists into answers.
+type selector struct {
+	reranker
 	recorder
 	candidates, expanded, own []neighbor
 	// unproven holds the queries whose shortlists may lack a row.
 	unproven []rangeQuery
 }
 
-func newSettler(s *sieve, l *Lists) *settler {
-	g := s.newGauge()
-	return &settler{gauge: g, recorder: newRecorder(l, g.measure)}
+func newSelector(s *estimator, l *Lists) *selector {
+	r := s.newReranker()
+	return &selector{reranker: r, recorder: newRecorder(l, r.measure)}
 }
 
-// settleBlock answers the queries of a block from the lists of one member of a band.
-func (s *settler) settleBlock(b band, member, block int) {
-	lists := &b.lists[member]
+// selectBlock answers the queries of a block from one distance's shortlists.
+func (s *selector) selectBlock(b blockLists, distance, block int) {
+	lists := &b.lists[distance]
 	// In a tree's order the next blocks hold the next queries, and most of their neighbours.
 	tile.Prefetch(s.path, s.lists.nearest, s.lists.Depth, blockOf(s.queries.rows, min(block+1, s.queries.blocks-1)))
 	tile.Prefetch(s.path, s.queries.data.Data, s.columns(), blockOf(s.queries.rows, min(block+3, s.queries.blocks-1)))
@@ -107,7 +107,7 @@ func (s *settler) settleBlock(b band, member, block int) {
 
 // rank orders the rows of a shortlist that could matter. No row with a key above
 // bound does. proven says that no such row is missing.
-func (s *settler) rank(slot int, entries []tile.Entry, limit tile.Value) (ranked []neighbor, bound metric.Key, proven bool) {
+func (s *selector) rank(slot int, entries []tile.Entry, limit tile.Value) (ranked []neighbor, bound metric.Key, proven bool) {
 	for len(entries) > 0 && entries[len(entries)-1] == tile.Vacant {
 		entries = entries[:len(entries)-1]
 	}
@@ -115,26 +115,26 @@ func (s *settler) rank(slot int, entries []tile.Entry, limit tile.Value) (ranked
 	s.candidates = s.appendMeasured(s.candidates[:0], slot, entries[:first])
 	sortNearlySorted(s.candidates)
 	ranked, bound = s.expand(slot, s.candidates)
-	reach := s.reach(bound, slot)
+	maxEstimate := s.maxEstimate(bound, slot)
 	last := first
-	for last < len(entries) && entries[last].Value() <= reach {
+	for last < len(entries) && entries[last].Value() <= maxEstimate {
 		last++
 	}
 	if last > first {
 		s.candidates = s.appendMeasured(s.candidates, slot, entries[first:last])
 		sortNearlySorted(s.candidates)
 		ranked, bound = s.expand(slot, s.candidates)
-		reach = s.reach(bound, slot)
+		maxEstimate = s.maxEstimate(bound, slot)
 	}
 	// Exact values put a shortlist in its final order, so a long enough one is
 	// complete even where the ties go on beyond it.
-	return ranked, bound, reach < limit || s.exact && last > s.lists.Depth+spareEdge
+	return ranked, bound, maxEstimate < limit || s.exact && last > s.lists.Depth+spareTies
 }
 
 // expand returns the rows that sorted candidates stand for, as far as an answer
 // needs them, and the greatest key that ties with the last place. Where the query
 // has copies that may vote for it, these are included, and it is among them.
-func (s *settler) expand(slot int, candidates []neighbor) (ranked []neighbor, bound metric.Key) {
+func (s *selector) expand(slot int, candidates []neighbor) (ranked []neighbor, bound metric.Key) {
 	place := s.lists.Depth
 	if ranked = candidates; s.numberOf != nil {
 		query := s.queries.rows[slot]
@@ -150,7 +150,7 @@ func (s *settler) expand(slot int, candidates []neighbor) (ranked []neighbor, bo
 				break
 			}
 			copies := s.copies(candidate.row)
-			for _, row := range copies[:min(len(copies), place+spareEdge+1)] {
+			for _, row := range copies[:min(len(copies), place+spareTies+1)] {
 				ranked = append(ranked, neighbor{candidate.key, row})
 			}
 			if bound == noBound && len(ranked) >= place {
@@ -169,13 +169,13 @@ func (s *settler) expand(slot int, candidates []neighbor) (ranked []neighbor, bo
 }
 
 // answer records the list of the query in a slot, and those of its copies.
-func (s *settler) answer(slot int, ranked []neighbor) {
+func (s *selector) answer(slot int, ranked []neighbor) {
 	query, mayVote := s.queries.rows[slot], s.leavesOneOut() && !s.grouped
 	copies := s.ownCopies(query)
 	if copies == nil {
 		s.record(query, ranked, mayVote)
 	}
-	ranked = ranked[:min(len(ranked), s.lists.Depth+spareEdge+2)]
+	ranked = ranked[:min(len(ranked), s.lists.Depth+spareTies+2)]
 	last := int32(-1)
 	for _, n := range ranked {
 		last = max(last, n.row)

@@ -9,22 +9,22 @@ import (
 	"whichnorm/internal/search/tile"
 )
 
-// A sieve is the filter that shortlists for a distance, with what it takes to
-// turn a bound on keys into a limit on the filter's values.
-type sieve struct {
+// An estimator is the float32 filter that shortlists for a distance, with what it
+// takes to turn a bound on exact keys into a limit on the filter's values.
+type estimator struct {
 	*index
 	distance metric.Distance
 	filter   *tile.Filter
 	kernel   func() *tile.Kernel
 	grid     *tile.Grid // If set, values come from products on it, not from the filter.
 	// sumsBase is set where the filter sums the very terms of the distance's Base. Its
-	// key times unit, if that is finite and not 0, is then the sum in the frame.
+	// key times unit, if that is finite and not 0, is then the sum of the rescaled rows.
 	sumsBase bool
 	unit     float64
-	exact    bool // Values are keys in the frame, with no error.
+	exact    bool // Values are keys of the rescaled rows, with no error.
 }
 
-func (x *index) newSieve(d metric.Distance) *sieve {
+func (x *index) newEstimator(d metric.Distance) *estimator {
 	p := d.Base().P
 	switch {
 	case p != 2 && x.countsGaps(d): // At p = 2 a product is quicker still.
@@ -32,7 +32,7 @@ func (x *index) newSieve(d metric.Distance) *sieve {
 	case p > tile.MaxP:
 		p = math.Inf(1) // No gap exceeds the distance.
 	}
-	return x.sieveWith(d, p)
+	return x.estimatorWith(d, p)
 }
 
 // countsGaps reports whether every gap is 0 or 1, so that the key is the same for every finite p.
@@ -40,26 +40,26 @@ func (x *index) countsGaps(d metric.Distance) bool {
 	return d.Family == metric.FamilyLp && !math.IsInf(d.P, 1) && x.span() == 1
 }
 
-func (x *index) sieveWith(d metric.Distance, p float64) *sieve {
-	s := &sieve{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
+func (x *index) estimatorWith(d metric.Distance, p float64) *estimator {
+	s := &estimator{index: x, distance: d, filter: tile.NewFilter(p, x.columns())}
 	s.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(x.path, s.filter) })
 	sameKey := d == metric.Norm(p) || p == 1 && x.countsGaps(d)
 	s.sumsBase = sameKey || d.Base() == metric.Norm(p)
-	s.unit = math.Exp2(s.degree() * x.frame.logScale)
+	s.unit = math.Exp2(s.degree() * x.rescaling.logScale)
 	s.exact = sameKey && s.filter.ExactOn(0) && s.filter.ExactOn(x.span())
 	return s
 }
 
 // degree returns the power of the distance that values are proportional to.
-func (s *sieve) degree() float64 {
+func (s *estimator) degree() float64 {
 	if math.IsInf(s.filter.P, 1) {
 		return 1
 	}
 	return s.filter.P
 }
 
-// onGrid returns a Euclidean sieve that takes its values from products.
-func (s *sieve) onGrid() *sieve {
+// onGrid returns a Euclidean estimator that takes its values from products.
+func (s *estimator) onGrid() *estimator {
 	rounded := *s
 	rounded.grid, rounded.exact = s.index.grid(), false
 	return &rounded
@@ -70,7 +70,7 @@ const keyError = 1e-9
 
 // sum bounds what the filter estimates, for the rows whose key from the query in
 // a slot is at most bound.
-func (s *sieve) sum(bound metric.Key, slot int) float64 {
+func (s *estimator) sum(bound metric.Key, slot int) float64 {
 	if s.distance.Family != metric.FamilyLp {
 		bound = s.distance.MaxBaseKey(bound, s.queries.data.Row(int(s.queries.rows[slot])))
 	}
@@ -81,25 +81,25 @@ func (s *sieve) sum(bound metric.Key, slot int) float64 {
 	if p := s.distance.Base().P; !math.IsInf(p, 1) {
 		logDistance /= p
 	}
-	return math.Exp2((logDistance+s.frame.logScale)*s.degree()) * (1 + keyError)
+	return math.Exp2((logDistance+s.rescaling.logScale)*s.degree()) * (1 + keyError)
 }
 
-// reach returns the greatest value that a row can have whose key from the query
+// maxEstimate returns the greatest value that a row can have whose key from the query
 // in a slot is at most bound.
-func (s *sieve) reach(bound metric.Key, slot int) tile.Value {
+func (s *estimator) maxEstimate(bound metric.Key, slot int) tile.Value {
 	sum, length := s.sum(bound, slot), float64(s.queries.lengths[slot])
 	if s.grid != nil {
-		return s.grid.Reach(sum, length)
+		return s.grid.MaxEstimate(sum, length)
 	}
-	return s.filter.Reach(sum, length)
+	return s.filter.MaxEstimate(sum, length)
 }
 
-// exactKey returns the key that a value of an exact sieve stands for.
-func (s *sieve) exactKey(v tile.Value) metric.Key { return metric.Key(float64(v.Float()) / s.unit) }
+// exactKey returns the key that a value of an exact estimator stands for.
+func (s *estimator) exactKey(v tile.Value) metric.Key { return metric.Key(float64(v.Float()) / s.unit) }
 
 // decides reports whether a shortlist's values alone prove the order of its first
 // rows, down to depth, and that none of them ties.
-func (s *sieve) decides(slot int, entries []tile.Entry, limit tile.Value, depth int) bool {
+func (s *estimator) decides(slot int, entries []tile.Entry, limit tile.Value, depth int) bool {
 	// Values with a clamped cell are too small. Below this size no cell is clamped.
 	const largest = tile.MaxCell / 1024
 	next, length := min(entries[depth].Value(), limit), s.queries.lengths[slot]

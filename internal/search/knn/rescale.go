@@ -10,23 +10,23 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// A frame moves and scales rows to where float32 holds their gaps best.
-type frame struct {
+// A rescaling moves and scales rows to where float32 holds their gaps best.
+type rescaling struct {
 	centre   []float64 // Values of the data itself, so that whole numbers stay whole.
 	scale    float64   // A power of two, which rounds nothing.
 	logScale float64
 }
 
-// typicalGapLog is log2 of the largest gap between two typical rows, once framed.
+// typicalGapLog is log2 of the largest gap between two typical rows, once rescaled.
 // It leaves room for the tenth powers of much smaller gaps, and of larger ones.
 const typicalGapLog = 7
 
-func newFrame(ctx context.Context, data *matrix.Dense, rows []int32) frame {
+func newRescaling(ctx context.Context, data *matrix.Dense, rows []int32) rescaling {
 	sample := make([][]float64, min(len(rows), 31))
 	for i := range sample {
 		sample[i] = data.Row(int(rows[(2*i+1)*len(rows)/(2*len(sample))]))
 	}
-	f := frame{centre: make([]float64, data.Cols)}
+	f := rescaling{centre: make([]float64, data.Cols)}
 	parallel.Ranges(ctx, data.Cols, 256, func(from, to int) {
 		column := make([]float64, len(sample))
 		for j := from; j < to; j++ {
@@ -52,12 +52,12 @@ func newFrame(ctx context.Context, data *matrix.Dense, rows []int32) frame {
 
 // place writes part of a row, from column first on, to every tile.Side-th cell,
 // and returns the sum of their squares.
-func (f *frame) place(cells []float32, part []float64, first int) (square float64) {
+func (f *rescaling) place(cells []float32, part []float64, first int) (square float64) {
 	centre := f.centre[first:][:len(part)]
 	for j, v := range part {
-		framed := (v - centre[j]) * f.scale
-		cells[j*tile.Side] = float32(framed)
-		square += float64(framed * framed)
+		rescaled := (v - centre[j]) * f.scale
+		cells[j*tile.Side] = float32(rescaled)
+		square += float64(rescaled * rescaled)
 	}
 	if square <= tile.MaxCell*tile.MaxCell {
 		return square
@@ -65,9 +65,9 @@ func (f *frame) place(cells []float32, part []float64, first int) (square float6
 	// Clamping widens no gap. A difference may have overflowed, but its half cannot.
 	square = 0
 	for j, v := range part {
-		framed := min(max((v/2-centre[j]/2)*f.scale*2, -tile.MaxCell), tile.MaxCell)
-		cells[j*tile.Side] = float32(framed)
-		square += float64(framed * framed)
+		rescaled := min(max((v/2-centre[j]/2)*f.scale*2, -tile.MaxCell), tile.MaxCell)
+		cells[j*tile.Side] = float32(rescaled)
+		square += float64(rescaled * rescaled)
 	}
 	return square
 }

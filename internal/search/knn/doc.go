@@ -1,0 +1,37 @@
+// Package knn finds exact nearest neighbours under any distance of package metric.
+// Its answer is that of float64 brute force, whatever the strategy or processor, but
+// nearly all of its arithmetic is in float32, on sixteen rows at a time.
+//
+// # The method
+//
+// A search filters and then refines. Suppose that a query wants its 3 nearest rows.
+//
+//  1. Shortlist. Vector kernels estimate the query's distance to many rows, and it keeps
+//     the few least estimates, say 8. Every row that was dropped has an estimate of at
+//     least some limit, say 5.0.
+//  2. Rerank. The best candidates are measured in float64. Say the third is at 4.2.
+//  3. Prove. The kernel's error bound gives the greatest estimate that a row within 4.2
+//     could have, say 4.21. That is below 5.0, so no dropped row is a neighbour.
+//  4. Where the proof fails, as among many ties, the query is scanned again for all rows
+//     with an estimate up to 4.21.
+//
+// So a poor estimate costs time, and never correctness. The shortlists are filled by
+// walking a k-d tree, by visiting all pairs, or by an integer matrix product. A trial on
+// a few queries chooses the [Strategy] for each distance.
+//
+// # Words
+//
+//   - A key is an exact distance with no root taken, such as Σ|a-b|^p. A value is its
+//     estimate in float32.
+//   - Rows are stored in the tree's order, and a row's place in that order is its slot.
+//   - A block is sixteen slots, and a tile is the 16 x 16 pairs of two blocks. The first
+//     block's rows are called lanes, because each has one lane of a vector register.
+//   - The depth is the greatest k that a list serves. The edge is the rows that tie for
+//     the k-th place. A crowded edge has too many to store, and is counted when needed.
+//
+// # Reading order
+//
+// search.go is the entry, index.go lays out the rows, and plan.go runs the trial. walk.go
+// and dense.go shortlist, rerank.go reranks and proves with the bounds of estimate.go,
+// and ranges.go scans again. lists.go holds the answer.
+package knn
