@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"whichnorm/internal/analysis/stylometry/attribution"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/search/knn"
@@ -20,9 +19,9 @@ import (
 
 // AttributeOptions says what to try on a library.
 type AttributeOptions struct {
-	Corpus      corpus.Options // Less Most, which follows from Counts.
-	LikeLengths bool           // The texts' lengths set Corpus.Slice.
-	Methods     []attribution.Method
+	Corpus      stylometry.Options // Less Most, which follows from Counts.
+	LikeLengths bool               // The texts' lengths set Corpus.Slice.
+	Methods     []stylometry.Method
 	Counts      []int
 	Distances   bool // Make the table of distances however many texts there are.
 }
@@ -35,7 +34,7 @@ type Attribution struct{ Corpus, Distances *pipeline.Node }
 func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribution {
 	labels := pipeline.Labels{Dataset: library.Name}
 	spec := corpusstage.Spec{Titles: task.Literal(library.Titles), Options: o.Corpus, LikeLengths: o.LikeLengths}
-	spec.Most = max(slices.Max(o.Counts), attribution.Usual.Features)
+	spec.Most = max(slices.Max(o.Counts), stylometry.Usual.Features)
 	if library.Table != nil {
 		spec.Table, spec.Words = task.Literal(library.Table), task.Literal(library.Words)
 	}
@@ -49,13 +48,13 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 
 	// One order serves every count, so that all settings meet the same resamples.
 	choose := attribute.Choose{Corpus: whole, Groups: set.Groups, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}
-	var settings []attribution.Setting
+	var settings []stylometry.Setting
 	for _, method := range distinct(o.Methods) {
 		for _, count := range distinct(o.Counts) {
-			settings = append(settings, attribution.Setting{Method: method, Features: count})
+			settings = append(settings, stylometry.Setting{Method: method, Features: count})
 		}
 	}
-	slices.SortFunc(settings, attribution.Preferred)
+	slices.SortFunc(settings, stylometry.Preferred)
 	for _, setting := range settings {
 		scaled := b.transform(set, setting)
 		lists, named := b.Search(scaled, setting.Distance, 1), scaled.NodeLabels().WithDetail(setting.Distance.String())
@@ -68,11 +67,11 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 		b.Share(bootstrap.Spec{Results: results, Lists: lists, Labels: set.Labels, Units: choose.Units, Seed: b.Seed}, named)
 		choose.Tried = append(choose.Tried, attribute.Trial{Setting: setting, Lists: lists, Results: results})
 	}
-	usual := b.transform(set, attribution.Usual)
-	choose.UsualMatrix, choose.UsualLists = usual.Matrix, b.Search(usual, attribution.Usual.Distance, 1)
+	usual := b.transform(set, stylometry.Usual)
+	choose.UsualMatrix, choose.UsualLists = usual.Matrix, b.Search(usual, stylometry.Usual.Distance, 1)
 
 	chosen := attribute.Chosen.Of(b.Graph.Add(choose, labels))
-	if slices.ContainsFunc(library.Titles, func(title corpus.Title) bool { return title.Author == "" }) {
+	if slices.ContainsFunc(library.Titles, func(title stylometry.Title) bool { return title.Author == "" }) {
 		b.Graph.Add(attribute.Unknown{Corpus: whole, Setting: chosen, Seed: b.Seed}, labels)
 	}
 	if o.Distances || len(library.Titles) <= attribute.MaxStoredTexts {
@@ -82,7 +81,7 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 }
 
 // transform adds the task that readies a setting's rows. Its count is their variant.
-func (b *Builder) transform(set *Set, setting attribution.Setting) Scaled {
+func (b *Builder) transform(set *Set, setting stylometry.Setting) Scaled {
 	counted := *set
 	counted.Variant = strconv.Itoa(setting.Features)
 	scaled := Scaled{Set: &counted, Scaling: scale.Method(setting.Transform)}

@@ -10,8 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"whichnorm/internal/analysis/stylometry/attribution"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/export"
@@ -64,7 +63,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 		},
 	}
 	addListFlag(command, &f.Counts, "words", parseFeatureCount, "how many of the commonest features to use (default 100,200,300,500,1000)")
-	addListFlag(command, &f.Methods, "distance", attribution.ParseMethod, "distances by name, such as delta,wurzburg")
+	addListFlag(command, &f.Methods, "distance", stylometry.ParseMethod, "distances by name, such as delta,wurzburg")
 	addGridFlags(command, &f.norms, "p")
 	flags := command.Flags()
 	flags.StringVar(&f.features, "features", "words", "`WHAT` to count: words, words:N for runs of N words, or chars:N")
@@ -73,7 +72,7 @@ seven are tried, with p = 0.2 and 0.5.`,
 	flags.StringArrayVar(&f.unknown, "unknown", nil, "a `FILE` or folder to attribute, or a text of the table by name; may be repeated")
 	flags.StringVar(&f.frequencies, "write-frequencies", "", "write the known texts' frequencies to `FILE`, as stylo does, or as .csv")
 	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
-	completeWith(command, "distance", attribution.Names()...)
+	completeWith(command, "distance", stylometry.MethodNames()...)
 	completeWith(command, "features", "words", "words:2", "chars:3", "chars:4")
 	return a.withPlotAndPage(replayable(command), "a dendrogram of the texts (for over 300, the settings' accuracy)")
 }
@@ -88,7 +87,7 @@ func parseFeatureCount(text string) (int, error) {
 
 // complete checks the flags, and fills in the defaults.
 func (f *attributeFlags) complete() (err error) {
-	if f.Corpus.Features, err = corpus.ParseFeatures(f.features); err != nil {
+	if f.Corpus.Features, err = stylometry.ParseFeatures(f.features); err != nil {
 		return usageErrorf("--features: %w", err)
 	}
 	switch {
@@ -101,10 +100,10 @@ func (f *attributeFlags) complete() (err error) {
 	}
 	norms := f.norms.Distances()
 	if f.Methods == nil && norms == nil {
-		f.Methods, norms = attribution.Named(), []metric.Distance{metric.Norm(0.2), metric.Norm(0.5)}
+		f.Methods, norms = stylometry.NamedMethods(), []metric.Distance{metric.Norm(0.2), metric.Norm(0.5)}
 	}
 	for _, norm := range norms {
-		f.Methods = append(f.Methods, attribution.OfNorm(norm))
+		f.Methods = append(f.Methods, stylometry.OfNorm(norm))
 	}
 	if f.Counts == nil {
 		f.Counts = []int{100, 200, 300, 500, 1000}

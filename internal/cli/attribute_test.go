@@ -13,7 +13,7 @@ import (
 
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/sys/sharedtest"
 )
@@ -67,7 +67,7 @@ func TestNovelsGiveTheFrequenciesOfThePublishedTable(t *testing.T) {
 		t.Fatal(err)
 	}
 	words := published.Names.Columns[:1000]
-	everyWord := corpus.Text{Frequencies: [][]float64{slices.Repeat([]float64{1}, len(words))}}
+	everyWord := stylometry.Text{Frequencies: [][]float64{slices.Repeat([]float64{1}, len(words))}}
 	for _, path := range novels(t) {
 		data, _ := os.ReadFile(path)
 		// The table's makers cut words at curly apostrophes, which one novel has.
@@ -75,7 +75,7 @@ func TestNovelsGiveTheFrequenciesOfThePublishedTable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c, err := corpus.Build(t.Context(), []corpus.Text{everyWord}, []corpus.Text{{Tokens: text}}, corpus.Options{Features: corpus.Features{N: 1}, Most: len(words), Words: words})
+		c, err := stylometry.NewCorpus(t.Context(), []stylometry.Text{everyWord}, []stylometry.Text{{Tokens: text}}, stylometry.Options{Features: stylometry.Features{N: 1}, Most: len(words), Words: words})
 		if err != nil {
 			t.Fatal(err)
 		}

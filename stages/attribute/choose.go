@@ -4,8 +4,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/analysis/compare"
-	"whichnorm/internal/analysis/stylometry/attribution"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/eval/score"
@@ -16,11 +15,11 @@ import (
 )
 
 // Chosen holds the best setting.
-var Chosen = task.NewPort[attribution.Setting]("chosen")
+var Chosen = task.NewPort[stylometry.Setting]("chosen")
 
-// Choose ranks the settings by accuracy, and tests the best against attribution.Usual.
+// Choose ranks the settings by accuracy, and tests the best against stylometry.Usual.
 type Choose struct {
-	Corpus task.Input[*corpus.Corpus]
+	Corpus task.Input[*stylometry.Corpus]
 	Groups task.Input[dataset.Groups]
 	Units  task.Input[*bootstrap.Units]
 	Tried  []Trial // Of two that score alike, the earlier wins.
@@ -32,7 +31,7 @@ type Choose struct {
 
 // Trial is one setting's search and outcomes.
 type Trial struct {
-	attribution.Setting
+	stylometry.Setting
 	Lists   task.Input[*knn.Lists]
 	Results task.Input[score.Results]
 }
@@ -80,11 +79,11 @@ func (s Choose) Run(ctx *task.Context) error {
 		Measure: score.Accuracy, Ties: knn.Shared, Truth: authors,
 		Baseline: compare.Baseline{Setting: nearest, Problem: knn.Problem{Rows: usualRows, Groups: groups}, Lists: usualLists},
 	}
-	var settings []attribution.Setting
+	var settings []stylometry.Setting
 	var asked []int
 	for _, trial := range s.Tried {
 		// Counts beyond the corpus's features are all one setting.
-		setting := attribution.Setting{Method: trial.Method, Features: min(trial.Features, len(c.Words))}
+		setting := stylometry.Setting{Method: trial.Method, Features: min(trial.Features, len(c.Words))}
 		if slices.Contains(settings, setting) {
 			continue
 		}
@@ -106,7 +105,7 @@ func (s Choose) Run(ctx *task.Context) error {
 			return err
 		}
 	}
-	chanceP, err := attribution.ChanceP(ctx, c, voters, s.Seed)
+	chanceP, err := stylometry.ChanceP(ctx, c, voters, s.Seed)
 	if err != nil {
 		return err
 	}

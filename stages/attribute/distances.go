@@ -3,8 +3,7 @@ package attribute
 import (
 	"slices"
 
-	"whichnorm/internal/analysis/stylometry/attribution"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
@@ -18,8 +17,8 @@ const MaxStoredTexts = 300
 
 // Distances makes the table of distances under one setting.
 type Distances struct {
-	Corpus  task.Input[*corpus.Corpus]
-	Setting task.Input[attribution.Setting]
+	Corpus  task.Input[*stylometry.Corpus]
+	Setting task.Input[stylometry.Setting]
 }
 
 type textRow struct {

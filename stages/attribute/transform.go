@@ -3,7 +3,7 @@
 package attribute
 
 import (
-	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
 )
@@ -15,7 +15,7 @@ var Matrix = task.NewPort[*matrix.Dense]("matrix")
 type Transform struct {
 	Frequencies task.Input[*matrix.Dense]
 	Features    int
-	Transform   attribution.Transform
+	Transform   stylometry.Transform
 }
 
 func (Transform) Stage() string { return "transform" }

@@ -3,15 +3,14 @@ package attribute
 import (
 	"math"
 
-	"whichnorm/internal/analysis/stylometry/attribution"
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/pipeline/task"
 )
 
 // Unknown ranks the candidate authors of each unknown text.
 type Unknown struct {
-	Corpus  task.Input[*corpus.Corpus]
-	Setting task.Input[attribution.Setting]
+	Corpus  task.Input[*stylometry.Corpus]
+	Setting task.Input[stylometry.Setting]
 	Seed    uint64
 }
 
@@ -56,13 +55,13 @@ func (s Unknown) Run(ctx *task.Context) error {
 	for text, candidates := range all {
 		fit := fits[text]
 		var outside *bool
-		if fit != attribution.Untested {
+		if fit != stylometry.Untested {
 			outside = new(fit.Outside())
 		}
 		for place, k := range candidates {
 			rows = append(rows, claimRow{
 				text + 1, c.Unknown.Titles[text].Name, place + 1, k.Author, k.Distance, k.Share,
-				outside, limit, fit == attribution.Foreign, fit == attribution.Marginal,
+				outside, limit, fit == stylometry.Foreign, fit == stylometry.Marginal,
 			})
 		}
 	}

@@ -2,7 +2,7 @@
 package corpus
 
 import (
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/matrix"
@@ -13,19 +13,19 @@ import (
 // All but Corpus are of the known texts alone and hold no title, so a new title or
 // a new unknown text of like length reruns no search.
 var (
-	Corpus      = task.NewPort[*corpus.Corpus]("corpus")
+	Corpus      = task.NewPort[*stylometry.Corpus]("corpus")
 	Frequencies = task.NewPort[*matrix.Dense]("frequencies")
 	Labels      = task.NewPort[dataset.Labels]("labels")
 	Groups      = task.NewPort[dataset.Groups]("groups") // The slices of each text.
 )
 
 type Spec struct {
-	Titles task.Input[[]corpus.Title] // Of the rows of Table, and then of Texts.
-	Table  task.Input[*matrix.Dense]  // Optional: a ready table, whose columns are Words.
+	Titles task.Input[[]stylometry.Title] // Of the rows of Table, and then of Texts.
+	Table  task.Input[*matrix.Dense]      // Optional: a ready table, whose columns are Words.
 	Words  task.Input[[]string]
 	Texts  []task.Input[*tokens.Text]
-	corpus.Options
-	// LikeLengths lets corpus.LikeLength set Options.Slice.
+	stylometry.Options
+	// LikeLengths lets stylometry.LikeLength set Options.Slice.
 	LikeLengths bool
 }
 
@@ -43,7 +43,7 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	known, unknown, err := corpus.Sift(ctx, texts, ctx.Notef)
+	known, unknown, err := stylometry.Sift(ctx, texts, ctx.Notef)
 	if err != nil {
 		return err
 	}
@@ -51,12 +51,12 @@ func (s Spec) Run(ctx *task.Context) error {
 		return err
 	}
 	if s.LikeLengths {
-		if s.Slice = corpus.LikeLength(known, unknown); s.Slice > 0 {
+		if s.Slice = stylometry.LikeLength(known, unknown); s.Slice > 0 {
 			ctx.Notef("the unknown and the known texts differ in length, so all are cut into slices of %d words; %s keeps them whole",
 				s.Slice, option.Slice.With("0"))
 		}
 	}
-	c, err := corpus.Build(ctx, known, unknown, s.Options)
+	c, err := stylometry.NewCorpus(ctx, known, unknown, s.Options)
 	if err != nil {
 		return err
 	}
@@ -76,18 +76,18 @@ func (s Spec) Run(ctx *task.Context) error {
 }
 
 // texts makes one text of neighbouring rows of the table that have one title.
-func (s Spec) texts(ctx *task.Context) ([]corpus.Text, error) {
+func (s Spec) texts(ctx *task.Context) ([]stylometry.Text, error) {
 	in := ctx.Reader()
 	titles := s.Titles.Read(in)
 	table := s.Table.Read(in)
 	if in.Err != nil {
 		return nil, in.Err
 	}
-	var texts []corpus.Text
+	var texts []stylometry.Text
 	ready := len(titles) - len(s.Texts)
 	for row, title := range titles[:ready] {
 		if row == 0 || title != titles[row-1] {
-			texts = append(texts, corpus.Text{Title: title})
+			texts = append(texts, stylometry.Text{Title: title})
 		}
 		last := &texts[len(texts)-1]
 		last.Frequencies = append(last.Frequencies, table.Row(row))
@@ -97,7 +97,7 @@ func (s Spec) texts(ctx *task.Context) ([]corpus.Text, error) {
 		if err != nil {
 			return nil, err
 		}
-		texts = append(texts, corpus.Text{Title: titles[ready+i], Tokens: words})
+		texts = append(texts, stylometry.Text{Title: titles[ready+i], Tokens: words})
 	}
 	return texts, nil
 }

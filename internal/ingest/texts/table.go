@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/sys/option"
 )
@@ -34,7 +34,7 @@ func (l *Library) addTable(path string) error {
 	}
 	names, sliced := withoutSliceNumbers(t.RowNames)
 	if len(sliced) > 0 {
-		l.Notes = append(l.Notes, "texts numbered _1, _2 and so on are taken for slices, which never vote for each other; if they are not, rename them: "+corpus.Some(sliced))
+		l.Notes = append(l.Notes, "texts numbered _1, _2 and so on are taken for slices, which never vote for each other; if they are not, rename them: "+stylometry.Some(sliced))
 	}
 	for _, name := range names {
 		l.Titles = append(l.Titles, l.named(norm.NFC.String(name)))
@@ -57,7 +57,7 @@ func checkFrequencies(t *table.Table) error {
 }
 
 // SliceNames numbers the slices of a text that has several, as stylo does.
-func SliceNames(shelf corpus.Shelf) (names []string) {
+func SliceNames(shelf stylometry.Shelf) (names []string) {
 	for text, title := range shelf.Titles {
 		rows := shelf.RowsOf(text)
 		for i := range rows {
@@ -116,8 +116,8 @@ func (l *Library) checkAgainstTable(file File) error {
 
 // CheckSpelling refuses to count files by another program's character n-grams,
 // whose spaces are lost when its table is read.
-func (l *Library) CheckSpelling(features corpus.Features) error {
-	hasBlank := func(word string) bool { return strings.Contains(word, corpus.Blank) }
+func (l *Library) CheckSpelling(features stylometry.Features) error {
+	hasBlank := func(word string) bool { return strings.Contains(word, stylometry.Blank) }
 	if l.Table != nil && len(l.Files) > 0 && features.Characters && !slices.ContainsFunc(l.Words, hasBlank) {
 		return fmt.Errorf("%s does not spell %s as whichnorm does, so %s cannot be counted alike; add that text to the table, or name the folder of texts", l.Name, features, l.Files[0].Path)
 	}

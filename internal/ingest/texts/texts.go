@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
@@ -23,7 +23,7 @@ import (
 // Library is a user's texts: the rows of a ready table, files, or both.
 type Library struct {
 	Name   string
-	Titles []corpus.Title // Of the rows of Table, and then of Files.
+	Titles []stylometry.Title // Of the rows of Table, and then of Files.
 	Table  *matrix.Dense
 	Words  []string
 	Files  []File
@@ -81,7 +81,7 @@ func Read(source string, unknown []string) (*Library, error) {
 		}
 	}
 	if len(l.skipped) > 0 {
-		l.Notes = append(l.Notes, "left out, as no .txt file of an author: "+corpus.Some(slices.Compact(slices.Sorted(slices.Values(l.skipped)))))
+		l.Notes = append(l.Notes, "left out, as no .txt file of an author: "+stylometry.Some(slices.Compact(slices.Sorted(slices.Values(l.skipped)))))
 	}
 	return l, nil
 }
@@ -143,7 +143,7 @@ func (l *Library) findUnknown(paths []string, name string) ([]string, error) {
 		return paths, nil
 	case err != nil && l.Table != nil:
 		return nil, fmt.Errorf("%s is neither a file nor a text of the table; name a file, or one of %s",
-			option.Unknown.With(name), corpus.Some(slices.Compact(Names(l.Titles))))
+			option.Unknown.With(name), stylometry.Some(slices.Compact(Names(l.Titles))))
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w; name a text, or a folder of texts", option.Unknown.With(name), errors.Unwrap(err))
 	case info.IsDir():
@@ -159,10 +159,10 @@ func (l *Library) addUnknown(path string) error {
 	if l.holdOut(name) {
 		return nil
 	}
-	if slices.ContainsFunc(l.Titles, func(t corpus.Title) bool { return t.Name == name }) {
+	if slices.ContainsFunc(l.Titles, func(t stylometry.Title) bool { return t.Name == name }) {
 		name = path
 	}
-	if err := l.addFile(path, corpus.Title{Name: name, File: filepath.Base(path)}); err != nil || l.Table == nil {
+	if err := l.addFile(path, stylometry.Title{Name: name, File: filepath.Base(path)}); err != nil || l.Table == nil {
 		return err
 	}
 	return l.checkAgainstTable(l.Files[len(l.Files)-1])
@@ -172,7 +172,7 @@ func textName(file string) string {
 	return norm.NFC.String(strings.TrimSuffix(file, filepath.Ext(file)))
 }
 
-func Names(titles []corpus.Title) []string {
+func Names(titles []stylometry.Title) []string {
 	names := make([]string, len(titles))
 	for i, title := range titles {
 		names[i] = title.Name
@@ -182,13 +182,13 @@ func Names(titles []corpus.Title) []string {
 
 // titleOf takes the author from the text's top folder under dir or else from its
 // name. The text's name starts with its author either way, as stylo needs.
-func (l *Library) titleOf(dir, path string) corpus.Title {
+func (l *Library) titleOf(dir, path string) stylometry.Title {
 	relative, _ := filepath.Rel(dir, path) // The path was made from dir.
 	folder, name, inFolder := strings.Cut(textName(filepath.ToSlash(relative)), "/")
-	var title corpus.Title
+	var title stylometry.Title
 	if inFolder {
 		prefix := strings.ReplaceAll(folder, "_", "-") + "_"
-		title = corpus.Title{Name: prefix + strings.TrimPrefix(name, prefix), Author: l.author(folder)}
+		title = stylometry.Title{Name: prefix + strings.TrimPrefix(name, prefix), Author: l.author(folder)}
 	} else {
 		title = l.named(folder)
 	}
@@ -201,12 +201,12 @@ func (l *Library) titleOf(dir, path string) corpus.Title {
 }
 
 // named takes the author from first_last_-_title, First Last - Title or Author_Title.
-func (l *Library) named(name string) corpus.Title {
+func (l *Library) named(name string) stylometry.Title {
 	author, _, found := strings.Cut(name, "_-_")
 	if !found {
 		author, _, _ = strings.Cut(table.ClassesOfNames([]string{name})[0], " - ")
 	}
-	return corpus.Title{Name: name, Author: l.author(cmp.Or(strings.TrimSpace(author), name))}
+	return stylometry.Title{Name: name, Author: l.author(cmp.Or(strings.TrimSpace(author), name))}
 }
 
 // author makes one author of names that differ only in letter case.
@@ -216,7 +216,7 @@ func (l *Library) author(name string) string {
 	return l.spelt[lower]
 }
 
-func (l *Library) addFile(path string, title corpus.Title) error {
+func (l *Library) addFile(path string, title stylometry.Title) error {
 	info, err := os.Stat(path)
 	if err != nil {
 		return err

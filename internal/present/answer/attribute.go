@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"whichnorm/internal/analysis/stylometry/attribution"
+	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/eval/verdict"
 	"whichnorm/internal/present/render"
 )
@@ -141,7 +141,7 @@ func (a Attribute) howSure() []string {
 	if a.Accuracy-a.CorrectedAccuracy >= 0.005 && a.Settings > 1 {
 		lines = append(lines, fmt.Sprintf("Less the luck of being the best of %d, expect about %.0f%% on new texts.", a.Settings, 100*a.CorrectedAccuracy))
 	}
-	usual := attribution.Delta.Name
+	usual := stylometry.Delta.Name
 	against := fmt.Sprintf("the usual %s (%.1f%%", a.name(usual, a.UsualFeatures), 100*a.UsualAccuracy)
 	switch {
 	case a.Distance == usual && a.Features == a.UsualFeatures:

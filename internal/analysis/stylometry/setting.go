@@ -1,6 +1,7 @@
-// Package attribution measures texts against each other with the distances of
-// stylometry, and ranks the candidate authors of an unknown text.
-package attribution
+// Package stylometry turns texts into a table of their commonest features, measures
+// them against each other, and ranks the candidate authors of an unknown text.
+// Unknown texts have no part in making the table.
+package stylometry
 
 import (
 	"cmp"
@@ -63,8 +64,8 @@ var (
 	Wurzburg = Method{"wurzburg", ZScore, metric.Cosine, false}
 )
 
-// Named returns the seven named distances, in the order in which they win a tie.
-func Named() []Method {
+// NamedMethods returns the seven named distances, in the order in which they win a tie.
+func NamedMethods() []Method {
 	return []Method{
 		Wurzburg,
 		Delta,
@@ -76,9 +77,9 @@ func Named() []Method {
 	}
 }
 
-// Names returns the names of Named.
-func Names() (names []string) {
-	for _, m := range Named() {
+// MethodNames returns the names of NamedMethods.
+func MethodNames() (names []string) {
+	for _, m := range NamedMethods() {
 		names = append(names, m.Name)
 	}
 	return names
@@ -89,14 +90,14 @@ func OfNorm(norm metric.Distance) Method { return Method{norm.String(), ZScore, 
 
 // ParseMethod reads a named distance, or a norm such as l0.5.
 func ParseMethod(name string) (Method, error) {
-	if i := slices.Index(Names(), strings.ToLower(strings.TrimSpace(name))); i >= 0 {
-		return Named()[i], nil
+	if i := slices.Index(MethodNames(), strings.ToLower(strings.TrimSpace(name))); i >= 0 {
+		return NamedMethods()[i], nil
 	}
 	// Elsewhere manhattan and euclidean are l1 and l2, but stylo takes them without z-scores.
 	if norm, err := metric.Parse(name); err == nil && strings.HasPrefix(strings.ToLower(name), "l") {
 		return OfNorm(norm), nil
 	}
-	return Method{}, fmt.Errorf("%q is not a distance between texts; use %s, or a norm of the z-scores such as l0.5", name, strings.Join(Names(), ", "))
+	return Method{}, fmt.Errorf("%q is not a distance between texts; use %s, or a norm of the z-scores such as l0.5", name, strings.Join(MethodNames(), ", "))
 }
 
 // Setting is a method, on a number of the commonest features.
@@ -111,7 +112,7 @@ var Usual = Setting{Delta, 100}
 // Preferred orders settings for when a corpus cannot tell them apart: by method,
 // with the norms last and those nearest to l1 first, and then by falling features.
 func Preferred(a, b Setting) int {
-	named := Named()
+	named := NamedMethods()
 	place := func(s Setting) float64 {
 		if i := slices.Index(named, s.Method); i >= 0 {
 			return float64(i)

@@ -1,4 +1,4 @@
-package attribution
+package stylometry
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/parallel"
@@ -37,7 +36,7 @@ const (
 
 // Reach returns each unknown text's fit, and the distance within which a candidate's
 // text lies of its author about 19 times in 20. That is NaN where it cannot be measured.
-func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (fits []Fit, reach float64, err error) {
+func (s Setting) Reach(ctx context.Context, c *Corpus) (fits []Fit, reach float64, err error) {
 	fits, reach = make([]Fit, len(c.Unknown.Titles)), math.NaN()
 	if held, pairs := textsToHoldOut(c); pairs > 1 {
 		reach = s.judge(ctx, c, held, pairs, fits)
@@ -59,7 +58,7 @@ func (s Setting) Reach(ctx context.Context, c *corpus.Corpus) (fits []Fit, reach
 }
 
 // commonShares returns how much of each text the commonest features make up.
-func commonShares(shelf corpus.Shelf) []float64 {
+func commonShares(shelf Shelf) []float64 {
 	const commonest = 100
 	shares := make([]float64, len(shelf.Titles))
 	for text := range shares {
@@ -74,7 +73,7 @@ func commonShares(shelf corpus.Shelf) []float64 {
 // textsToHoldOut returns known texts whose author has another, and the number of
 // independent distances among them: two texts that are each other's nearest give
 // one, so an author's n texts count as n-1.
-func textsToHoldOut(c *corpus.Corpus) (held []int, pairs int) {
+func textsToHoldOut(c *Corpus) (held []int, pairs int) {
 	textsBy := make(map[string]int)
 	for _, title := range c.Known.Titles {
 		if textsBy[title.Author]++; textsBy[title.Author] > 1 {
@@ -92,7 +91,7 @@ func textsToHoldOut(c *corpus.Corpus) (held []int, pairs int) {
 // judge worsens the fits of the unknown texts that lie too far, and returns the limit.
 // An unknown text is measured in the place of each held-out one, since one text more
 // moves the word list, the z-scores and an author's nearest text.
-func (s Setting) judge(ctx context.Context, c *corpus.Corpus, held []int, pairs int, fits []Fit) float64 {
+func (s Setting) judge(ctx context.Context, c *Corpus, held []int, pairs int, fits []Fit) float64 {
 	own, unknown := make([]float64, len(held)), make([][]float64, len(held))
 	parallel.For(ctx, len(held), func(i int) {
 		if ctx.Err() == nil {
@@ -161,7 +160,7 @@ const noText = -1
 // holdOut makes the word list and the z-scores anew without one known text. It returns
 // how far each row of that text, and each unknown row, then lies from an author's
 // nearest row, or from the mean of the author's rows.
-func (s Setting) holdOut(ctx context.Context, c *corpus.Corpus, text int, author string, toMean bool) (own, unknown []float64) {
+func (s Setting) holdOut(ctx context.Context, c *Corpus, text int, author string, toMean bool) (own, unknown []float64) {
 	var others, byAuthor []int32
 	for row, of := range c.Known.TextOf {
 		if int(of) != text {

@@ -1,4 +1,4 @@
-package attribution
+package stylometry
 
 import (
 	"fmt"
@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/analysis/stylometry/sweep"
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/eval/bootstrap"
@@ -19,7 +18,7 @@ import (
 )
 
 // write returns a text in an author's own mix of 60 words.
-func write(r *rand.Rand, author int) corpus.Text {
+func write(r *rand.Rand, author int) Text {
 	habits, words := rand.New(rand.NewPCG(uint64(author), 0)), []string(nil)
 	for word := range rune(60) {
 		rate := 400 / float64(word+4) * math.Exp(0.4*habits.NormFloat64()+0.2*r.NormFloat64())
@@ -27,18 +26,18 @@ func write(r *rand.Rand, author int) corpus.Text {
 	}
 	r.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
 	split, _ := tokens.Split([]byte(strings.Join(words, " ")))
-	return corpus.Text{Title: corpus.Title{Author: fmt.Sprint(author)}, Tokens: split}
+	return Text{Title: Title{Author: fmt.Sprint(author)}, Tokens: split}
 }
 
-func texts(r *rand.Rand, n, firstAuthor, authors int) (all []corpus.Text) {
+func texts(r *rand.Rand, n, firstAuthor, authors int) (all []Text) {
 	for i := range n {
 		all = append(all, write(r, firstAuthor+i%authors))
 	}
 	return all
 }
 
-func build(t *testing.T, known, unknown []corpus.Text, slice int) *corpus.Corpus {
-	c, err := corpus.Build(t.Context(), known, unknown, corpus.Options{Features: corpus.Features{N: 1}, Most: 40, Slice: slice})
+func build(t *testing.T, known, unknown []Text, slice int) *Corpus {
+	c, err := NewCorpus(t.Context(), known, unknown, Options{Features: Features{N: 1}, Most: 40, Slice: slice})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +62,7 @@ func TestDistancesFollowTheirFormulas(t *testing.T) {
 	want["delta"], want["argamon"] = floats.Distance(za, zb, 1)/n, floats.Distance(za, zb, 2)/n
 	want["wurzburg"], want["cosine"], want["minmax"] = cosine(za, zb), cosine(a, b), 1-minima/maxima
 	want["l0.5"], want["linf"] = floats.Distance(za, zb, 0.5)/n/n, floats.Distance(za, zb, math.Inf(1))
-	for _, method := range append(Named(), OfNorm(metric.Norm(0.5)), OfNorm(metric.Norm(math.Inf(1)))) {
+	for _, method := range append(NamedMethods(), OfNorm(metric.Norm(0.5)), OfNorm(metric.Norm(math.Inf(1)))) {
 		table, err := Setting{method, n}.Table(t.Context(), c)
 		if got := table.At(6, 2); err != nil || !(math.Abs(got/want[method.Name]-1) < 1e-10) {
 			t.Errorf("%s is %v, want %v; %v", method.Name, got, want[method.Name], err)
@@ -74,7 +73,7 @@ func TestDistancesFollowTheirFormulas(t *testing.T) {
 func TestAHeldOutTextIsMeasuredAsAnUnknownOne(t *testing.T) {
 	all := texts(rand.New(rand.NewPCG(3, 4)), 7, 0, 3)
 	for _, slice := range []int{0, 500} {
-		for _, method := range Named() {
+		for _, method := range NamedMethods() {
 			s := Setting{method, 40}
 			candidates, err := s.Candidates(t.Context(), build(t, all[1:], all[:1], slice), 1)
 			if err != nil {

@@ -1,4 +1,4 @@
-package attribution
+package stylometry
 
 import (
 	"fmt"
@@ -10,7 +10,6 @@ import (
 
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/sys/sharedtest"
 )
@@ -19,8 +18,8 @@ import (
 type flagged struct{ outside, of [2]float64 }
 
 // add tries some texts, whose authors are set, as unknown ones.
-func (f *flagged) add(t *testing.T, s Setting, known, unknown []corpus.Text, words []string) {
-	c, err := corpus.Build(t.Context(), known, unknown, corpus.Options{Features: corpus.Features{N: 1}, Most: s.Features, Words: words})
+func (f *flagged) add(t *testing.T, s Setting, known, unknown []Text, words []string) {
+	c, err := NewCorpus(t.Context(), known, unknown, Options{Features: Features{N: 1}, Most: s.Features, Words: words})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,11 +54,11 @@ func TestOutsideRatesOnMadeUpTexts(t *testing.T) {
 			first := 100 * i
 			known, unknown := texts(r, size.texts, first, size.authors), append(texts(r, 10, first, size.authors), texts(r, 5, first+50, 5)...)
 			for m := range counts {
-				counts[m].add(t, Setting{Named()[m], 40}, known, unknown, nil)
+				counts[m].add(t, Setting{NamedMethods()[m], 40}, known, unknown, nil)
 			}
 		}
 		for m, f := range counts {
-			f.check(t, fmt.Sprint(size.texts, " texts, ", Named()[m].Name), size.leastStrangers)
+			f.check(t, fmt.Sprint(size.texts, " texts, ", NamedMethods()[m].Name), size.leastStrangers)
 		}
 	}
 }
@@ -68,7 +67,7 @@ func TestOutsideRatesOnMadeUpTexts(t *testing.T) {
 // move the most when one is held out.
 func TestOutsideRatesOnFaintAuthors(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
-	faint := func(n int) (all []corpus.Text) {
+	faint := func(n int) (all []Text) {
 		for i := range n {
 			var words []string
 			for len(words) < 1000 {
@@ -77,13 +76,13 @@ func TestOutsideRatesOnFaintAuthors(t *testing.T) {
 				}
 			}
 			split, _ := tokens.Split([]byte(strings.Join(words, " ")))
-			all = append(all, corpus.Text{Title: corpus.Title{Author: fmt.Sprint(i % 3)}, Tokens: split})
+			all = append(all, Text{Title: Title{Author: fmt.Sprint(i % 3)}, Tokens: split})
 		}
 		return all
 	}
 	var f flagged
 	for range 100 {
-		f.add(t, Setting{Named()[0], 300}, faint(12), faint(6), nil)
+		f.add(t, Setting{NamedMethods()[0], 300}, faint(12), faint(6), nil)
 	}
 	f.check(t, "faint authors", 0)
 }
@@ -104,13 +103,13 @@ func TestOutsideRatesOnPublishedTables(t *testing.T) {
 		var f flagged
 		for fold := range 2 * folds {
 			var authors []string
-			var known, unknown []corpus.Text
+			var known, unknown []Text
 			for row, title := range table.Names.Rows {
 				author, _, _ := strings.Cut(title, "_")
 				if !slices.Contains(authors, author) {
 					authors = append(authors, author)
 				}
-				text := corpus.Text{Title: corpus.Title{Author: author}, Frequencies: [][]float64{table.Features.Row(row)}}
+				text := Text{Title: Title{Author: author}, Frequencies: [][]float64{table.Features.Row(row)}}
 				if fold == row%folds || fold == folds+slices.Index(authors, author)%folds {
 					unknown = append(unknown, text)
 				} else {
@@ -118,7 +117,7 @@ func TestOutsideRatesOnPublishedTables(t *testing.T) {
 				}
 			}
 			if unknown != nil {
-				f.add(t, Setting{Named()[0], 300}, known, unknown, table.Names.Columns)
+				f.add(t, Setting{NamedMethods()[0], 300}, known, unknown, table.Names.Columns)
 			}
 		}
 		f.check(t, name, leastStrangers)
@@ -142,8 +141,8 @@ func TestOnePairOfTextsTestsNothing(t *testing.T) {
 
 func TestAnotherLanguageIsOutsideUnderEveryDistance(t *testing.T) {
 	foreign, _ := tokens.Split([]byte("ёж йод"))
-	c := build(t, texts(rand.New(rand.NewPCG(7, 8)), 9, 0, 3), []corpus.Text{{Tokens: foreign}}, 0)
-	for _, method := range Named() {
+	c := build(t, texts(rand.New(rand.NewPCG(7, 8)), 9, 0, 3), []Text{{Tokens: foreign}}, 0)
+	for _, method := range NamedMethods() {
 		if fits, _, err := (Setting{method, 40}).Reach(t.Context(), c); err != nil || fits[0] != Foreign {
 			t.Errorf("%s gives %v, %v", method.Name, fits, err)
 		}

@@ -1,4 +1,4 @@
-package corpus
+package stylometry
 
 import (
 	"maps"
@@ -19,9 +19,9 @@ func text(name, author, words string) Text {
 	return Text{Title: Title{Name: name, Author: author}, Tokens: split}
 }
 
-func build(t *testing.T, known, unknown []Text, o Options) *Corpus {
+func buildCorpus(t *testing.T, known, unknown []Text, o Options) *Corpus {
 	t.Helper()
-	c, err := Build(t.Context(), known, unknown, o)
+	c, err := NewCorpus(t.Context(), known, unknown, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +82,7 @@ func TestTheTableEqualsPlainCounting(t *testing.T) {
 		o.Features.N = 1
 		want := slices.DeleteFunc(slices.Sorted(maps.Keys(totals)), func(w string) bool { return float64(textsWith[w]) < o.Culling*6/100 })
 		slices.SortStableFunc(want, func(a, b string) int { return totals[b] - totals[a] })
-		c := build(t, known, nil, o)
+		c := buildCorpus(t, known, nil, o)
 		if want = want[:min(len(want), 2*o.Most)]; !slices.Equal(c.Words, want) {
 			t.Fatalf("%+v gives %v, want %v", o, c.Words, want)
 		}
@@ -93,7 +93,7 @@ func TestTheTableEqualsPlainCounting(t *testing.T) {
 				}
 			}
 		}
-		with := build(t, known, []Text{text("u", "", strings.Repeat("new "+want[len(want)-1]+" ", 5000))}, o)
+		with := buildCorpus(t, known, []Text{text("u", "", strings.Repeat("new "+want[len(want)-1]+" ", 5000))}, o)
 		if !slices.Equal(with.Words, c.Words) || !reflect.DeepEqual(with.Known, c.Known) {
 			t.Errorf("%+v: an unknown text changes the table", o)
 		}

@@ -1,6 +1,4 @@
-// Package corpus turns texts into a table of their commonest features. Texts of
-// unknown authorship are measured against that table and have no part in making it.
-package corpus
+package stylometry
 
 import (
 	"cmp"
@@ -109,7 +107,7 @@ func commoner(countA, countB float64, a, b string) int {
 	return strings.Compare(a, b)
 }
 
-func Build(ctx context.Context, known, unknown []Text, o Options) (*Corpus, error) {
+func NewCorpus(ctx context.Context, known, unknown []Text, o Options) (*Corpus, error) {
 	all := slices.Concat(known, unknown)
 	profiles := make([]Profile, len(all))
 	parallel.For(ctx, len(all), func(i int) {

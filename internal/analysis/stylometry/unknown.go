@@ -1,4 +1,4 @@
-package attribution
+package stylometry
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/analysis/stylometry/sweep"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score/vote"
@@ -28,7 +27,7 @@ type Candidate struct {
 }
 
 // Candidates returns every author's claim on each unknown text, nearest first.
-func (s Setting) Candidates(ctx context.Context, c *corpus.Corpus, seed uint64) ([][]Candidate, error) {
+func (s Setting) Candidates(ctx context.Context, c *Corpus, seed uint64) ([][]Candidate, error) {
 	wins, err := s.wins(ctx, c, seed)
 	if err != nil {
 		return nil, err
@@ -46,7 +45,7 @@ func (s Setting) Candidates(ctx context.Context, c *corpus.Corpus, seed uint64) 
 }
 
 // toAuthors returns the distance from each unknown text to each author.
-func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense {
+func (s Setting) toAuthors(ctx context.Context, c *Corpus) *matrix.Dense {
 	known, unknown := s.Rows(ctx, c)
 	known, unknown = s.prepared(ctx, known), s.prepared(ctx, unknown)
 	authors, everyRow := c.Authors(), indices.Below[int32](known.Rows)
@@ -68,7 +67,7 @@ func (s Setting) toAuthors(ctx context.Context, c *corpus.Corpus) *matrix.Dense 
 
 // wins returns, by unknown text and author, the draws and slices won. Authors that
 // tie share one.
-func (s Setting) wins(ctx context.Context, c *corpus.Corpus, seed uint64) (*matrix.Dense, error) {
+func (s Setting) wins(ctx context.Context, c *Corpus, seed uint64) (*matrix.Dense, error) {
 	known, unknown := s.Rows(ctx, c)
 	authors := c.Authors()
 	wins, winners := matrix.New(len(c.Unknown.Titles), len(authors.Classes)), make([][]int32, unknown.Rows)

@@ -1,10 +1,9 @@
-package attribution
+package stylometry
 
 import (
 	"context"
 	"math"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
@@ -12,7 +11,7 @@ import (
 )
 
 // Rows returns the known and the unknown rows under a setting.
-func (s Setting) Rows(ctx context.Context, c *corpus.Corpus) (known, unknown *matrix.Dense) {
+func (s Setting) Rows(ctx context.Context, c *Corpus) (known, unknown *matrix.Dense) {
 	columns := c.Leading(s.Features)
 	known = matrix.SelectColumns(c.Known.Rows, columns)
 	transform := s.Transform.Fit(ctx, known)
@@ -58,7 +57,7 @@ func (r ruler) distances(query []float64, rows *matrix.Dense, some []int32) []fl
 
 // Table returns the distances between all texts, the known and then the unknown.
 // Between sliced texts it is the mean over their pairs of slices.
-func (s Setting) Table(ctx context.Context, c *corpus.Corpus) (*matrix.Dense, error) {
+func (s Setting) Table(ctx context.Context, c *Corpus) (*matrix.Dense, error) {
 	known, unknown := s.Rows(ctx, c)
 	rows := matrix.New(known.Rows+unknown.Rows, known.Cols)
 	copy(rows.Data[copy(rows.Data, known.Data):], unknown.Data)

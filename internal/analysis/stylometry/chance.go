@@ -1,10 +1,9 @@
-package attribution
+package stylometry
 
 import (
 	"context"
 	"sync/atomic"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/parallel"
@@ -15,7 +14,7 @@ const shuffles = 1999
 // ChanceP tests whether the settings tell authors apart at all. It returns how
 // often the best of them does as well when the authors are shuffled among the texts.
 // That allows for the choice of the best, and holds however few the texts are.
-func ChanceP(ctx context.Context, c *corpus.Corpus, settings []bootstrap.Voters, seed uint64) (float64, error) {
+func ChanceP(ctx context.Context, c *Corpus, settings []bootstrap.Voters, seed uint64) (float64, error) {
 	// The votes that each text's rows get from each other text, under each setting.
 	type link struct {
 		from, to int32

@@ -1,4 +1,4 @@
-package attribution
+package stylometry
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"whichnorm/internal/analysis/stylometry/corpus"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/parallel"
 )
@@ -17,7 +16,7 @@ import (
 // ones. Such a text is noisier than a known text's mean over its slices, so it is compared
 // with single slices. To keep other noise down, each is measured against an author's
 // mean slice, by the sum of two standardised distances whose errors differ.
-func judgeShort(ctx context.Context, c *corpus.Corpus, held []int, fits []Fit) {
+func judgeShort(ctx context.Context, c *Corpus, held []int, fits []Fit) {
 	var short []int
 	usualSlices := float64(c.Known.Rows.Rows) / float64(len(c.Known.Titles))
 	for text := range fits {
@@ -49,7 +48,7 @@ func judgeShort(ctx context.Context, c *corpus.Corpus, held []int, fits []Fit) {
 // standardDistances returns how far each slice of the held-out texts lies from its
 // author's other texts and, in a row for each author, how far each unknown slice does.
 // Both are z-scores among the former.
-func (s Setting) standardDistances(ctx context.Context, c *corpus.Corpus, held []int) (own []float64, unknown *matrix.Dense) {
+func (s Setting) standardDistances(ctx context.Context, c *Corpus, held []int) (own []float64, unknown *matrix.Dense) {
 	authors := c.Authors().Classes
 	ownBy, unknown := make([][]float64, len(authors)), matrix.New(len(authors), c.Unknown.Rows.Rows)
 	parallel.For(ctx, len(authors), func(a int) {
