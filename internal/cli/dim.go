@@ -36,7 +36,7 @@ table has no value, and its note says why.`,
 	file := addFileFlags(command)
 	flags, scaling := command.Flags(), scale.ZScore
 	flags.Var(textValue{&scaling}, "scaling", "the `SCALING` of columns: zscore, minmax, or none for pixels, embeddings and principal components (default zscore)")
-	completeWith(command, "scaling", "none", "zscore", "minmax")
+	completeWith(command, "scaling", scale.Names...)
 	flags.Lookup("label").Usage = "a `COLUMN` of classes to leave out, by name or by number from 1 (default: the one obvious column, if any)"
 	flags.Lookup("group").Hidden, flags.Lookup("duplicates").Hidden = true, true
 	command.RunE = func(command *cobra.Command, _ []string) error {

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/study"
@@ -23,8 +25,8 @@ func addGridFlags(command *cobra.Command, grid *study.Grid, names ...string) {
 		case "k":
 			addListFlag(command, &grid.K, name, parseText, "numbers of neighbours, such as 3,11")
 		case "scaling":
-			addListFlag(command, &grid.Scalings, name, parseText, "any of none,zscore,minmax")
-			completeWith(command, name, "none", "zscore", "minmax")
+			addListFlag(command, &grid.Scalings, name, parseText, "any of "+strings.Join(scale.Names, ","))
+			completeWith(command, name, scale.Names...)
 		case "ties":
 			addListFlag(command, &grid.Ties, name, parseText, "tie rules: shared, which ignores row order, or the paper's, published")
 			completeWith(command, name, "shared", "published")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"whichnorm/internal/numeric/matrix"
@@ -22,13 +23,16 @@ const (
 	MinMax Method = "minmax" // (x - min) / (max - min).
 )
 
+// Names lists every scaling.
+var Names = []string{string(None), string(ZScore), string(MinMax)}
+
 // Parse reads a scaling's name, in any letter case.
 func Parse(name string) (Method, error) {
-	switch method := Method(strings.ToLower(strings.TrimSpace(name))); method {
-	case None, ZScore, MinMax:
-		return method, nil
+	if lower := strings.ToLower(strings.TrimSpace(name)); slices.Contains(Names, lower) {
+		return Method(lower), nil
 	}
-	return "", fmt.Errorf("%q is not a scaling; use none, zscore or minmax", name)
+	last := len(Names) - 1
+	return "", fmt.Errorf("%q is not a scaling; use %s or %s", name, strings.Join(Names[:last], ", "), Names[last])
 }
 
 // UnmarshalText reads what Parse reads.

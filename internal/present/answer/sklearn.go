@@ -40,6 +40,9 @@ func (c Compare) ScikitLearn() string {
 		add("preprocessing", "StandardScaler", "")
 	case scale.MinMax:
 		add("preprocessing", "MinMaxScaler", "")
+	case scale.None:
+	default:
+		return fmt.Sprintf("# The best setting has no equivalent in scikit-learn, which lacks the scaling %s.\n", setting.Scaling)
 	}
 	switch {
 	case shape.Method == reduce.PCA:
