@@ -84,7 +84,7 @@ var outsideKeys = map[string]string{
 }
 
 // spelledInFull lists the types that write their own JSON, which their tests read back.
-var spelledInFull = []string{"lp.Distance"}
+var spelledInFull = []string{"metric.Distance"}
 
 func TestEveryFieldOfEverySpecReachesItsKey(t *testing.T) {
 	exports := goList(t, "{{.Export}}", "-export")

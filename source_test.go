@@ -29,7 +29,7 @@ func mayImport(pkg, imported string) bool {
 	case within(pkg, "pipeline"):
 		return within(imported, "pipeline", "internal/cache/store")
 	case within(pkg, "internal/cache/store"):
-		return within(imported, "internal/cache/store", "pipeline/task", "migrations", "sql/views")
+		return within(imported, "internal/cache/store", "pipeline/task", "migrations", "sql/views", "internal/sys/option")
 	case within(pkg, "stages"):
 		stage := strings.Join(strings.Split(pkg, "/")[:2], "/")
 		// A catalog entry is a parameter, so the catalog must stay out of code hashes.

@@ -30,7 +30,7 @@ func All(ctx context.Context, m *matrix.Dense, scaling scale.Method) ([]Estimate
 		return nil, err
 	}
 	rows := Distinct(ctx, standard)
-	lists, err := search(ctx, rows)
+	lists, err := searchNearest(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func Local(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, robust boo
 	if robust {
 		if copies := NearCopies(lists, distances); len(copies) > 0 {
 			rows = without(rows, copies)
-			if lists, err = search(ctx, rows); err == nil {
+			if lists, err = searchNearest(ctx, rows); err == nil {
 				estimates, _, err = Local(ctx, rows, lists, false)
 			}
 			return estimates, len(copies), err
@@ -105,7 +105,7 @@ func Local(ctx context.Context, rows *matrix.Dense, lists *knn.Lists, robust boo
 	return estimates, 0, err
 }
 
-func search(ctx context.Context, rows *matrix.Dense) (*knn.Lists, error) {
+func searchNearest(ctx context.Context, rows *matrix.Dense) (*knn.Lists, error) {
 	lists, err := knn.Search(ctx, knn.Problem{Rows: rows}, []metric.Distance{metric.Norm(2)}, Depth, knn.Options{})
 	if err != nil {
 		return nil, err
