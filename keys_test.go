@@ -71,16 +71,16 @@ func TestAStagesHashFollowsTheModulesThatItUses(t *testing.T) {
 
 // outsideKeys lists the fields that cannot change a stored result, each with the reason.
 var outsideKeys = map[string]string{
-	"fetch.Spec.Mirror":       "the pin makes every copy the same",
-	"fetch.Entry.Name":        "for errors",
-	"fetch.Entry.Embedded":    "the pin identifies it",
-	"load.File.Path":          "for errors",
-	"load.File.Unreadable":    "the task then fails",
-	"rank.Spec.Path":          "for errors",
-	"dissimilarity.Spec.Path": "for errors",
-	"tokenize.Spec.File":      "for errors",
-	"corpus.Options.Words":    "the stage sets it from its input",
-	"knn.Shard.local":         "a layout that another machine makes again",
+	"fetch.Spec.Mirror":        "the pin makes every copy the same",
+	"fetch.Entry.Name":         "for errors",
+	"fetch.Entry.Embedded":     "the pin identifies it",
+	"load.File.Path":           "for errors",
+	"load.File.Unreadable":     "the task then fails",
+	"rank.Spec.Path":           "for errors",
+	"dissimilarity.Spec.Path":  "for errors",
+	"tokenize.Spec.File":       "for errors",
+	"stylometry.Options.Words": "the stage sets it from its input",
+	"knn.Shard.local":          "a layout that another machine makes again",
 }
 
 // spelledInFull lists the types that write their own JSON, which their tests read back.
