@@ -21,7 +21,6 @@ import (
 
 func init() { register(newReduceCommand) }
 
-// reduceCall is one call of the reduce command.
 type reduceCall struct {
 	*app
 	command         *cobra.Command
