@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/packed"
 )
 
@@ -61,12 +62,7 @@ func (p Pin) check(set *dataset.Dataset, sums []float64) error {
 	if err := p.checkLabels(set.Labels); err != nil {
 		return err
 	}
-	missing, constantRows := 0, 0
-	for _, value := range m.Data {
-		if math.IsNaN(value) {
-			missing++
-		}
-	}
+	missing, constantRows := lists.Count(m.Data, math.IsNaN), 0
 	for i := range m.Rows {
 		if row := m.Row(i); slices.Equal(row[1:], row[:m.Cols-1]) {
 			constantRows++

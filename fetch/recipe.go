@@ -14,6 +14,7 @@ import (
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 )
 
 // A builder stacks the rows of a recipe's files.
@@ -173,9 +174,6 @@ func (b *builder) addRows(t *table.Table, classes [][]string) error {
 // replaceWords puts the recipe's codes in place of the words among the features.
 func (r Recipe) replaceWords(t *table.Table, columns []int) error {
 	columns = slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return t.Columns[j].Stray.Text == "" })
-	if len(columns) == 0 {
-		return nil
-	}
 	for k, texts := range t.Texts(columns...) {
 		for i, text := range texts {
 			cell := &t.Numbers.Row(i)[columns[k]]
@@ -201,11 +199,7 @@ func (b *builder) labels() dataset.Labels {
 }
 
 func columnNames(t *table.Table, columns []int) []string {
-	names := make([]string, len(columns))
-	for k, j := range columns {
-		names[k] = t.Columns[j].Name
-	}
-	return names
+	return lists.Map(columns, func(j int) string { return t.Columns[j].Name })
 }
 
 // parseColumns turns "1,3-5" into indices from 0, all of which t must have.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"whichnorm/internal/cache/store"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline/task"
 )
 
@@ -57,10 +58,7 @@ func (r *runner) compute(batch []*unit) (o outcome) {
 	o.batch = batch
 	defer func(start time.Time) { o.seconds = time.Since(start).Seconds() }(time.Now())
 	runtime := &batchRuntime{runner: r, node: batch[0].node}
-	members := make([]task.Member, len(batch))
-	for i, u := range batch {
-		members[i] = task.Member{Spec: u.spec, Context: task.NewContext(r.ctx, runtime)}
-	}
+	members := lists.Map(batch, func(u *unit) task.Member { return task.Member{Spec: u.spec, Context: task.NewContext(r.ctx, runtime)} })
 	if o.err = r.runOrAbandon(members); o.err != nil {
 		return o
 	}

@@ -4,12 +4,15 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"whichnorm/internal/cache/store"
+	"whichnorm/internal/sys/parallel"
 	"whichnorm/pipeline/task"
 )
 
@@ -29,14 +32,7 @@ func (l Labels) WithDetail(detail string) Labels {
 }
 
 func joinName(parts ...string) string {
-	var name strings.Builder
-	for _, part := range parts {
-		if name.Len() > 0 && part != "" {
-			name.WriteByte('/')
-		}
-		name.WriteString(part)
-	}
-	return name.String()
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
 }
 
 // Node is a spec's place in a graph. It is a task.Producer.
@@ -133,13 +129,9 @@ func sumInParallel(data []byte) store.Digest {
 		return store.Sum(data)
 	}
 	sums := make([]byte, (len(data)+piece-1)/piece*sha256.Size)
-	var hashing sync.WaitGroup
-	for from := 0; from < len(data); from += piece {
-		hashing.Go(func() {
-			sum := sha256.Sum256(data[from:min(from+piece, len(data))])
-			copy(sums[from/piece*sha256.Size:], sum[:])
-		})
-	}
-	hashing.Wait()
+	parallel.Ranges(context.Background(), len(data), piece, func(from, to int) {
+		sum := sha256.Sum256(data[from:to])
+		copy(sums[from/piece*sha256.Size:], sum[:])
+	})
 	return "pieces:" + store.Sum(sums)
 }

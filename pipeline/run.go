@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"whichnorm/internal/cache/store"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline/task"
 )
 
@@ -73,7 +74,7 @@ type runner struct {
 }
 
 func newRunner(ctx context.Context, resolver *resolver, run int64) *runner {
-	r := &runner{resolver: resolver, run: run}
+	r := &runner{resolver: resolver, run: run, values: valueCache{held: make(map[output]*heldValue), repairs: make(map[*unit]float64)}}
 	r.ctx, r.abort = context.WithCancel(task.WithSharding(ctx, r.Sharding))
 	if r.Executor == nil {
 		r.Executor = Local{}
@@ -157,9 +158,5 @@ func (e *Incomplete) Error() string {
 
 // Unwrap returns the tasks' own errors.
 func (e *Incomplete) Unwrap() []error {
-	errs := make([]error, len(e.Failures))
-	for i, failure := range e.Failures {
-		errs[i] = failure.Err
-	}
-	return errs
+	return lists.Map(e.Failures, func(failure Event) error { return failure.Err })
 }

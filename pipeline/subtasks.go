@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"whichnorm/internal/cache/store"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline/task"
 )
 
@@ -60,10 +61,7 @@ func (s shardRuntime) Progress(done, total int64) {
 }
 
 func (b *batchRuntime) Subtasks(specs []task.Spec, consume func(int, task.Producer) error) error {
-	shards := make([]*unit, len(specs))
-	for i, spec := range specs {
-		shards[i] = &unit{spec: spec, inputs: task.Inputs(spec)}
-	}
+	shards := lists.Map(specs, func(spec task.Spec) *unit { return &unit{spec: spec, inputs: task.Inputs(spec)} })
 	if err := b.resolve(shards); err != nil {
 		return err
 	}

@@ -30,9 +30,6 @@ type heldValue struct {
 func (c *valueCache) hold(o output, fresh any) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.held == nil {
-		c.held = make(map[output]*heldValue)
-	}
 	if c.held[o] == nil {
 		c.held[o] = &heldValue{value: fresh}
 	}
@@ -60,9 +57,6 @@ func (c *valueCache) find(o output) *heldValue {
 func (c *valueCache) noteRepair(u *unit, seconds float64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.repairs == nil {
-		c.repairs = make(map[*unit]float64)
-	}
 	c.repairs[u] += seconds
 }
 

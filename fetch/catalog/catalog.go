@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"whichnorm/fetch"
+	"whichnorm/internal/sys/lists"
 )
 
 // EmbeddedPrefix marks a set that is part of the program, as in "embedded:wine".
@@ -56,14 +57,10 @@ func Find(name string) (fetch.Entry, error) {
 
 // Names returns every name that Find knows.
 func Names() []string {
-	var names []string
-	for _, e := range downloads() {
-		names = append(names, e.Name)
-	}
-	for _, e := range embedded() {
-		names = append(names, EmbeddedPrefix+e.Name)
-	}
-	return names
+	return slices.Concat(
+		lists.Map(downloads(), func(e fetch.Entry) string { return e.Name }),
+		lists.Map(embedded(), func(e fetch.Entry) string { return EmbeddedPrefix + e.Name }),
+	)
 }
 
 func parse(name string) []fetch.Entry {

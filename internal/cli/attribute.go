@@ -17,13 +17,12 @@ import (
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline"
 	"whichnorm/stages/attribute"
 	corpusstage "whichnorm/stages/corpus"
 	"whichnorm/study"
 )
-
-func init() { register(newAttributeCommand) }
 
 type attributeFlags struct {
 	study.AttributeOptions
@@ -102,9 +101,7 @@ func (f *attributeFlags) complete() (err error) {
 	if f.Methods == nil && norms == nil {
 		f.Methods, norms = stylometry.NamedMethods(), []metric.Distance{metric.Norm(0.2), metric.Norm(0.5)}
 	}
-	for _, norm := range norms {
-		f.Methods = append(f.Methods, stylometry.OfNorm(norm))
-	}
+	f.Methods = append(f.Methods, lists.Map(norms, stylometry.OfNorm)...)
 	if f.Counts == nil {
 		f.Counts = []int{100, 200, 300, 500, 1000}
 	}
@@ -142,9 +139,7 @@ func (a *app) attribute(ctx context.Context, source string, f attributeFlags) er
 		return a.printWith(table, paragraphs...)
 	}
 	err = a.print(table)
-	for _, line := range slices.Concat(paragraphs...) {
-		a.note(render.Printable(line))
-	}
+	a.note(lists.Map(slices.Concat(paragraphs...), render.Printable)...)
 	return err
 }
 

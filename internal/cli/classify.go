@@ -12,8 +12,6 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newClassifyCommand) }
-
 func newClassifyCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "classify FILE",

@@ -97,8 +97,6 @@ func (c *clusterFlags) run(ctx context.Context, graph *pipeline.Graph, options p
 	return result, err
 }
 
-func init() { register(newWorkerCommand) }
-
 func newWorkerCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "worker ARRAY-FOLDER INDEX",

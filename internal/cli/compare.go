@@ -26,8 +26,6 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newCompareCommand) }
-
 // A comparison is one call of compare: its flags, and then its tasks.
 type comparison struct {
 	*app

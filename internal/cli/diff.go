@@ -12,10 +12,9 @@ import (
 
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/present/answer"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline"
 )
-
-func init() { register(newDiffCommand) }
 
 func newDiffCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -122,9 +121,7 @@ func (o openStores) runs(path string) (sides []side, err error) {
 		o.open[path] = s
 	}
 	runs, err := o.open[path].Runs()
-	for _, run := range runs {
-		sides = append(sides, side{run, o.open[path], path})
-	}
+	sides = lists.Map(runs, func(run store.Run) side { return side{run, o.open[path], path} })
 	if err == nil && len(sides) == 0 {
 		err = fmt.Errorf("%s: no run has ended yet", path)
 	}

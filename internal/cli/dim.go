@@ -12,8 +12,6 @@ import (
 	"whichnorm/pipeline"
 )
 
-func init() { register(newDimCommand) }
-
 func newDimCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "dim FILE",

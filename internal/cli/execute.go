@@ -127,7 +127,5 @@ func (o *observer) Finished(event pipeline.Event) {
 // printNotes sorts them, since tasks finish in no fixed order.
 func (o *observer) printNotes() {
 	slices.Sort(o.notes)
-	for _, note := range slices.Compact(o.notes) {
-		o.app.notef("%s", note)
-	}
+	o.app.note(slices.Compact(o.notes)...)
 }

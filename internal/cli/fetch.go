@@ -6,10 +6,9 @@ import (
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/study"
 )
-
-func init() { register(newFetchCommand) }
 
 func newFetchCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -30,9 +29,7 @@ stored already is not downloaded again.`,
 	list := command.Flags().Bool("list", false, "describe the sets, and download nothing")
 	command.RunE = func(command *cobra.Command, names []string) error {
 		if len(names) == 0 {
-			for _, entry := range catalog.Downloads() {
-				names = append(names, entry.Name)
-			}
+			names = lists.Map(catalog.Downloads(), func(e fetch.Entry) string { return e.Name })
 		}
 		if err := study.CheckSkip(skip, names); err != nil {
 			return usageErrorf("--skip: %w", err)

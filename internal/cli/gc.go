@@ -13,8 +13,6 @@ import (
 	"whichnorm/internal/present/render"
 )
 
-func init() { register(newGCCommand) }
-
 func newGCCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "gc",

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,10 +15,9 @@ import (
 	"whichnorm/internal/present/export"
 	"whichnorm/internal/present/page"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/study"
 )
-
-func init() { register(newHTMLCommand) }
 
 func newHTMLCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
@@ -54,7 +54,7 @@ none, the latest run. STUDY may also be a command's run, such as 'compare cells.
 func (a *app) writePage(ctx context.Context, name, path string) error {
 	document, err := a.pageOf(ctx, name)
 	if errors.Is(err, page.ErrNoPage) {
-		return usageErrorf("%w", err)
+		return usageError{err}
 	} else if err != nil {
 		return err
 	}
@@ -102,10 +102,7 @@ func (a *app) pageOf(ctx context.Context, name string) (*page.Page, error) {
 
 func someRuns(runs []page.Run) string {
 	const most = 12
-	var names []string
-	for _, run := range runs[:min(most, len(runs))] {
-		names = append(names, fmt.Sprintf("%q", run.Study))
-	}
+	names := lists.Map(runs[:min(most, len(runs))], func(run page.Run) string { return strconv.Quote(run.Study) })
 	if len(runs) > most {
 		names = append(names, "...")
 	}

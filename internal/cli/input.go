@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline/task"
 	"whichnorm/study"
 )
@@ -100,9 +101,7 @@ func describe(run task.Loader, files []*study.Loaded) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		for _, line := range lines {
-			all = append(all, render.Printable(line))
-		}
+		all = append(all, lists.Map(lines, render.Printable)...)
 	}
 	return strings.Join(all, "\n"), nil
 }

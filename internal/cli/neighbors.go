@@ -15,11 +15,10 @@ import (
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline"
 	"whichnorm/study"
 )
-
-func init() { register(newNeighborsCommand) }
 
 type neighborsCall struct {
 	*app

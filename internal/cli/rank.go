@@ -12,8 +12,6 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newRankCommand) }
-
 func newRankCommand(a *app) *cobra.Command {
 	var file study.File
 	var ranking study.Ranking

@@ -19,8 +19,6 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newReduceCommand) }
-
 type reduceCall struct {
 	*app
 	command         *cobra.Command

@@ -17,12 +17,11 @@ import (
 	"whichnorm/internal/present/query"
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/present/report"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/sql/reports"
 )
 
-func init() { register(reportCommand) }
-
-func reportCommand(a *app) *cobra.Command {
+func newReportCommand(a *app) *cobra.Command {
 	var params query.Params
 	var folder, plot string
 	var showSQL bool
@@ -83,11 +82,8 @@ func completeReports(_ *cobra.Command, args []string, _ string) ([]cobra.Complet
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	var names []cobra.Completion
-	for _, report := range reports.All() {
-		names = append(names, cobra.CompletionWithDesc(report.Name, report.Summary()))
-	}
-	return names, cobra.ShellCompDirectiveDefault
+	describe := func(r reports.Report) cobra.Completion { return cobra.CompletionWithDesc(r.Name, r.Summary()) }
+	return lists.Map(reports.All(), describe), cobra.ShellCompDirectiveDefault
 }
 
 func reportList() *render.Table {
@@ -117,11 +113,8 @@ func chooseReports(args []string, params query.Params) ([]reports.Report, error)
 		chosen = []reports.Report{report}
 	}
 	if len(params) > 0 {
-		var sql strings.Builder
-		for _, report := range chosen {
-			sql.WriteString(report.SQL + "\n")
-		}
-		if err := params.Check(query.Parameters(sql.String())); err != nil {
+		sql := strings.Join(lists.Map(chosen, func(r reports.Report) string { return r.SQL }), "\n")
+		if err := params.Check(query.Parameters(sql)); err != nil {
 			return nil, usageError{err}
 		}
 	}

@@ -14,14 +14,6 @@ import (
 	"whichnorm/pipeline"
 )
 
-// commands holds the constructor of every subcommand.
-var commands []func(*app) *cobra.Command
-
-// register adds a subcommand. Each command's file calls it from init.
-func register(constructor func(*app) *cobra.Command) {
-	commands = append(commands, constructor)
-}
-
 // app holds the flags that every command takes, and where output goes.
 type app struct {
 	db      string
@@ -77,9 +69,13 @@ only what changed, and every report is a SQL query on that file.`,
 	completeWith(root, "format", render.FormatNames()...)
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	completeWith(root, "log-format", "text", "json")
-	for _, constructor := range commands {
-		root.AddCommand(constructor(a))
-	}
+	root.AddCommand(
+		newCompareCommand(a), newNeighborsCommand(a), newDimCommand(a), newRankCommand(a),
+		newAttributeCommand(a), newClassifyCommand(a), newReduceCommand(a),
+		newRunCommand(a), newStatusCommand(a), newFetchCommand(a), newWorkerCommand(a),
+		newReportCommand(a), newSQLCommand(a), newHTMLCommand(a),
+		newDiffCommand(a), newVerifyCommand(a), newGCCommand(a),
+	)
 	return root
 }
 

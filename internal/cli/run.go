@@ -16,8 +16,6 @@ import (
 	"whichnorm/study"
 )
 
-func init() { register(newRunCommand) }
-
 func newRunCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run [STUDY]",

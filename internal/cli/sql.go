@@ -6,8 +6,6 @@ import (
 	"whichnorm/internal/present/query"
 )
 
-func init() { register(newSQLCommand) }
-
 func newSQLCommand(a *app) *cobra.Command {
 	var params query.Params
 	command := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"whichnorm/pipeline"
 )
 
-func init() { register(newStatusCommand) }
-
 func newStatusCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [STUDY]",

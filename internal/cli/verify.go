@@ -15,8 +15,6 @@ import (
 	"whichnorm/stages/fetch"
 )
 
-func init() { register(newVerifyCommand) }
-
 func newVerifyCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify",

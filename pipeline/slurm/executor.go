@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,11 +88,7 @@ func (e *Executor) living() (map[arrayTask]queued, error) {
 		return nil, err
 	}
 	queue, err := listQueue()
-	for t, q := range queue {
-		if !arrays[t.array] || !q.alive() {
-			delete(queue, t)
-		}
-	}
+	maps.DeleteFunc(queue, func(t arrayTask, q queued) bool { return !arrays[t.array] || !q.alive() })
 	return queue, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // ResultTable is a table of tasks' rows, as the schema describes it.
@@ -60,10 +62,7 @@ func (s *Store) ResultsOf(task int64, tables []ResultTable) (results []Result, e
 }
 
 func (s *Store) appendResults(results []Result, task int64, table ResultTable) ([]Result, error) {
-	quoted := make([]string, len(table.columns))
-	for i, column := range table.columns {
-		quoted[i] = quote(column)
-	}
+	quoted := lists.Map(table.columns, quote)
 	rows, err := s.db.Queryx(fmt.Sprintf(`SELECT %s FROM %s WHERE task_id = ?`, strings.Join(quoted, ", "), quote(table.Name)), task)
 	if err != nil {
 		return nil, err

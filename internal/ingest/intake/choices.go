@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -28,14 +29,8 @@ func (r *reading) applyChoices() error {
 		{option.Keep, r.Keep, Used},
 		{option.Categorical, r.Categorical, Used},
 	} {
-		for _, name := range choice.columns {
-			if name == "" {
-				continue
-			}
-			j, err := FindColumn(r.Table, name)
-			if err != nil {
-				return fmt.Errorf("%w: %w", choice.name, err)
-			}
+		columns, err := FindColumns(r.Table, choice.name, choice.columns)
+		for _, j := range columns {
 			use := &r.uses[j]
 			if (use.Role == Group || use.Role == Time) && choice.role == Dropped {
 				continue // It is no feature anyway.
@@ -52,6 +47,9 @@ func (r *reading) applyChoices() error {
 				use.Coded, use.Verbatim = true, true
 			}
 		}
+		if err != nil {
+			return err
+		}
 	}
 	// What the later steps read as text comes from one pass over the file.
 	wanted := withRole(r.uses, Label, Group)
@@ -67,6 +65,21 @@ func (r *reading) applyChoices() error {
 
 // ErrNoColumn starts the message for a name or number that fits no column.
 var ErrNoColumn = errors.New("there is no column")
+
+// FindColumns finds the columns that an option names, up to the first that is absent.
+func FindColumns(t *table.Table, choice option.Name, names []string) (columns []int, err error) {
+	for _, name := range names {
+		if name == "" {
+			continue
+		}
+		j, err := FindColumn(t, name)
+		if err != nil {
+			return columns, fmt.Errorf("%w: %w", choice, err)
+		}
+		columns = append(columns, j)
+	}
+	return columns, nil
+}
 
 // FindColumn returns the index of the column with a name, in any letter case and
 // spacing where only one fits, or else with a number from 1.
@@ -107,10 +120,7 @@ func nameKey(name string) string { return fold(strings.Join(strings.Fields(tidy(
 // likestFirst returns the columns' names. Where a message cannot list them all, those
 // that share the most letters with the given name come first.
 func likestFirst(t *table.Table, name string) []string {
-	names := make([]string, len(t.Columns))
-	for j, column := range t.Columns {
-		names[j] = Shown(column.Name)
-	}
+	names := lists.Map(t.ColumnNames(), Shown)
 	if len(names) <= longestList {
 		return names
 	}

@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/memory"
 	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
@@ -38,11 +39,7 @@ func (f Feature) width() int { return max(1, len(f.Levels)) }
 
 // Widths returns how many columns of the matrix each used column of the table has.
 func (e Encoding) Widths() []int {
-	widths := make([]int, len(e.Features))
-	for i, feature := range e.Features {
-		widths[i] = feature.width()
-	}
-	return widths
+	return lists.Map(e.Features, Feature.width)
 }
 
 // encode sets Unfilled and the features' names, and fills Features with medians.

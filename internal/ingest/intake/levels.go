@@ -15,6 +15,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -150,11 +151,7 @@ func (l *levels) mostlyUnique() bool {
 }
 
 func (l *levels) export() []Level {
-	exported := make([]Level, len(l.all))
-	for i := range l.all {
-		exported[i] = l.all[i].Level
-	}
-	return exported
+	return lists.Map(l.all, func(l level) Level { return l.Level })
 }
 
 // levelsOf returns the levels of column j among the rows that stay.

@@ -10,6 +10,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
@@ -87,11 +88,7 @@ func (r *reading) blank(j int, codes []float64) bool {
 }
 
 func (r *reading) blankedCodes() string {
-	var texts []string
-	for _, code := range slices.Sorted(slices.Values(r.blanked)) {
-		texts = append(texts, table.FormatNumber(code))
-	}
-	return list(texts)
+	return list(lists.Map(slices.Sorted(slices.Values(r.blanked)), table.FormatNumber))
 }
 
 // setNumbers replaces column j, in a copy of the caller's table.

@@ -70,14 +70,11 @@ func (s SquareColumns) roles(t *table.Table) ([]Role, error) {
 		names  []string
 		role   Role
 	}{{option.Label, []string{s.Label}, Label}, {option.Group, []string{s.Group}, Group}, {option.Drop, s.Drop, Dropped}} {
-		for _, name := range choice.names {
-			if name == "" {
-				continue
-			}
-			j, err := FindColumn(t, name)
-			if err != nil {
-				return nil, fmt.Errorf("%w: %w", choice.option, err)
-			}
+		columns, err := FindColumns(t, choice.option, choice.names)
+		if err != nil {
+			return nil, err
+		}
+		for _, j := range columns {
 			roles[j] = choice.role
 		}
 	}

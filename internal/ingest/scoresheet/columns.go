@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -25,12 +25,7 @@ const (
 
 // key spells "Data set name" and "dataset_id" as "dataset".
 func key(name string) string {
-	letters := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+	letters := table.Letters(name)
 	for _, suffix := range []string{"name", "id", "number", "no"} {
 		letters = cmp.Or(strings.TrimSuffix(letters, suffix), letters)
 	}
@@ -52,21 +47,14 @@ func (r *reading) take(n int, matches func(j int) bool) (taken []int) {
 	return taken
 }
 
-func (r *reading) takeNamed(choice option.Name, names ...string) (taken []int, err error) {
-	for _, name := range names {
-		if name == "" {
-			continue
-		}
-		j, err := intake.FindColumn(r.Table, name)
-		if err != nil {
-			return nil, fmt.Errorf("%w: %w", choice, err)
-		}
+func (r *reading) takeNamed(choice option.Name, names ...string) ([]int, error) {
+	columns, err := intake.FindColumns(r.Table, choice, names)
+	for _, j := range columns {
 		if r.take(1, func(other int) bool { return other == j }) == nil {
 			return nil, fmt.Errorf("%w: column %d is named twice; give it one role", choice, r.SourceColumn(j))
 		}
-		taken = append(taken, j)
 	}
-	return taken, nil
+	return columns, err
 }
 
 func (r *reading) assignColumns(options Options) error {
@@ -152,10 +140,7 @@ func (r *reading) unifySpellings(j int) {
 			usual[fold(name)] = name
 		}
 	}
-	r.texts[j] = make([]string, len(written))
-	for i, name := range written {
-		r.texts[j][i] = usual[fold(name)]
-	}
+	r.texts[j] = lists.Map(written, func(name string) string { return usual[fold(name)] })
 	if r.repeats(slices.Concat(r.dataset, r.method, r.repeat)) {
 		r.texts[j] = written
 	}
@@ -216,11 +201,7 @@ func hasRepeats(names []string) bool {
 }
 
 func (r *reading) names(columns []int) []string {
-	names := make([]string, len(columns))
-	for k, j := range columns {
-		names[k] = r.Columns[j].Name
-	}
-	return names
+	return lists.Map(columns, func(j int) string { return r.Columns[j].Name })
 }
 
 func (r *reading) notef(format string, args ...any) {

@@ -15,6 +15,7 @@ import (
 
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -190,10 +191,7 @@ func listed(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	var shown []string
-	for _, name := range names[:min(len(names), 6)] {
-		shown = append(shown, intake.Shown(name))
-	}
+	shown := lists.Map(names[:min(len(names), 6)], intake.Shown)
 	if len(names) > len(shown) {
 		shown = append(shown, "...")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 )
 
 var (
@@ -52,10 +53,7 @@ func readARFF(text []byte, fileSize int, options Options) (*Table, error) {
 	if err := cutWeights(records); err != nil {
 		return nil, err
 	}
-	names := make([]string, len(attributes))
-	for j, a := range attributes {
-		names[j] = a.name
-	}
+	names := lists.Map(attributes, func(a attribute) string { return a.name })
 	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: limits.Cells}
 	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
 		return arffRow(bytes.TrimSpace(records[i].text), attributes, buffer)

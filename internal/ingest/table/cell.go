@@ -47,15 +47,6 @@ func isWord(cell []byte) bool { return !isMissing(cell) && !isNumber(cell) }
 
 func isFilled(cell []byte) bool { return len(cell) > 0 }
 
-func count[T any](items []T, matches func(T) bool) (n int) {
-	for _, item := range items {
-		if matches(item) {
-			n++
-		}
-	}
-	return n
-}
-
 // isOneOf looks a word up, in any letter case, in a list with | between its entries.
 func isOneOf(word, list string) bool {
 	return slices.Contains(strings.Split(list, "|"), strings.ToLower(word))

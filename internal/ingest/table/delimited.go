@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"whichnorm/internal/sys/lists"
 )
 
 func readDelimited(text []byte, options Options) (*Table, error) {
@@ -84,9 +86,5 @@ func (r *rawRows) dropComments() {
 }
 
 func linesOf(records []record) []int32 {
-	lines := make([]int32, len(records))
-	for i, r := range records {
-		lines[i] = r.line
-	}
-	return lines
+	return lists.Map(records, func(r record) int32 { return r.line })
 }

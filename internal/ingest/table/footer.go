@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"whichnorm/internal/sys/lists"
 )
 
 const (
@@ -30,7 +32,7 @@ func (r *rawRows) dropFooter(width int) {
 			break
 		}
 		isSummary := width > 1 && isCaption(cells[j], totals) || len(cells) < width && isCaption(cells[j], statistics)
-		isRemark := count(cells, isFilled) == 1 && (width > 2 || len(cells) < width) && bytes.Count(cells[j], []byte(" ")) > 0 && !slices.ContainsFunc(bytes.Fields(cells[j])[:1], isNumber)
+		isRemark := lists.Count(cells, isFilled) == 1 && (width > 2 || len(cells) < width) && bytes.Count(cells[j], []byte(" ")) > 0 && !slices.ContainsFunc(bytes.Fields(cells[j])[:1], isNumber)
 		if !isSummary && !isRemark || r.recursAbove(end-1, j, cells[j]) {
 			break
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -39,7 +40,7 @@ func (r *rawRows) takeHeader(p profile, choice Header) (headerRow, error) {
 	r.records = r.records[top:]
 	header := headerRow{p.rows[top], len(p.rows[top]), r.records[0].line}
 	if !found && top == 0 && r.lastComment.line > 0 {
-		if cells := r.split(r.lastComment, nil); len(cells) == p.used && count(cells, isWord) == p.used && (p.hasNumbers() || p.recurs(0)) {
+		if cells := r.split(r.lastComment, nil); len(cells) == p.used && lists.Count(cells, isWord) == p.used && (p.hasNumbers() || p.recurs(0)) {
 			r.comments = slices.DeleteFunc(r.comments, func(c record) bool { return c.line == r.lastComment.line })
 			return headerRow{cells, len(cells), r.lastComment.line}, nil
 		}
@@ -83,14 +84,14 @@ func (p profile) wordHeader() (best int, found bool) {
 	bestFilled := 0
 	for i, row := range p.rows[:min(len(p.rows), 50)] {
 		words, numbers := p.overNumbers(row)
-		filled := count(row, isFilled)
+		filled := lists.Count(row, isFilled)
 		if !p.fits(row) || len(row) < p.used && len(numbers) > 0 {
-			if found || count(row, isWord) == 0 {
+			if found || lists.Count(row, isWord) == 0 {
 				break
 			}
 			continue
 		}
-		if len(numbers) > len(words) && (found || 2*filled > p.used || count(row, isWord) == 0) || p.recurs(i) {
+		if len(numbers) > len(words) && (found || 2*filled > p.used || lists.Count(row, isWord) == 0) || p.recurs(i) {
 			break
 		}
 		if len(words) == 0 || len(numbers) > 0 || p.isTitle(row) {
@@ -108,15 +109,15 @@ func (p profile) wordHeader() (best int, found bool) {
 // isTitle knows a row with one lone text where the table has several columns. In
 // the last column, that is rather the one name beside an index's blank headers.
 func (p profile) isTitle(row [][]byte) bool {
-	return len(trimEmpty(row)) != p.used && count(row, isFilled) == 1 && isWord(firstFilled(row)) && count(p.rows[len(p.rows)-1], isFilled) > 1 &&
-		(len(row) < p.used && p.used > 2 || count(p.rows[len(p.rows)/2], isFilled) > 2)
+	return len(trimEmpty(row)) != p.used && lists.Count(row, isFilled) == 1 && isWord(firstFilled(row)) && lists.Count(p.rows[len(p.rows)-1], isFilled) > 1 &&
+		(len(row) < p.used && p.used > 2 || lists.Count(p.rows[len(p.rows)/2], isFilled) > 2)
 }
 
 func (p profile) isUnits(row [][]byte) bool {
 	words, numbers := p.overNumbers(row)
 	row = p.aligned(row)
-	known := count(words, func(j int) bool { return isUnit(row[j]) })
-	return len(numbers) == 0 && known > 0 && 2*count(row, isUnit) >= count(row, isFilled)
+	known := lists.Count(words, func(j int) bool { return isUnit(row[j]) })
+	return len(numbers) == 0 && known > 0 && 2*lists.Count(row, isUnit) >= lists.Count(row, isFilled)
 }
 
 func firstFilled(row [][]byte) []byte {

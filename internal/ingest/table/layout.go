@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/dustin/go-humanize/english"
+
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -131,11 +135,7 @@ func (r *rawRows) sample(from int) (rows [][][]byte) {
 }
 
 func usualWidthOf(rows [][][]byte) int {
-	widths := make([]int, len(rows))
-	for i, row := range rows {
-		widths[i] = len(row)
-	}
-	return usualWidth(widths)
+	return usualWidth(lists.Map(rows, func(row [][]byte) int { return len(row) }))
 }
 
 // grid gives every row the same width. Rows may differ in their empty cells after
@@ -159,8 +159,5 @@ func (r *rawRows) notef(format string, args ...any) {
 }
 
 func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return strconv.Itoa(n) + " " + english.PluralWord(n, noun, "")
 }

@@ -7,6 +7,7 @@ import (
 
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 )
 
 // dropMargins removes the empty columns that have no name, and takes a first
@@ -101,16 +102,7 @@ func areRowNames(t *Table, j int, texts []string) bool {
 }
 
 func (t *Table) keepColumns(kept []int) {
-	all, texts := t.Columns, t.texts
-	t.Columns, t.Numbers, t.sourceColumns = make([]Column, len(kept)), matrix.SelectColumns(t.Numbers, kept), kept
-	for k, j := range kept {
-		t.Columns[k] = all[j]
-	}
-	t.texts = func(columns []int) [][]string {
-		inSource := make([]int, len(columns))
-		for k, j := range columns {
-			inSource[k] = kept[j]
-		}
-		return texts(inSource)
-	}
+	texts := t.texts
+	t.Columns, t.Numbers, t.sourceColumns = lists.Pick(t.Columns, kept), matrix.SelectColumns(t.Numbers, kept), kept
+	t.texts = func(columns []int) [][]string { return texts(lists.Pick(kept, columns)) }
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 )
 
 // markMissing empties the cells that equal one of the user's words for a missing
@@ -39,22 +40,22 @@ func (t *Table) markMissing(words []string) {
 		}
 		return texts
 	}
-	var worded []int
-	for j, column := range t.Columns {
-		if column.Kind != Numeric {
-			worded = append(worded, j)
-		}
-	}
+	worded := lists.Where(t.Columns, func(c Column) bool { return c.Kind != Numeric })
 	for k, texts := range t.Texts(worded...) {
-		var tally tally
-		for i, text := range texts {
-			if text == "" {
-				tally.missing++
-			} else if math.IsNaN(t.Numbers.At(i, worded[k])) {
-				tally.addWord(i, text)
-			}
-		}
-		t.Columns[worded[k]].Kind = Numeric
-		tally.describe(&t.Columns[worded[k]], t.Rows())
+		t.describeTexts(worded[k], texts)
 	}
+}
+
+// describeTexts sets column j's kind, missing cells and stray word from its spelling.
+func (t *Table) describeTexts(j int, texts []string) {
+	var tally tally
+	for i, text := range texts {
+		if text == "" {
+			tally.missing++
+		} else if math.IsNaN(t.Numbers.At(i, j)) {
+			tally.addWord(i, text)
+		}
+	}
+	t.Columns[j].Kind = Numeric
+	tally.describe(&t.Columns[j], t.Rows())
 }

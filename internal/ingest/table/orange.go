@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"slices"
+
+	"whichnorm/internal/sys/lists"
 )
 
 const (
@@ -32,9 +34,9 @@ func (r *rawRows) takeOrangeHeader() (h orangeHeader, found bool) {
 		return isOneOf(string(word), orangeClass+"|"+orangeAside) || bytes.IndexByte(word, '=') > 0
 	}
 	roles := bytes.Fields(bytes.Join(h.roles, []byte(" ")))
-	areLetters := len(h.roles) == len(h.types) && count(h.roles, func(cell []byte) bool { return len(cell) == 1 }) == len(h.roles) // As categories may be.
+	areLetters := len(h.roles) == len(h.types) && lists.Count(h.roles, func(cell []byte) bool { return len(cell) == 1 }) == len(h.roles) // As categories may be.
 	isDeclared := slices.ContainsFunc(h.types, isKeyword) || hasRole(bytes.Join(roles, []byte(" ")), "class")
-	if !isDeclared || areLetters || count(h.types, isType) < len(h.types) || count(roles, isRole) < len(roles) {
+	if !isDeclared || areLetters || lists.Count(h.types, isType) < len(h.types) || lists.Count(roles, isRole) < len(roles) {
 		return orangeHeader{}, false
 	}
 	r.records = slices.Delete(r.records, 1, end)

@@ -20,6 +20,7 @@ import (
 
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -75,7 +76,7 @@ func readParquet(data []byte, fileSize int, options Options) (t *Table, err erro
 		t.Columns[j].Index = len(names) > 1 && (slices.Contains(levels, name) || strings.HasPrefix(name, unnamedIndex))
 	}
 	isIndex := func(c Column) bool { return c.Index }
-	if j := slices.IndexFunc(t.Columns, isIndex); count(t.Columns, isIndex) == 1 {
+	if j := slices.IndexFunc(t.Columns, isIndex); lists.Count(t.Columns, isIndex) == 1 {
 		if rowNames := t.Texts(j)[0]; strings.HasPrefix(names[j], unnamedIndex) || areRowNames(t, j, rowNames) {
 			if t.RowNames = rowNames; t.Columns[j].Time == NoTime {
 				t.keepColumns(slices.Delete(indices.Below[int](len(names)), j, j+1))

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"slices"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // A profile says what a file's first rows usually hold, so that a row which
@@ -139,7 +141,7 @@ func (p profile) numbersAreNames(i int) bool {
 		if alsoRising, alsoEven := progression(values); even && alsoEven && len(values) > 2 || !even && alsoRising {
 			return false
 		}
-		fractions, cells = fractions+count(values, isFraction), cells+len(values)
+		fractions, cells = fractions+lists.Count(values, isFraction), cells+len(values)
 	}
 	if even && !slices.ContainsFunc(numbers, isFraction) {
 		fromZero := numbers[0] == 0 && numbers[1] == 1 && len(numbers) >= 4 && len(p.rows) > 10 // As pandas numbers columns.
@@ -177,9 +179,5 @@ func countDistinct[T comparable](items []T) int {
 }
 
 func stringsOf(cells [][]byte) []string {
-	texts := make([]string, len(cells))
-	for j, cell := range cells {
-		texts[j] = string(cell)
-	}
-	return texts
+	return lists.Map(cells, func(cell []byte) string { return string(cell) })
 }

@@ -83,7 +83,7 @@ func rColumn(v *rdata.Value) typedColumn {
 	case v.Numbers == nil:
 		return typedColumn{texts: v.Strings}
 	case levels != nil:
-		return typedColumn{texts: factorTexts(v.Numbers, levels)}
+		return spelt(func(code float64) string { return factorLevel(levels, code) })
 	case v.Logical:
 		return typedColumn{v.Numbers, truthTexts(v.Numbers)}
 	case hasClass(v, "integer64"):
@@ -112,14 +112,11 @@ func integer64Column(doubles []float64) typedColumn {
 	return column
 }
 
-func factorTexts(codes []float64, levels []string) []string {
-	texts := make([]string, len(codes))
-	for i, code := range codes {
-		if code >= 1 && code <= float64(len(levels)) {
-			texts[i] = levels[int(code)-1]
-		}
+func factorLevel(levels []string, code float64) string {
+	if code < 1 || code > float64(len(levels)) {
+		return ""
 	}
-	return texts
+	return levels[int(code)-1]
 }
 
 func fromRMatrix(v *rdata.Value, options Options) (*Table, error) {

@@ -27,6 +27,16 @@ func (r *rawRows) cutDeviations() {
 	}
 }
 
+// Letters returns a name's letters and digits alone, in lower case.
+func Letters(name string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+			return unicode.ToLower(c)
+		}
+		return -1
+	}, name)
+}
+
 // dropStandings removes the last rows of a table of scores from the first that has a
 // caption such as "Average rank", "# wins", "W/T/L" or "Mean accuracy".
 func (r *rawRows) dropStandings() {
@@ -37,12 +47,7 @@ func (r *rawRows) dropStandings() {
 	pattern := regexp.MustCompile(`^(` + filler + `)*(` + standing + `)(` + standing + `|` + filler + `)*$`)
 	end := len(r.records)
 	for i := end - 1; i > 1 && len(r.records)-i <= longestFooter; i-- {
-		letters := strings.Map(func(c rune) rune {
-			if unicode.IsLetter(c) || unicode.IsDigit(c) {
-				return unicode.ToLower(c)
-			}
-			return -1
-		}, string(firstFilled(r.split(r.records[i], nil))))
+		letters := Letters(string(firstFilled(r.split(r.records[i], nil))))
 		if pattern.MatchString(letters) && !r.recursAbove(i, 0, r.split(r.records[i], nil)[0]) {
 			end = i
 		} else if r.caption(i) == nil {

@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"slices"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // This much of the top of a file settles its layout.
@@ -43,8 +45,8 @@ func (d dialect) score(text []byte) float64 {
 		if d.separator == Whitespace && slices.ContainsFunc(cells, endsInSeparator) {
 			cells = cells[:1]
 		}
-		words := count(cells, isWord)
-		widths, weights = append(widths, len(cells)), append(weights, 1e4-float64(words)/float64(max(1, count(cells, isFilled))))
+		words := lists.Count(cells, isWord)
+		widths, weights = append(widths, len(cells)), append(weights, 1e4-float64(words)/float64(max(1, lists.Count(cells, isFilled))))
 	}
 	usual, score := usualWidth(widths), 0.0
 	if usual < 2 {

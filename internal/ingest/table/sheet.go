@@ -12,6 +12,7 @@ import (
 
 	"whichnorm/internal/ingest/table/decimal"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -28,10 +29,7 @@ type sheet struct {
 func readSheet(book *excelize.File, name string, room int) (*sheet, error) {
 	s := &sheet{book: book, name: name, cells: make(map[int32][][]byte)}
 	err := s.eachRow(func(line int32, texts []string) bool {
-		row := make([][]byte, len(texts))
-		for j, text := range texts {
-			row[j] = []byte(strings.TrimSpace(text))
-		}
+		row := lists.Map(texts, func(text string) []byte { return []byte(strings.TrimSpace(text)) })
 		if slices.ContainsFunc(row, isFilled) {
 			s.cells[line], s.records, s.width = row, append(s.records, record{line: line}), max(s.width, len(row))
 		}

@@ -24,9 +24,6 @@ func (t *Table) readSpeltNumbers(sample [][][]byte, mark byte) {
 			candidates = append(candidates, j)
 		}
 	}
-	if len(candidates) == 0 {
-		return
-	}
 	for k, texts := range t.Texts(candidates...) {
 		t.readSpeltColumn(candidates[k], texts, mark)
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 )
 
 // ClassesOfNames returns each name up to its first underscore, which is how
@@ -26,10 +27,7 @@ func withTextsAsRows(t *Table) *Table {
 	if t.RowNames == nil || slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Kind != Numeric }) {
 		return t
 	}
-	names := make([]string, len(t.Columns))
-	for j, column := range t.Columns {
-		names[j] = column.Name
-	}
+	names := t.ColumnNames()
 	if !namesTexts(names) || !listsWordsByFrequency(t) {
 		t.ClassInRowNames = namesTexts(t.RowNames) && countDistinct(ClassesOfNames(t.RowNames)) > 1
 		return t
@@ -47,14 +45,14 @@ func withTextsAsRows(t *Table) *Table {
 }
 
 func namesTexts(names []string) bool {
-	return 4*count(names, func(name string) bool { return strings.Index(name, "_") > 0 }) >= 3*len(names)
+	return 4*lists.Count(names, func(name string) bool { return strings.Index(name, "_") > 0 }) >= 3*len(names)
 }
 
 // listsWordsByFrequency tells stylo's rows from those of any other table that R
 // wrote: they are words, and their frequencies fall.
 func listsWordsByFrequency(t *Table) bool {
 	n := t.Rows()
-	words := count(t.RowNames, func(name string) bool {
+	words := lists.Count(t.RowNames, func(name string) bool {
 		return !strings.ContainsFunc(name, func(r rune) bool { return r == '_' || unicode.IsDigit(r) })
 	})
 	if n < 2 || 4*words < 3*n || slices.ContainsFunc(t.Numbers.Data, func(value float64) bool { return !(value >= 0) }) {

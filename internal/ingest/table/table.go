@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 )
 
 // Table is a file's cells, less its header, row names and empty rows.
@@ -96,6 +97,10 @@ type textSource func(columns []int) [][]string
 
 func (t *Table) Rows() int { return t.Numbers.Rows }
 
+func (t *Table) ColumnNames() []string {
+	return lists.Map(t.Columns, func(c Column) string { return c.Name })
+}
+
 // SourceRow returns the number under which an editor shows row i.
 func (t *Table) SourceRow(i int) int {
 	if t.sourceRows == nil {
@@ -117,14 +122,13 @@ func (t *Table) SourceColumn(j int) int {
 // 19-digit ID survive. A missing cell is "". Each call reads the rows once, so
 // ask for all the columns that are needed together.
 func (t *Table) Texts(columns ...int) [][]string {
+	if len(columns) == 0 {
+		return nil
+	}
 	if t.texts != nil {
 		return t.texts(columns)
 	}
-	texts := make([][]string, len(columns))
-	for k, j := range columns {
-		texts[k] = formatColumn(t.Numbers, j)
-	}
-	return texts
+	return lists.Map(columns, func(j int) []string { return formatColumn(t.Numbers, j) })
 }
 
 // FormatNumber spells a number in the shortest way that reads back the same, and
@@ -140,11 +144,7 @@ func FormatNumber(value float64) string {
 }
 
 func formatColumn(m *matrix.Dense, j int) []string {
-	texts := make([]string, m.Rows)
-	for i := range texts {
-		texts[i] = FormatNumber(m.At(i, j))
-	}
-	return texts
+	return lists.Map(m.Column(j), FormatNumber)
 }
 
 // namedColumns makes n columns with the given names, numbering those without.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+
+	"whichnorm/internal/sys/lists"
 )
 
 const secondsPerDay = 24 * 60 * 60
@@ -38,9 +40,6 @@ func (t *Table) markTimes(row [][]byte) {
 		if column.Kind == Text && (isTime(column.Stray.Text) || j < len(row) && isTime(string(row[j]))) {
 			candidates = append(candidates, j)
 		}
-	}
-	if len(candidates) == 0 {
-		return
 	}
 	for k, texts := range t.Texts(candidates...) {
 		column := &t.Columns[candidates[k]]
@@ -101,7 +100,7 @@ type timeColumn struct {
 func readTimes(texts []string, order []string) timeColumn {
 	c := timeColumn{kind: TimeOfDay, seconds: slices.Repeat([]float64{math.NaN()}, len(texts))}
 	parser := newTimeParser(order)
-	spare := count(texts, func(text string) bool { return text != "" }) / 10
+	spare := lists.Count(texts, func(text string) bool { return text != "" }) / 10
 	first, last := math.Inf(1), math.Inf(-1)
 	for i, text := range texts {
 		if seconds, kind := parser.parse(text); kind != NoTime {

@@ -8,6 +8,7 @@ import (
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -41,27 +42,17 @@ func typedTable(names []string, columns []typedColumn, rows int, options Options
 	}
 	spelt := make([][]string, len(columns))
 	for j, column := range columns {
-		if spelt[j] = column.texts; column.numbers != nil {
-			continue
+		if spelt[j] = column.texts; column.numbers == nil {
+			t.describeTexts(j, column.texts)
 		}
-		var tally tally
-		for i, text := range column.texts {
-			if text == "" {
-				tally.missing++
-			} else {
-				tally.addWord(i, text)
-			}
-		}
-		tally.describe(&t.Columns[j], rows)
 	}
 	t.texts = func(wanted []int) [][]string {
-		texts := make([][]string, len(wanted))
-		for k, j := range wanted {
-			if texts[k] = spelt[j]; texts[k] == nil {
-				texts[k] = formatColumn(numbers, j)
+		return lists.Map(wanted, func(j int) []string {
+			if spelt[j] != nil {
+				return spelt[j]
 			}
-		}
-		return texts
+			return formatColumn(numbers, j)
+		})
 	}
 	if t.markMissing(options.Missing); !options.AsWritten {
 		t.markTimes(nil)
@@ -75,8 +66,9 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 	if len(numbers.Data) == 0 {
 		return nil, errNoRows
 	}
+	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
 	if allFinite(numbers.Data) {
-		return &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}, nil
+		return t, nil
 	}
 	tallies := make([]tally, numbers.Cols)
 	for at, value := range numbers.Data {
@@ -90,7 +82,6 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 		}
 		numbers.Data[at] = math.NaN() // One NaN for all, since digests see their bits.
 	}
-	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
 	for j, tally := range tallies {
 		if tally.describe(&t.Columns[j], numbers.Rows); tally.words > 0 {
 			t.Columns[j].Kind = MostlyNumeric

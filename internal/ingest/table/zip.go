@@ -7,6 +7,7 @@ import (
 
 	"whichnorm/internal/ingest/unpack"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -40,7 +41,7 @@ func readZip(data []byte, options Options) (*Table, error) {
 	} else if len(names) != 1 {
 		return nil, fmt.Errorf("the zip archive holds %d files; unpack it, or give %w one of %.40q", len(names), option.Sheet, names[:min(len(names), 20)])
 	}
-	if count(names, func(name string) bool { return name == names[chosen] }) > 1 {
+	if lists.Count(names, func(name string) bool { return name == names[chosen] }) > 1 {
 		return nil, fmt.Errorf("the zip archive holds several files named %.40q; unpack it", names[chosen])
 	}
 	members, err := unpack.Zip(data, names[chosen:chosen+1])

@@ -13,6 +13,7 @@ import (
 
 	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -29,9 +30,7 @@ func (l *Library) addTable(path string) error {
 		return fmt.Errorf("%s: %w; name a folder of texts, or a table such as stylo's table_with_frequencies.txt, whose texts are named Author_Title", path, err)
 	}
 	l.Paths, l.Table = append(l.Paths, path), t.Numbers
-	for _, column := range t.Columns {
-		l.Words = append(l.Words, norm.NFC.String(column.Name))
-	}
+	l.Words = lists.Map(t.ColumnNames(), norm.NFC.String)
 	names, sliced := withoutSliceNumbers(t.RowNames)
 	if len(sliced) > 0 {
 		l.Notes = append(l.Notes, "texts numbered _1, _2 and so on are taken for slices, which never vote for each other; if they are not, rename them: "+stylometry.Some(sliced))

@@ -17,6 +17,7 @@ import (
 	"whichnorm/internal/analysis/stylometry/tokens"
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -173,11 +174,7 @@ func textName(file string) string {
 }
 
 func Names(titles []stylometry.Title) []string {
-	names := make([]string, len(titles))
-	for i, title := range titles {
-		names[i] = title.Name
-	}
-	return names
+	return lists.Map(titles, func(t stylometry.Title) string { return t.Name })
 }
 
 // titleOf takes the author from the text's top folder under dir or else from its

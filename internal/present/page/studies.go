@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"whichnorm/internal/present/query"
+	"whichnorm/internal/present/render"
 	"whichnorm/internal/present/report"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/parallel"
 	"whichnorm/sql/answers"
 	"whichnorm/sql/reports"
@@ -119,10 +121,7 @@ func (r Run) studyPage(ctx context.Context) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	var verdict []string
-	for _, row := range verdicts.Rows {
-		verdict = append(verdict, row[0].String())
-	}
+	verdict := lists.Map(verdicts.Rows, func(row []render.Cell) string { return row[0].String() })
 	provenance, provenanceErr := r.provenance(ctx, false)
 	return &Page{
 		Title: "The " + r.Study + " study", Verdict: verdict, Warnings: r.warnings(),

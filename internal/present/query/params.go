@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // Params holds the values of named parameters, as the user typed them. A *Params
@@ -32,11 +34,8 @@ func (p *Params) Set(assignment string) error {
 
 // String lists the assignments in the order of their names.
 func (p Params) String() string {
-	var assignments []string
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		assignments = append(assignments, name+"="+p[name])
-	}
-	return strings.Join(assignments, ", ")
+	assignment := func(name string) string { return name + "=" + p[name] }
+	return strings.Join(lists.Map(slices.Sorted(maps.Keys(p)), assignment), ", ")
 }
 
 func (Params) Type() string { return "name=value" }

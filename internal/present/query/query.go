@@ -17,6 +17,7 @@ import (
 
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/lists"
 )
 
 // DB is one connection that can only read. It neither waits for a running study
@@ -83,11 +84,7 @@ func (db *DB) collect(ctx context.Context, sql string, arguments []driver.NamedV
 		} else if err != nil {
 			return nil, err
 		}
-		row := make([]render.Cell, len(values))
-		for i, value := range values {
-			row[i] = toCell(value)
-		}
-		table.Add(row...)
+		table.Add(lists.Map(values, toCell)...)
 	}
 }
 

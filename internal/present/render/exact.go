@@ -8,6 +8,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // appendExact appends the shortest text that reads back as the same value.
@@ -33,7 +35,7 @@ func (c Cell) appendExact(line []byte) []byte {
 // where encoding/csv would need a string for each.
 func writeCSV(w io.Writer, columns []string, rows iter.Seq[[]Cell]) error {
 	out := bufio.NewWriterSize(w, bufferSize)
-	line := appendCSVRow(nil, textCells(columns))
+	line := appendCSVRow(nil, lists.Map(columns, Text))
 	out.Write(line)
 	for row := range rows {
 		line = appendCSVRow(line[:0], row)
@@ -42,14 +44,6 @@ func writeCSV(w io.Writer, columns []string, rows iter.Seq[[]Cell]) error {
 		}
 	}
 	return out.Flush()
-}
-
-func textCells(texts []string) []Cell {
-	cells := make([]Cell, len(texts))
-	for i, text := range texts {
-		cells[i] = Text(text)
-	}
-	return cells
 }
 
 func appendCSVRow(line []byte, row []Cell) []byte {

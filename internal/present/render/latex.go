@@ -132,8 +132,8 @@ func escapeLaTeX(s string) string {
 		switch {
 		case strings.ContainsRune("#$%&_{}", r):
 			escaped.WriteString(`\` + string(r))
-		case latexCommand(r) != "":
-			escaped.WriteString(`\` + latexCommand(r) + "{}")
+		case latexCommands[r] != "":
+			escaped.WriteString(`\` + latexCommands[r] + "{}")
 		case r == '[' || r == '*' || r == previous && (r == '-' || r == '\''):
 			// After \\ the first two would be its options; the others form ligatures.
 			escaped.WriteString("{" + string(r) + "}")
@@ -148,22 +148,7 @@ func escapeLaTeX(s string) string {
 	return escaped.String()
 }
 
-func latexCommand(r rune) string {
-	switch r {
-	case '\\':
-		return "textbackslash"
-	case '~':
-		return "textasciitilde"
-	case '^':
-		return "textasciicircum"
-	case '<':
-		return "textless"
-	case '>':
-		return "textgreater"
-	case '|':
-		return "textbar"
-	case '`':
-		return "textasciigrave"
-	}
-	return ""
+var latexCommands = map[rune]string{
+	'\\': "textbackslash", '~': "textasciitilde", '^': "textasciicircum", '`': "textasciigrave",
+	'<': "textless", '>': "textgreater", '|': "textbar",
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"html"
 	"strings"
 )
 
@@ -46,12 +47,8 @@ func escapeMarkdown(s string) string {
 	var escaped strings.Builder
 	for i, r := range s {
 		switch {
-		case r == '<':
-			escaped.WriteString("&lt;")
-		case r == '>':
-			escaped.WriteString("&gt;")
-		case r == '&':
-			escaped.WriteString("&amp;")
+		case r == '<' || r == '>' || r == '&':
+			escaped.WriteString(html.EscapeString(string(r)))
 		case r == '_' && isAlphanumeric(s, i-1) && isAlphanumeric(s, i+1):
 			escaped.WriteRune(r)
 		case strings.ContainsRune("\\|`*_[]~$", r):

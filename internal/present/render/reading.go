@@ -2,6 +2,8 @@ package render
 
 import (
 	"slices"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // Column is one column as people read it: rounded, printable and not escaped.
@@ -24,20 +26,7 @@ func (t *Table) ForReading(rows int) (columns []Column, footer string) {
 
 // Without returns a copy of the table that lacks the named columns.
 func (t *Table) Without(names ...string) *Table {
-	rest := &Table{Title: t.Title, Context: t.Context, Rows: make([][]Cell, len(t.Rows))}
-	for i := range rest.Rows {
-		rest.Rows[i] = make([]Cell, 0, len(t.Columns))
-	}
-	for j, name := range t.Columns {
-		if slices.Contains(names, name) {
-			continue
-		}
-		rest.Columns = append(rest.Columns, name)
-		for i, row := range t.Rows {
-			rest.Rows[i] = append(rest.Rows[i], row[j])
-		}
-	}
-	return rest
+	return t.pick(lists.Where(t.Columns, func(name string) bool { return !slices.Contains(names, name) }))
 }
 
 // Rounded returns a cell that stands alone as people read it.
@@ -58,12 +47,11 @@ func (t *Table) Replace(old, replacement Cell) {
 
 // Only returns a copy of the table with the named columns, in that order.
 func (t *Table) Only(names ...string) *Table {
-	kept := &Table{Title: t.Title, Context: t.Context, Columns: names, Rows: make([][]Cell, len(t.Rows))}
-	for _, name := range names {
-		j := slices.Index(t.Columns, name)
-		for i, row := range t.Rows {
-			kept.Rows[i] = append(kept.Rows[i], row[j])
-		}
-	}
+	return t.pick(lists.Map(names, func(name string) int { return slices.Index(t.Columns, name) }))
+}
+
+func (t *Table) pick(columns []int) *Table {
+	kept := &Table{Title: t.Title, Context: t.Context, Columns: lists.Pick(t.Columns, columns)}
+	kept.Rows = lists.Map(t.Rows, func(row []Cell) []Cell { return lists.Pick(row, columns) })
 	return kept
 }

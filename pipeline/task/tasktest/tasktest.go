@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"testing"
 
+	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline/task"
 )
 
@@ -78,11 +79,7 @@ func runBatch(ctx context.Context, specs []task.Spec) ([]*Result, error) {
 	if err := task.RunBatch(batch); err != nil {
 		return nil, err
 	}
-	results := make([]*Result, len(specs))
-	for i, member := range batch {
-		results[i] = &Result{member.Context.Result(), member.Spec}
-	}
-	return results, nil
+	return lists.Map(batch, func(m task.Member) *Result { return &Result{m.Context.Result(), m.Spec} }), nil
 }
 
 type runtime struct{ ctx context.Context }
