@@ -7,14 +7,13 @@ import (
 	"go/token"
 	"go/types"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"whichnorm/internal/cache/codehash"
 )
@@ -34,26 +33,27 @@ func goList(t *testing.T, template string, args ...string) map[string][]string {
 	return packages
 }
 
-// withGoMod is the checkout with another go.mod.
-type withGoMod []byte
-
-func (text withGoMod) Open(name string) (fs.File, error) {
-	if name == "go.mod" {
-		return fstest.MapFS{name: {Data: text}}.Open(name)
+// hasherWith hashes the checkout as if it were built with what a go.mod requires.
+func hasherWith(goMod []byte) *codehash.Hasher {
+	var build debug.BuildInfo
+	for line := range strings.Lines(string(goMod)) {
+		if words := strings.Fields(line); len(words) >= 2 && strings.HasPrefix(words[1], "v") {
+			build.Deps = append(build.Deps, &debug.Module{Path: words[0], Version: words[1]})
+		}
 	}
-	return os.DirFS(".").Open(name)
+	return codehash.OfBuild("whichnorm", os.DirFS("."), &build)
 }
 
 func TestAStagesHashFollowsTheModulesThatItUses(t *testing.T) {
 	moduleOf, imports := goList(t, "{{with .Module}}{{.Path}}{{end}}"), goList(t, `{{join .Deps " "}}`)
 	goMod, _ := os.ReadFile("go.mod")
-	before := codehash.New(os.DirFS("."))
+	before := hasherWith(goMod)
 	for line := range bytes.Lines(goMod) {
 		words := strings.Fields(string(line))
 		if len(words) < 2 || !strings.HasPrefix(words[1], "v") {
 			continue
 		}
-		after := codehash.New(withGoMod(bytes.Replace(goMod, line, []byte(words[0]+" v99.0.0\n"), 1)))
+		after := hasherWith(bytes.Replace(goMod, line, []byte(words[0]+" v99.0.0\n"), 1))
 		for stage, all := range imports {
 			if !within(stage, "whichnorm/stages") {
 				continue

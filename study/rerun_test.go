@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -36,7 +37,7 @@ func TestAnEditRerunsOnlyItsStage(t *testing.T) {
 		t.Fatal(err)
 	}
 	path, source := filepath.Join(t.TempDir(), "results.db"), editedSource{os.DirFS(sharedtest.Root(t)), map[string]string{}}
-	runStudy(t, path, s, Options{}, codehash.New(source).Hash)
+	runStudy(t, path, s, Options{}, codehash.OfBuild("whichnorm", source, new(debug.BuildInfo)).Hash)
 	// No edit changes an output, so no rerun goes further than the edited code.
 	for _, tt := range []struct{ file, more, want string }{
 		{"stages/preprocess/preprocess.go", "// A comment.\n", ""},
@@ -50,7 +51,7 @@ func TestAnEditRerunsOnlyItsStage(t *testing.T) {
 	} {
 		source.appended[tt.file] = tt.more
 		var reran []string
-		err := runStudy(t, path, s, Options{}, codehash.New(source).Hash).Select(&reran,
+		err := runStudy(t, path, s, Options{}, codehash.OfBuild("whichnorm", source, new(debug.BuildInfo)).Hash).Select(&reran,
 			`SELECT DISTINCT stage || ': ' || reason FROM stage_runs WHERE NOT cached AND run = (SELECT max(id) FROM runs)`)
 		if got := strings.Join(reran, ", "); err != nil || got != tt.want {
 			t.Errorf("adding %q to %s reran %q, %v; want %q", tt.more, tt.file, got, err, tt.want)

@@ -15,7 +15,6 @@ import (
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
-	"whichnorm/internal/sys/lists"
 	"whichnorm/pipeline"
 	"whichnorm/study"
 )

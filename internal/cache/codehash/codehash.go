@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -16,16 +17,32 @@ import (
 
 // Hasher hashes the packages of one module. It is safe for concurrent use.
 type Hasher struct {
-	source fs.FS
+	module   string
+	source   fs.FS
+	versions moduleVersions
+	godebug  string // The defaults that follow from the module's language version.
+
 	mutex  sync.Mutex
-	goMod  goMod
 	hashes map[string]string
 }
 
-// New returns a hasher for the module whose go.mod is at the top of source. It
-// reads nothing until it is asked for a hash.
-func New(source fs.FS) *Hasher {
-	return &Hasher{source: source, hashes: make(map[string]string)}
+// OfBuild returns a hasher for the source that a program was built from. The
+// versions of other modules come from the build's own record. It reads nothing
+// until it is asked for a hash.
+func OfBuild(module string, source fs.FS, build *debug.BuildInfo) *Hasher {
+	h := &Hasher{module: module, source: source, versions: make(moduleVersions), hashes: make(map[string]string)}
+	for _, dep := range build.Deps {
+		h.versions[dep.Path] = []string{dep.Version}
+		if r := dep.Replace; r != nil {
+			h.versions[dep.Path] = []string{r.Path, r.Version}
+		}
+	}
+	for _, setting := range build.Settings {
+		if setting.Key == "DefaultGODEBUG" {
+			h.godebug = setting.Value
+		}
+	}
+	return h
 }
 
 // Hash covers a package's tokens, directives, assembly and embedded files, the
@@ -34,12 +51,6 @@ func New(source fs.FS) *Hasher {
 func (h *Hasher) Hash(importPath string) (string, error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.goMod == nil {
-		var err error
-		if h.goMod, err = readGoMod(h.source); err != nil {
-			return "", err
-		}
-	}
 	return h.hash(importPath)
 }
 
@@ -47,9 +58,9 @@ func (h *Hasher) hash(importPath string) (string, error) {
 	if hash, ok := h.hashes[importPath]; ok {
 		return hash, nil
 	}
-	dir, ours := strings.CutPrefix(importPath, h.goMod["module"][0]+"/")
+	dir, ours := strings.CutPrefix(importPath, h.module+"/")
 	if !ours {
-		return h.goMod.versions(importPath), nil
+		return h.versions.usedBy(importPath), nil
 	}
 	pkg, err := readPackage(h.source, dir)
 	if err != nil {
@@ -62,7 +73,7 @@ func (h *Hasher) hash(importPath string) (string, error) {
 		}
 		pkg.add(imported, []byte(hash))
 	}
-	pkg.add("go", fmt.Append(nil, runtime.Version(), h.goMod["go"], h.goMod["godebug"]))
+	pkg.add("go", []byte(runtime.Version()+" "+h.godebug))
 	sum := sha256.Sum256(pkg.parts)
 	h.hashes[importPath] = hex.EncodeToString(sum[:])
 	return h.hashes[importPath], nil

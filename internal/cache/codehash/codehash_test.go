@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 )
 
 var module = map[string]string{
-	"go.mod": "module m\n\nrequire (\n\texample.org/used v1.0.0\n\texample.org/other v1.0.0 // indirect\n)\n",
+	"build": "dep\texample.org/other\tv1.0.0\t\ndep\texample.org/used\tv1.0.0\t\nbuild\tvcs.revision=abc\n", // As debug.BuildInfo prints.
 	"stage/stage.go": `// Package stage works.
 package stage
 
@@ -42,7 +43,11 @@ func hashOf(t *testing.T, files map[string]string) string {
 	for name, text := range files {
 		source[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	hash, err := New(source).Hash("m/stage")
+	build, err := debug.ParseBuildInfo(files["build"])
+	if err != nil {
+		t.Fatal(err)
+	}
+	hash, err := OfBuild("m", source, build).Hash("m/stage")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +65,7 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"a test", "stage/stage_test.go", "m/other", "testing", false},
 		{"a report", "reports/best.sql", "1", "2", false},
 		{"a package that is not imported", "other/other.go", "3", "4", false},
-		{"a comment in go.mod", "go.mod", "indirect", "needed", false},
+		{"another commit", "build", "abc", "def", false},
 		{"spacing", "stage/stage.go", ", maths.Two) }", ",\n\t\tmaths.Two ) }", false},
 		{"an assembly comment", "maths/add.s", "// Here.", "// There.\n// And \"here\".", false},
 		{"code", "stage/stage.go", "Println", "Print", true},
@@ -69,11 +74,11 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"a directive", "maths/maths.go", "amd64", "arm64", true},
 		{"assembly", "maths/add.s", "ADDQ", "SUBQ", true},
 		{"embedded data", "stage/data/a.txt", "one", "two", true},
-		{"an imported module", "go.mod", "used v1.0.0", "used v1.0.1", true},
-		{"a module that is not used", "go.mod", "other v1.0.0", "other v1.1.0", false},
-		{"the language version", "go.mod", "module m\n", "module m\ngo 1.27\n", true},
+		{"an imported module", "build", "used\tv1.0.0", "used\tv1.0.1", true},
+		{"a module that is not used", "build", "other\tv1.0.0", "other\tv1.1.0", false},
+		{"the language version", "build", "abc\n", "abc\nbuild\tDefaultGODEBUG=panicnil=1\n", true},
 		{"a space in a string", "stage/stage.go", "a // b", "a  // b", true},
-		{"a replaced module", "go.mod", ")\n", ")\nreplace example.org/used => example.org/fork v1.0.0\n", true},
+		{"a replaced module", "build", "\nbuild", "\n=>\texample.org/fork\tv1.0.0\t\nbuild", true},
 	} {
 		edited := maps.Clone(module)
 		edited[tt.file] = strings.Replace(module[tt.file], tt.old, tt.new, 1)
@@ -117,7 +122,7 @@ func TestStrippingKeepsEveryToken(t *testing.T) {
 
 func BenchmarkHashSearch(b *testing.B) {
 	for b.Loop() {
-		if _, err := New(os.DirFS("../../..")).Hash("whichnorm/stages/neighbors"); err != nil {
+		if _, err := OfBuild("whichnorm", os.DirFS("../../.."), new(debug.BuildInfo)).Hash("whichnorm/stages/neighbors"); err != nil {
 			b.Fatal(err)
 		}
 	}

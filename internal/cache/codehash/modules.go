@@ -2,7 +2,6 @@ package codehash
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 )
@@ -22,31 +21,11 @@ var moduleImports = map[string][]string{
 	},
 }
 
-// goMod holds the lines of a go.mod by their first word, which for a requirement or a
-// replacement is its module.
-type goMod map[string][]string
+// moduleVersions holds the version of each module in a build, by its path.
+type moduleVersions map[string][]string
 
-func readGoMod(source fs.FS) (goMod, error) {
-	text, err := fs.ReadFile(source, "go.mod")
-	if err != nil {
-		return nil, err
-	}
-	lines := make(goMod)
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, "//")
-		words := strings.Fields(line)
-		if len(words) > 0 && (words[0] == "require" || words[0] == "replace") {
-			words = words[1:]
-		}
-		if len(words) >= 2 {
-			lines[words[0]] = append(lines[words[0]], words[1:]...)
-		}
-	}
-	return lines, nil
-}
-
-// versions describes the other modules that a package runs. The standard library has none.
-func (m goMod) versions(importPath string) (text string) {
+// usedBy describes the other modules that a package runs. The standard library has none.
+func (m moduleVersions) usedBy(importPath string) (text string) {
 	for module := importPath; strings.Contains(module, "/"); module = module[:strings.LastIndex(module, "/")] {
 		if m[module] != nil {
 			for _, used := range slices.Concat([]string{module}, moduleImports[module]) {
