@@ -4,7 +4,6 @@ import (
 	"encoding"
 	"math"
 	"reflect"
-	"sync"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -12,14 +11,15 @@ import (
 // A Decoder turns what Encode gave back into a value of the port's type.
 type Decoder func(data []byte) (any, error)
 
+// The options are valid, so neither call can fail.
 var (
-	encoder = sync.OnceValues(cbor.CoreDetEncOptions().EncMode)
+	encoder, _ = cbor.CoreDetEncOptions().EncMode()
 	// The default limits are for untrusted messages. These bytes are our own.
-	decoder = sync.OnceValues(cbor.DecOptions{
+	decoder, _ = cbor.DecOptions{
 		MaxArrayElements: math.MaxInt32,
 		MaxMapPairs:      math.MaxInt32,
 		UTF8:             cbor.UTF8DecodeInvalid,
-	}.DecMode)
+	}.DecMode()
 )
 
 // Encode gives equal bytes for equal values. Bytes stand for themselves, a type
@@ -32,11 +32,7 @@ func Encode(value any) ([]byte, error) {
 	case encoding.BinaryMarshaler:
 		return value.MarshalBinary()
 	}
-	mode, err := encoder()
-	if err != nil {
-		return nil, err
-	}
-	return mode.Marshal(value)
+	return encoder.Marshal(value)
 }
 
 func decode[T any](data []byte) (any, error) {
@@ -53,10 +49,6 @@ func decode[T any](data []byte) (any, error) {
 		err := target.(encoding.BinaryUnmarshaler).UnmarshalBinary(data)
 		return value, err
 	}
-	mode, err := decoder()
-	if err != nil {
-		return nil, err
-	}
-	err = mode.Unmarshal(data, &value)
+	err := decoder.Unmarshal(data, &value)
 	return value, err
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -67,9 +68,9 @@ func areCodes(l *levels) bool {
 	if slices.ContainsFunc(l.all, level.isFraction) {
 		return false
 	}
-	words := countOf(l.all, level.isWord)
-	lettered := countOf(l.all, func(l level) bool { return l.isWord() && unicode.IsLetter([]rune(l.Name)[0]) && hasDigit(l.Name) })
-	steps := countOf(l.all, func(l level) bool { return l.isWord() && l.rows >= 5 && hasDigit(l.Name) })
+	words := lists.Count(l.all, level.isWord)
+	lettered := lists.Count(l.all, func(l level) bool { return l.isWord() && unicode.IsLetter([]rune(l.Name)[0]) && hasDigit(l.Name) })
+	steps := lists.Count(l.all, func(l level) bool { return l.isWord() && l.rows >= 5 && hasDigit(l.Name) })
 	return lettered > 10 && 2*lettered > words || words > 0 && steps == words && len(l.all) <= 10
 }
 
@@ -78,9 +79,9 @@ func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDi
 // isMeasurement finds a column of numbers in which a word or two, such as "-" or
 // "inf", fill most of the cells.
 func isMeasurement(l *levels) bool {
-	words := countOf(l.all, level.isWord)
+	words := lists.Count(l.all, level.isWord)
 	numbers := len(l.all) - words
-	return words > 0 && (words == countOf(l.all, func(l level) bool { return isInfinite(l.Name) }) ||
+	return words > 0 && (words == lists.Count(l.all, func(l level) bool { return isInfinite(l.Name) }) ||
 		words <= 2 && (numbers >= words && slices.ContainsFunc(l.all, level.isFraction) || numbers >= 10))
 }
 

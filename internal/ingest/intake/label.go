@@ -7,17 +7,9 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
-
-func countOf[T any](items []T, counts func(T) bool) (n int) {
-	for _, item := range items {
-		if counts(item) {
-			n++
-		}
-	}
-	return n
-}
 
 // labelLevels returns each row's class, or nil where the table has no label.
 func (r *reading) labelLevels() (l *levels, name, place string) {
@@ -64,7 +56,7 @@ func (r *reading) readLabel() error {
 // noteLoneClass points to a class of one row among large ones, which is often a slip.
 func (r *reading) noteLoneClass(l *levels) {
 	isLone := func(l level) bool { return l.rows == 1 }
-	if at := slices.IndexFunc(l.all, isLone); at >= 0 && l.present >= 5*len(l.all) && countOf(l.all, isLone) <= 3 {
+	if at := slices.IndexFunc(l.all, isLone); at >= 0 && l.present >= 5*len(l.all) && lists.Count(l.all, isLone) <= 3 {
 		r.notef("only row %d has the class %q, so it cannot be predicted; correct it if it is misspelt",
 			r.SourceRow(slices.Index(l.of, int32(at))), shortened(l.all[at].Name))
 	}

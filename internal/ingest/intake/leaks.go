@@ -9,6 +9,7 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
@@ -118,7 +119,7 @@ func countDifferent(values []float64) int {
 func hasAllDummies(byClass [][]float64, classes int) bool {
 	marked := make(map[int]bool)
 	for _, values := range byClass {
-		if countOf(values, func(v float64) bool { return v == 0 }) == classes-1 {
+		if lists.Count(values, func(v float64) bool { return v == 0 }) == classes-1 {
 			marked[slices.IndexFunc(values, func(v float64) bool { return v != 0 })] = true
 		}
 	}
@@ -199,7 +200,7 @@ func errorsOfOneColumn(cells []classedCell, classes int) float64 {
 			}
 		}
 		credit := float64(1+cmp.Compare(votes[winner]-1, runnerUp)) / 2 // Less the row's own vote.
-		errors -= credit * float64(countOf(cells[starts[run]:starts[run+1]], func(c classedCell) bool { return c.class == winner }))
+		errors -= credit * float64(lists.Count(cells[starts[run]:starts[run+1]], func(c classedCell) bool { return c.class == winner }))
 		for _, voter := range voters {
 			votes[voter.class] = 0
 		}

@@ -6,6 +6,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -105,7 +106,7 @@ func (r *reading) matchByPlace(first []ColumnUse) ([]int, error) {
 		func(use ColumnUse) bool { return use.Role != Label },
 		func(use ColumnUse) bool { return use.Role == Used },
 	} {
-		if countOf(first, present) != len(r.Columns) {
+		if lists.Count(first, present) != len(r.Columns) {
 			continue
 		}
 		columnOf, next := slices.Repeat([]int{-1}, len(first)), 0

@@ -166,7 +166,7 @@ func isCode(v float64) bool {
 // rows, and in one of a hundred. It overwrites values.
 func farCodes(values []float64) (far []float64) {
 	slices.Sort(values)
-	values = values[countOf(values, math.IsNaN):]
+	values = values[lists.Count(values, math.IsNaN):]
 	// The codes that matter are at the two ends.
 	from := slices.IndexFunc(values, func(v float64) bool { return !isCode(v) })
 	if from < 0 {
@@ -181,7 +181,7 @@ func farCodes(values []float64) (far []float64) {
 		return nil
 	}
 	for _, code := range slices.Compact(slices.Concat(values[:from], values[to:])) {
-		rows := countOf(values, func(v float64) bool { return v == code })
+		rows := lists.Count(values, func(v float64) bool { return v == code })
 		farOff := max(others.low-code, code-others.high) > 5*others.width()
 		stray := code > 0 && code < 100 && (rows < 3 || 100*rows < len(values))
 		if farOff && !stray || code <= -999 && others.low >= 0 {
@@ -205,7 +205,7 @@ func (s span) isNarrow() bool {
 // differByRounding tells rounding errors from small differences on a large offset, and
 // from measurements in a large unit.
 func differByRounding(values []float64) bool {
-	all := func(holds func(float64) bool) bool { return countOf(values, holds) == len(values) }
+	all := func(holds func(float64) bool) bool { return lists.Count(values, holds) == len(values) }
 	if all(isWhole) {
 		return false
 	}

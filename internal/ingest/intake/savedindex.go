@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 )
 
 // isSavedIndex knows a row index that was saved without a name, and perhaps read and
@@ -62,8 +63,8 @@ func (r *reading) hasLonePlaceholder(j int) bool {
 // It overwrites values.
 func areResampledRowNames(values []float64) bool {
 	rows := len(values)
-	whole := countOf(values, isWhole)
-	firstCopies := countOf(values, func(v float64) bool { return math.Abs(v-math.Trunc(v)-0.1) < 1e-6 })
+	whole := lists.Count(values, isWhole)
+	firstCopies := lists.Count(values, func(v float64) bool { return math.Abs(v-math.Trunc(v)-0.1) < 1e-6 })
 	slices.Sort(values)
 	different := len(slices.Compact(values)) // As numbers, 330.1 and 330.10 are equal.
 	return 10*different >= 8*rows && firstCopies > 0 && whole+firstCopies >= 4+2*rows/5

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -106,7 +107,7 @@ func (r *reading) isNumericTime(j int) bool {
 		return false
 	}
 	values := r.presentNumbers(j)
-	all := func(holds func(float64) bool) bool { return countOf(values, holds) == len(values) }
+	all := func(holds func(float64) bool) bool { return lists.Count(values, holds) == len(values) }
 	if len(values) == 0 {
 		return false
 	}
@@ -146,7 +147,7 @@ func ticksEvenly(values []float64) bool {
 	}
 	slices.Sort(steps)
 	usual := steps[len(steps)/2]
-	return steps[0] > 0 && 10*countOf(steps, func(step float64) bool { return math.Abs(step-usual) <= usual/10 }) >= 9*len(steps)
+	return steps[0] > 0 && 10*lists.Count(steps, func(step float64) bool { return math.Abs(step-usual) <= usual/10 }) >= 9*len(steps)
 }
 
 // readTimes gives the rows their times: those that the user named, or else, where classes
