@@ -5,7 +5,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"flag"
 	"fmt"
@@ -51,12 +50,8 @@ func main() {
 			fitting, predicting = fitted, total-fitted
 		}
 	}
-	out := bufio.NewWriter(os.Stdout)
-	fmt.Fprintln(out, fitting.Seconds(), predicting.Seconds())
+	fmt.Println(fitting.Seconds(), predicting.Seconds())
 	for _, class := range predicted {
-		fmt.Fprintln(out, class)
-	}
-	if err := out.Flush(); err != nil {
-		log.Fatal(err)
+		fmt.Println(class)
 	}
 }

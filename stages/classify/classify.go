@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"whichnorm/internal/analysis/classify"
 	"whichnorm/internal/data/dataset"
@@ -60,7 +61,7 @@ func (s Spec) Run(ctx *task.Context) error {
 		return fmt.Errorf("classifying %d rows of %d columns into %d classes %w; merge classes, draw fewer rows with %w, or use fewer %w",
 			shape.Rows, shape.Columns, shape.Classes, err, option.Sample, option.Jobs)
 	}
-	if s.Splits == 0 && classify.FewerThanUsual(splits) {
+	if s.Splits == 0 && splits < classify.UsualSplits {
 		ctx.Notef("the table is large, so it was split %d times; %s sets the number", splits, option.Splits)
 	}
 	if fixed := pool.ColumnsFixedByClass(); len(fixed) > 0 {
@@ -81,5 +82,16 @@ func (s Spec) Run(ctx *task.Context) error {
 	task.Insert(ctx, pairs(trials, names)...)
 	task.Insert(ctx, curves(trials)...)
 	task.Insert(ctx, choices(trials)...)
+	return nil
+}
+
+// Unmatched tells of subsets that name no data set. A misspelt name would
+// otherwise leave its set whole, unnoticed.
+type Unmatched struct{ Names []string }
+
+func (Unmatched) Stage() string { return "classify" }
+
+func (u Unmatched) Run(ctx *task.Context) error {
+	ctx.Notef("[classify.rows] has no effect for %s: the study has no data set of that name", strings.Join(u.Names, ", "))
 	return nil
 }

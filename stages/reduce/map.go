@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 
@@ -15,8 +14,7 @@ import (
 
 // draw runs MDS.
 func (j *job) draw() (*matrix.Dense, []string, error) {
-	kind, _ := j.Options.Method.Scaling()
-	options := mds.Options{Kind: kind, Dims: cmp.Or(j.Options.Dims, reduce.DefaultMapDims), Steps: cmp.Or(j.Options.Steps, reduce.DefaultSteps)}
+	options, _ := j.Options.Map()
 	m, err := j.solve(options)
 	if err != nil {
 		return nil, nil, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/ingest/intake"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/option"
 	"whichnorm/pipeline/task"
@@ -47,12 +48,7 @@ func (j *job) takeTarget() error {
 	if row := slices.IndexFunc(values, math.IsNaN); row >= 0 {
 		return fmt.Errorf("row %d has no value for the target, %s; fill the cell or remove the row", rows.Line(row), intake.Shown(name))
 	}
-	var others []int
-	for column := range j.x.Cols {
-		if column != at {
-			others = append(others, column)
-		}
-	}
+	others := slices.Delete(indices.Below[int](j.x.Cols), at, at+1)
 	j.x, j.names.Columns = matrix.SelectColumns(j.x, others), slices.Delete(j.names.Columns, at, at+1)
 	j.response.Numbers, j.summary.Target = values, &name
 	Response.Put(j.ctx, Column{name, values})

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"whichnorm/tools/internal/term"
@@ -15,7 +14,7 @@ import (
 func boundsKernel(isa vector.ISA) {
 	f := vector.Begin(isa, "bounds", "func(sums *float64, rows int) (least, greatest float64)")
 	sums, x := vector.Param("sums"), f.Vector()
-	picks := []func(...operand.Op){build.VMINPD, build.VMAXPD}
+	picks := []vector.Instruction{build.VMINPD, build.VMAXPD}
 	bounds := [][]reg.VecPhysical{f.Vectors(8 * lanes / f.Bytes), f.Vectors(8 * lanes / f.Bytes)}
 	for _, parts := range bounds {
 		for _, part := range parts {
@@ -36,16 +35,7 @@ func boundsKernel(isa vector.ISA) {
 		for _, part := range bounds[side][1:] {
 			pick(part, bound, bound)
 		}
-		if f.Wide() {
-			build.VEXTRACTF64X4(operand.U8(1), bound, x.AsY())
-			pick(x.AsY(), bound.AsY(), bound.AsY())
-		}
-		build.VEXTRACTF128(operand.U8(1), bound.AsY(), x.AsX())
-		pick(x.AsX(), bound.AsX(), bound.AsX())
-		build.VPERMILPD(operand.U8(1), bound.AsX(), x.AsX())
-		pick(x.AsX(), bound.AsX(), bound.AsX())
-		result, _ := build.ReturnIndex(side).Resolve() // The signature has both results.
-		build.VMOVSD(bound.AsX(), result.Addr)
+		f.Fold(pick, bound, x, []string{"least", "greatest"}[side])
 	}
 	f.End()
 }
@@ -60,25 +50,18 @@ type tally struct {
 
 func beginTally(isa vector.ISA, name string) tally {
 	f := vector.Begin(isa, "moments"+name, "func(totals, sums *float64, rows int, factor float64, table *float32)")
-	t := tally{f, f.Vector(), f.Vectors(2 * 8 * lanes / f.Bytes)}
-	argument, _ := build.Param("factor").Resolve() // The signature has it.
-	build.VBROADCASTSD(argument.Addr, t.factor)
-	return t
+	return tally{f, f.Broadcast("factor"), f.Vectors(2 * 8 * lanes / f.Bytes)}
 }
 
 // end runs body on each row of sums, and returns.
 func (t tally) end(body func(sums reg.Register)) {
 	totals, sums := vector.Param("totals"), vector.Param("sums")
-	for i, moment := range t.moments {
-		build.VMOVUPD(vector.At(totals, i*t.Bytes), moment)
-	}
+	t.Load(build.VMOVUPD, totals, t.moments)
 	vector.Repeat("rows", vector.Param("rows"), func() {
 		body(sums)
 		vector.Advance(sums, 8*lanes)
 	})
-	for i, moment := range t.moments {
-		build.VMOVUPD(moment, vector.At(totals, i*t.Bytes))
-	}
+	t.Store(build.VMOVUPD, totals, t.moments)
 	t.End()
 }
 

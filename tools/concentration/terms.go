@@ -23,9 +23,7 @@ func gapsKernel(isa vector.ISA) {
 	vector.Repeat("runs", vector.Param("runs"), func() {
 		block, firstRow := vector.Copy(block), vector.Copy(rows)
 		vector.Repeat("columns", columns, func() {
-			for i, part := range column {
-				build.VMOVUPD(vector.At(block, i*f.Bytes), part)
-			}
+			f.Load(build.VMOVUPD, block, column)
 			row := vector.Copy(firstRow)
 			for r := range runRows {
 				build.VBROADCASTSD(vector.At(row, 0), cell)
@@ -88,9 +86,7 @@ func termsKernel(isa vector.ISA, name string, kind term.Kind) {
 		join = build.VMAXPD
 	}
 	vector.Repeat("runs", vector.Param("runs"), func() {
-		for _, partial := range partials {
-			build.VXORPS(partial, partial, partial)
-		}
+		vector.Zero(build.VXORPS, partials...)
 		vector.Repeat("columns", columns, func() {
 			for i, partial := range partials {
 				add(vector.At(gaps, i*f.Bytes), partial)

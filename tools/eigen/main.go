@@ -26,9 +26,7 @@ func begin(isa vector.ISA, name string) kernel {
 	k.strip, k.stride, k.column, k.rowAt = vector.Param("strip"), vector.Param("stride"), vector.Param("column"), vector.Param("row")
 	SHLQ(Imm(3), k.stride)
 	k.row = k.Vectors(rowBytes / isa.Bytes)
-	for j, v := range k.row {
-		VMOVUPD(vector.At(k.rowAt, j*k.Bytes), v)
-	}
+	k.Load(VMOVUPD, k.rowAt, k.row)
 	return k
 }
 
@@ -51,9 +49,7 @@ func combine(isa vector.ISA) {
 			VFMADD231PD(k.cells(j), weight, sum)
 		}
 	})
-	for j, sum := range k.row {
-		VMOVUPD(sum, vector.At(k.rowAt, j*k.Bytes))
-	}
+	k.Store(VMOVUPD, k.rowAt, k.row)
 	k.End()
 }
 

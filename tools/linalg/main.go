@@ -38,9 +38,7 @@ func sliceParam(name string) reg.Register { return build.Load(build.Param(name).
 func (t tile) multiply() {
 	a, b := sliceParam("a"), sliceParam("b")
 	vector.Repeat("step", vector.Param("depth"), func() {
-		for j, right := range t.right {
-			build.VMOVUPD(vector.At(b, j*t.Bytes), right)
-		}
+		t.Load(build.VMOVUPD, b, t.right)
 		for i, row := range t.sums {
 			build.VBROADCASTSD(vector.At(a, 8*i), t.left)
 			for j, sum := range row {
@@ -79,9 +77,7 @@ func addTile(isa vector.ISA) {
 func countTile(isa vector.ISA) {
 	t := newTile(vector.Begin(isa, "countTile", "func(counts *[8]int64, least float64, a, b []float64, depth int)"))
 	sums := slices.Concat(t.sums...)
-	for _, sum := range sums {
-		build.VXORPD(sum, sum, sum)
-	}
+	vector.Zero(build.VXORPD, sums...)
 	t.multiply()
 
 	counts := vector.At(vector.Param("counts"), 0)

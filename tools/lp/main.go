@@ -71,9 +71,7 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.IMULQ(rowBytes, row)
 		build.ADDQ(data, row)
 		build.XORQ(offset, offset)
-		for _, sum := range sums {
-			build.VXORPD(sum, sum, sum)
-		}
+		vector.Zero(build.VXORPD, sums...)
 		build.JMP(operand.LabelRef("test"))
 		build.Label("full")
 		for i, sum := range sums {
@@ -100,9 +98,7 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 			add(sum)
 		}
 		build.Label("store")
-		for i, sum := range sums {
-			build.VMOVUPD(sum, vector.At(partials, i*f.Bytes))
-		}
+		f.Store(build.VMOVUPD, partials, sums)
 		vector.Advance(partials, partialBytes)
 		vector.Advance(rows, 4)
 	})

@@ -42,9 +42,7 @@ func pullKernel(isa vector.ISA) {
 		build.JL(operand.LabelRef(label))
 	}
 	vector.Repeat("blocks", vector.Param("blocks"), func() {
-		for _, ratio := range ratios {
-			build.VXORPD(ratio, ratio, ratio)
-		}
+		vector.Zero(build.VXORPD, ratios...)
 		eachGap("squares", func(squares reg.VecPhysical, _ func(reg.Register) operand.Mem) {
 			build.VMULPD(gap, gap, gap)
 			build.VADDPD(gap, squares, squares)

@@ -37,9 +37,7 @@ func rowKernel(isa vector.ISA, name string, radial bool) {
 		return value
 	}
 	vector.Repeat("panels", vector.Param("count"), func() {
-		for _, sum := range sums {
-			build.VXORPS(sum, sum, sum)
-		}
+		vector.Zero(build.VXORPS, sums...)
 		cell := vector.Copy(x)
 		vector.Repeat("columns", columns, func() {
 			build.VBROADCASTSS(vector.At(cell, 0), value)

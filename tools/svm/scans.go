@@ -26,16 +26,6 @@ func (s scan) singles(array reg.Register) operand.Mem {
 	return operand.Mem{Base: array, Index: s.at, Scale: 4}
 }
 
-func (s scan) broadcast(param string) reg.VecPhysical {
-	v := s.Vector()
-	argument, err := build.Param(param).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	build.VBROADCASTSD(argument.Addr, v)
-	return v
-}
-
 func (s scan) loop(body func()) {
 	n := vector.Param("n")
 	build.XORQ(s.at, s.at)
@@ -65,26 +55,9 @@ func (s scan) tagger() func(v reg.VecPhysical) {
 	}
 }
 
-// reduce folds a vector's lanes into a result.
-func (s scan) reduce(fold func(...operand.Op), v, spare reg.VecPhysical, result string) {
-	if s.Wide() {
-		build.VEXTRACTF64X4(operand.U8(1), v, spare.AsY())
-		fold(spare.AsY(), v.AsY(), v.AsY())
-	}
-	build.VEXTRACTF128(operand.U8(1), v.AsY(), spare.AsX())
-	fold(spare.AsX(), v.AsX(), v.AsX())
-	build.VPERMILPD(operand.U8(1), v.AsX(), spare.AsX())
-	fold(spare.AsX(), v.AsX(), v.AsX())
-	slot, err := build.Return(result).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	build.VMOVSD(v.AsX(), slot.Addr)
-}
-
 func addScaledKernel(isa vector.ISA) {
 	s := beginScan(isa, "addScaled", "func(sums *float64, row *float32, n int, factor float64)")
-	sums, row, factor, term := vector.Param("sums"), vector.Param("row"), s.broadcast("factor"), s.Vector()
+	sums, row, factor, term := vector.Param("sums"), vector.Param("row"), s.Broadcast("factor"), s.Vector()
 	s.loop(func() {
 		build.VCVTPS2PD(s.singles(row), term)
 		build.VMULPD(factor, term, term)
@@ -98,7 +71,7 @@ func stepKernel(isa vector.ISA) {
 	s := beginScan(isa, "step", "func(gradient, rise, fall *float64, rowI, rowJ *float32, n int, length, far float64, tags *uint64) (highest, lowest float64)")
 	gradient, rise, fall := vector.Param("gradient"), vector.Param("rise"), vector.Param("fall")
 	rowI, rowJ := vector.Param("rowI"), vector.Param("rowJ")
-	length, lowest, highest, g, other, tag := s.broadcast("length"), s.broadcast("far"), s.Vector(), s.Vector(), s.Vector(), s.tagger()
+	length, lowest, highest, g, other, tag := s.Broadcast("length"), s.Broadcast("far"), s.Vector(), s.Vector(), s.Vector(), s.tagger()
 	build.VXORPD(highest, highest, highest)
 	build.VSUBPD(lowest, highest, highest)
 	s.loop(func() {
@@ -114,15 +87,15 @@ func stepKernel(isa vector.ISA) {
 		tag(g)
 		build.VMAXPD(g, highest, highest)
 	})
-	s.reduce(build.VMAXPD, highest, other, "highest")
-	s.reduce(build.VMINPD, lowest, other, "lowest")
+	s.Fold(build.VMAXPD, highest, other, "highest")
+	s.Fold(build.VMINPD, lowest, other, "lowest")
 	s.End()
 }
 
 func partnerKernel(isa vector.ISA) {
 	s := beginScan(isa, "partner", "func(gradient, fall, diagonal *float64, rowI *float32, n int, gradientI, diagonalI, flattest float64, tags *uint64) (best float64)")
 	gradient, fall, diagonal, rowI := vector.Param("gradient"), vector.Param("fall"), vector.Param("diagonal"), vector.Param("rowI")
-	gradientI, diagonalI, flattest := s.broadcast("gradientI"), s.broadcast("diagonalI"), s.broadcast("flattest")
+	gradientI, diagonalI, flattest := s.Broadcast("gradientI"), s.Broadcast("diagonalI"), s.Broadcast("flattest")
 	zero, best, gain, curvature, twice, tag := s.Vector(), s.Vector(), s.Vector(), s.Vector(), s.Vector(), s.tagger()
 	build.VXORPD(zero, zero, zero)
 	build.VXORPD(best, best, best)
@@ -140,6 +113,6 @@ func partnerKernel(isa vector.ISA) {
 		tag(gain)
 		build.VMAXPD(gain, best, best)
 	})
-	s.reduce(build.VMAXPD, best, gain, "best")
+	s.Fold(build.VMAXPD, best, gain, "best")
 	s.End()
 }

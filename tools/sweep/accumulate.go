@@ -77,9 +77,7 @@ type minima struct {
 func (r minima) run(state reg.Register, sums []reg.VecPhysical, classOf func(rotation int) operand.Mem) {
 	const less, notEqual = operand.U8(1), operand.U8(4)
 	kept := []reg.VecPhysical{r.best, r.runnerUp, r.class}
-	for i, v := range kept {
-		build.VMOVUPS(vector.At(state, i*r.Bytes), v)
-	}
+	r.Load(build.VMOVUPS, state, kept)
 	for rotation, sum := range sums {
 		build.VMAXPS(sum, r.best, r.t)
 		if r.Wide() {
@@ -97,8 +95,6 @@ func (r minima) run(state reg.Register, sums []reg.VecPhysical, classOf func(rot
 		}
 		build.VMINPS(sum, r.best, r.best)
 	}
-	for i, v := range kept {
-		build.VMOVUPS(v, vector.At(state, i*r.Bytes))
-	}
+	r.Store(build.VMOVUPS, state, kept)
 	vector.Advance(state, len(kept)*r.Bytes)
 }

@@ -38,9 +38,7 @@ func raise(isa vector.ISA) {
 			}
 		})
 		build.Label("store")
-		for rotation, gap := range gaps {
-			build.VMOVUPS(gap, vector.At(terms, rotation*isa.Bytes))
-		}
+		isa.Store(build.VMOVUPS, terms, gaps)
 		vector.Advance(terms, rotations*isa.Bytes)
 		vector.Advance(a, 4*isa.Bytes)
 		vector.Advance(b, 4*isa.Bytes)

@@ -15,7 +15,7 @@ func productKernel(isa vector.ISA) {
 	values, lanes, rows, cells := vector.Param("values"), vector.Param("lanes"), vector.Param("rows"), vector.Param("cells")
 	sums, column, t := f.Vectors(f.Registers/2), f.Vector(), f.Vector()
 	eachPatch(f, len(sums), lanes, rows, []reg.Register{values}, func() {
-		zero(sums)
+		vector.Zero(build.VXORPS, sums...)
 		laneSquares, rowSquares := eachColumn(lanes, rows, cells, columnBytes, func(lanes, rows reg.Register) {
 			build.VMOVUPS(vector.At(lanes, 0), column)
 			for row, sum := range sums {

@@ -46,9 +46,7 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 		}
 	}
 	if !byRow {
-		for i, limit := range laneLimits {
-			build.VMOVUPS(vector.At(limits, i*f.Bytes), limit)
-		}
+		f.Load(build.VMOVUPS, limits, laneLimits)
 	}
 	// The signs of limit - value all stay set where there is no hit.
 	eachVector(func(i int, limit reg.VecPhysical) {

@@ -51,12 +51,6 @@ func withCell(a *arithmetic, broadcasting, plain func(...operand.Op), cell opera
 	plain(a.t, lanes, a.gap)
 }
 
-func zero(vectors []reg.VecPhysical) {
-	for _, v := range vectors {
-		build.VXORPS(v, v, v)
-	}
-}
-
 // sumKernel sets values to earlier plus the terms of some columns. With boxes
 // set, each row is a box, and a lane's gaps are those to its nearest point.
 func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
@@ -71,7 +65,7 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
 	sums, column := f.Vectors(rowsAtOnce*n), f.Vector()
 	a := newArithmetic(f, k.terms, vector.Param("constants"))
 	eachPatch(f, rowsAtOnce, lanes, rows, []reg.Register{values, earlier}, func() {
-		zero(sums)
+		vector.Zero(build.VXORPS, sums...)
 		eachColumn(lanes, rows, columns, rowBytes, func(lanes, rows reg.Register) {
 			build.VMOVUPS(vector.At(lanes, 0), column)
 			a.beginColumn(column)
@@ -128,7 +122,7 @@ func sparseKernel(isa vector.ISA, k kernel) {
 	build.LEAQ(operand.Mem{Base: blocks, Index: block, Scale: 4}, block)
 	build.VPBROADCASTD(operand.Mem{Base: limits, Index: lane, Scale: 4}, limit)
 	build.LEAQ(operand.Mem{Base: lanes, Index: lane, Scale: 4}, lane)
-	zero(sums)
+	vector.Zero(build.VXORPS, sums...)
 	eachColumn(block, lane, columns, columnBytes, func(block, lane reg.Register) {
 		build.VBROADCASTSS(vector.At(lane, 0), column)
 		a.beginColumn(column)

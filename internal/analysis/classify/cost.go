@@ -15,9 +15,9 @@ import (
 // seconds of one core, but follows from the shape alone, so that the number of
 // splits is the same on every machine.
 const (
-	mostSplits, fewestSplits = 100, 10
-	comfortableWork          = 60
-	mostWork                 = 1200
+	UsualSplits, fewestSplits = 100, 10
+	comfortableWork           = 60
+	mostWork                  = 1200
 	// MaxSplits bounds the splits that can be asked for.
 	MaxSplits = 10000
 )
@@ -25,13 +25,13 @@ const (
 // A Shape is the size of a table.
 type Shape struct{ Rows, Columns, Classes int }
 
-// AllPairs returns the number of pairs of columns.
-func (s Shape) AllPairs() int { return s.Columns * (s.Columns - 1) / 2 }
+// allPairs returns the number of pairs of columns.
+func (s Shape) allPairs() int { return s.Columns * (s.Columns - 1) / 2 }
 
 // work estimates one split.
 func (s Shape) work(tunings []Tuning) float64 {
 	train, columns := float64(s.Rows)/3, float64(s.Columns)
-	pairs, machines := float64(min(max(s.AllPairs(), 1), lorentz.MaxPairs)), float64(s.Classes)*float64(s.Classes-1)/2
+	pairs, machines := float64(min(max(s.allPairs(), 1), lorentz.MaxPairs)), float64(s.Classes)*float64(s.Classes-1)/2
 	perRowPair := 20.0 // The SVMs, and the test rows under one compression.
 	if slices.Contains(tunings, Nested) {
 		perRowPair += 25
@@ -40,7 +40,7 @@ func (s Shape) work(tunings []Tuning) float64 {
 		perRowPair += 40
 	}
 	nanoseconds := train*train*(pairs*perRowPair+columns) +
-		float64(s.AllPairs())*(4+(train+float64(s.Classes))/20) +
+		float64(s.allPairs())*(4+(train+float64(s.Classes))/20) +
 		2*(pairs+1)*machines*(4500+4*train)
 	return nanoseconds / 1e9
 }
@@ -56,7 +56,7 @@ func (s Shape) Memory(splits int) int64 {
 func (s Shape) Splits(asked int, tunings []Tuning) (int, error) {
 	work, splits := s.work(tunings), asked
 	if asked == 0 {
-		splits = int(min(max(comfortableWork/work, fewestSplits), mostSplits))
+		splits = int(min(max(comfortableWork/work, fewestSplits), UsualSplits))
 	}
 	if work*float64(splits) <= mostWork {
 		return splits, nil
@@ -75,6 +75,3 @@ func (s Shape) Splits(asked int, tunings []Tuning) (int, error) {
 	return 0, fmt.Errorf("%d splits of %d rows, %d columns and %d classes would take about %.0f minutes of processor time, and the limit is %d; %s",
 		splits, s.Rows, s.Columns, s.Classes, max(work*float64(splits)/60, mostWork/60+1), mostWork/60, advice)
 }
-
-// FewerThanUsual reports whether Splits chose fewer than it gives a small table.
-func FewerThanUsual(splits int) bool { return splits < mostSplits }

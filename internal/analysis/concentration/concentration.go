@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
@@ -63,7 +64,7 @@ func Measure(ctx context.Context, rows *matrix.Dense, distances []metric.Distanc
 			}
 			// Distances that hardly differ drown in the estimates' rounding.
 			if !(s.variation() > max(1e-3, 1e-4/degree)) {
-				if s, err = exact(ctx, firstColumns(rows, d), distance, *o.path); err != nil {
+				if s, err = exact(ctx, matrix.SelectColumns(rows, indices.Below[int](d)), distance, *o.path); err != nil {
 					return nil, err
 				}
 			}
@@ -71,17 +72,6 @@ func Measure(ctx context.Context, rows *matrix.Dense, distances []metric.Distanc
 		}
 	}
 	return spreads, nil
-}
-
-func firstColumns(m *matrix.Dense, d int) *matrix.Dense {
-	if d == m.Cols {
-		return m
-	}
-	first := matrix.New(m.Rows, d)
-	for i := range m.Rows {
-		copy(first.Row(i), m.Row(i))
-	}
-	return first
 }
 
 // A summary is all that is kept of a set of pairs.

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/search/term"
@@ -77,19 +79,8 @@ func estimate(ctx context.Context, rows *matrix.Dense, distances []metric.Distan
 // rescale scales the rows by 2^logScale, which rounds nothing, and pads them to
 // whole blocks. It returns nil where no one scale suits the first columns and all.
 func rescale(rows *matrix.Dense, first int) (scaled *matrix.Dense, logScale int) {
-	least, spans := slices.Clone(rows.Row(0)), slices.Clone(rows.Row(0))
-	for i := range rows.Rows {
-		for j, x := range rows.Row(i) {
-			if x < least[j] {
-				least[j] = x
-			} else if x > spans[j] {
-				spans[j] = x
-			}
-		}
-	}
-	for j := range spans {
-		spans[j] -= least[j]
-	}
+	least, spans := rows.Bounds(0, rows.Rows)
+	floats.Sub(spans, least)
 	widest := slices.Max(spans)
 	if !(widest > 0x1p-900 && widest < 0x1p900) || slices.Max(spans[:first]) < widest/4 {
 		return nil, 0

@@ -57,8 +57,7 @@ func FracD(ctx context.Context, rows *matrix.Dense) (float64, error) {
 // countBoxes returns the logarithm of the number of occupied boxes for each side.
 // Once a plateau of sides has given every row its own box, the rest may be left 0.
 func countBoxes(ctx context.Context, rows *matrix.Dense) ([]float64, error) {
-	origin, spans := make([]float64, rows.Cols), make([]float64, rows.Cols)
-	bounds(rows, 0, rows.Rows, origin, spans)
+	origin, spans := rows.Bounds(0, rows.Rows)
 	floats.Sub(spans, origin)
 	floats.AddConst(-gridMargin, origin)
 	first := (floats.Min(spans)+floats.Max(spans))/2 + 2*gridMargin

@@ -86,30 +86,13 @@ func newSphere(ctx context.Context, points *matrix.Dense) *sphere {
 	points = matrix.SelectRows(points, rows)
 	s := &sphere{linalg.NewDots(ctx, linalg.Of(points)), make([]box, blocksFor(points.Rows))}
 	parallel.Ranges(ctx, points.Rows, linalg.DotBlock, func(from, to int) {
-		b := box{int64(to - from), make([]float64, points.Cols), make([]float64, points.Cols)}
-		bounds(points, from, to, b.low, b.high)
-		s.boxes[from/linalg.DotBlock] = b
+		low, high := points.Bounds(from, to)
+		s.boxes[from/linalg.DotBlock] = box{int64(to - from), low, high}
 	})
 	return s
 }
 
 func blocksFor(rows int) int { return (rows + linalg.DotBlock - 1) / linalg.DotBlock }
-
-// bounds sets low and high to each column's extremes over rows from to to-1.
-func bounds(m *matrix.Dense, from, to int, low, high []float64) {
-	copy(low, m.Row(from))
-	copy(high, m.Row(from))
-	for i := from + 1; i < to; i++ {
-		for j, x := range m.Row(i) {
-			if x < low[j] {
-				low[j] = x
-			}
-			if x > high[j] {
-				high[j] = x
-			}
-		}
-	}
-}
 
 // gatherNear halves the blocks by each column in turn; whitening has made all of
 // them equally wide. A key holds a row's number below its cell in that column.

@@ -19,13 +19,7 @@ func Standardize(ctx context.Context, m *matrix.Dense, scaling scale.Method) *ma
 		m = scale.Fit(ctx, scaling, m).Apply(ctx, m)
 	}
 	scaler := scale.Fit(ctx, scale.ZScore, m)
-	var varying []int
-	for j, column := range scaler {
-		if column.Unit != 0 {
-			varying = append(varying, j)
-		}
-	}
-	if len(varying) < m.Cols {
+	if varying := m.VaryingColumns(); len(varying) < m.Cols {
 		m = matrix.SelectColumns(m, varying)
 		scaler = slices.DeleteFunc(scaler, func(column scale.Column) bool { return column.Unit == 0 })
 	}

@@ -24,17 +24,8 @@ type Group struct {
 	Ties []float64
 }
 
-// slack is the relative difference within which candidates tie, and the first wins.
+// slack is the relative difference within which two numbers are equal. Of candidates that tie, the first wins.
 const slack = 1e-9
-
-func varying(scaler scale.Scaler) (columns []int) {
-	for j, column := range scaler {
-		if column.Unit != 0 {
-			columns = append(columns, j)
-		}
-	}
-	return columns
-}
 
 // firstLargest returns the index of the largest absolute value.
 func firstLargest(values []float64) (best int) {
@@ -48,9 +39,9 @@ func firstLargest(values []float64) (best int) {
 
 // groupByLoadings puts each column of x with the component of x on which its absolute
 // loading is largest. A component that draws no column makes no group.
-func groupByLoadings(ctx context.Context, x *matrix.Dense, components *pca.Model) []Group {
+func groupByLoadings(x *matrix.Dense, components *pca.Model) []Group {
 	groups, loadings := make([]Group, components.Axes.Rows), make([]float64, components.Axes.Rows)
-	for _, j := range varying(scale.Fit(ctx, scale.MinMax, x)) {
+	for _, j := range x.VaryingColumns() {
 		for k := range loadings {
 			loadings[k] = components.Axes.At(k, j) * math.Sqrt(components.Shares[k]) // In range at any scale.
 		}
@@ -62,11 +53,6 @@ func groupByLoadings(ctx context.Context, x *matrix.Dense, components *pca.Model
 		groups[i].Representative = g.Columns[firstLargest(g.Ties)]
 	}
 	return groups
-}
-
-// CentralFactor returns the first component of the group's own columns.
-func (g Group) CentralFactor(ctx context.Context, x *matrix.Dense) (*pca.Model, error) {
-	return pca.Fit(ctx, matrix.SelectColumns(x, g.Columns), 1)
 }
 
 // maxClustered bounds the columns that are clustered.
@@ -90,7 +76,7 @@ type Dendrogram struct {
 
 // clusterColumns links the columns of x by Pearson's correlation, or that of their ranks.
 func clusterColumns(ctx context.Context, x *matrix.Dense, ranks bool) (*Dendrogram, error) {
-	d := &Dendrogram{Columns: varying(scale.Fit(ctx, scale.MinMax, x))}
+	d := &Dendrogram{Columns: x.VaryingColumns()}
 	if len(d.Columns) == 0 {
 		return nil, pca.ErrConstant
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"strconv"
 
+	"whichnorm/internal/analysis/reduce/mds"
 	"whichnorm/internal/analysis/reduce/pca"
 	"whichnorm/internal/analysis/reduce/subset"
 	"whichnorm/internal/data/scale"
@@ -24,7 +25,7 @@ type Model struct {
 
 	Components *pca.Model // PCA, Loadings and Factors.
 	Groups     []Group
-	Factors    []*pca.Model // One for each group.
+	Factors    []*pca.Model // The first component of each group's own columns.
 	Dendrogram *Dendrogram
 	Selection  *subset.Selection
 	Rounds     []ParetoRound
@@ -77,13 +78,13 @@ func (m *Model) group(ctx context.Context, x *matrix.Dense, dims int) (err error
 	if m.Components, err = pca.Fit(ctx, x, dims); err != nil {
 		return err
 	}
-	if m.Groups = groupByLoadings(ctx, x, m.Components); m.Method == Loadings {
+	if m.Groups = groupByLoadings(x, m.Components); m.Method == Loadings {
 		m.keepRepresentatives()
 		return nil
 	}
 	m.Factors = make([]*pca.Model, len(m.Groups))
 	for i, group := range m.Groups {
-		if m.Factors[i], err = group.CentralFactor(ctx, x); err != nil {
+		if m.Factors[i], err = pca.Fit(ctx, matrix.SelectColumns(x, group.Columns), 1); err != nil {
 			return err
 		}
 	}
@@ -221,4 +222,23 @@ func Numbered(stem string, count int) []string {
 		names[k] = stem + strconv.Itoa(k+1)
 	}
 	return names
+}
+
+// Map returns the options of MDS with their defaults, if the method is one of its kinds.
+func (o Options) Map() (options mds.Options, isMDS bool) {
+	kind, isMDS := o.Method.Scaling()
+	return mds.Options{Kind: kind, Dims: cmp.Or(o.Dims, DefaultMapDims), Steps: cmp.Or(o.Steps, DefaultSteps)}, isMDS
+}
+
+// Memory returns about how many bytes reducing a table takes, beside the table.
+// euclidean says that a map is of the rows' l2 distances.
+func (o Options) Memory(rows, columns int, euclidean bool) int64 {
+	table := 8 * int64(rows) * int64(columns)
+	if m, isMDS := o.Map(); isMDS && (m.Kind != mds.Classical || !euclidean) {
+		return table + m.Memory(rows)
+	}
+	if o.Method == Cluster || o.Method == ClusterSpearman {
+		return table + clusterMemory(rows, columns)
+	}
+	return table
 }

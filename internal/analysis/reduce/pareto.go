@@ -16,9 +16,6 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-// paretoSlack is the relative error within which a value is on an edge, or equals a mean.
-const paretoSlack = 1e-9
-
 // A ParetoRanking holds the values of one kind of thing, highest first. The first Kept
 // are at or above the mean, where the Pareto curve's slope falls to 45°.
 type ParetoRanking struct {
@@ -26,7 +23,7 @@ type ParetoRanking struct {
 	Kept  int
 }
 
-// An ParetoItem is a column, a class, or interval i of column j with Index j*intervals + i.
+// A ParetoItem is a column, a class, or interval i of column j with Index j*intervals + i.
 type ParetoItem struct {
 	Index int
 	Value float64
@@ -48,14 +45,8 @@ func (r ParetoRanking) First(count int) []int {
 // each time among the columns that the last round kept. Constant columns and
 // classes without rows take no part.
 func paretoPrune(ctx context.Context, x *matrix.Dense, label dataset.Label, intervals, rounds int) ([]ParetoRound, error) {
-	var columns, classes []int
-	scaler := scale.Fit(ctx, scale.MinMax, x)
-	for j, column := range scaler {
-		if column.Unit != 0 {
-			columns = append(columns, j)
-		}
-	}
-	sizes := label.Counts()
+	scaler, columns, sizes := scale.Fit(ctx, scale.MinMax, x), x.VaryingColumns(), label.Counts()
+	var classes []int
 	for class, size := range sizes {
 		if size > 0 {
 			classes = append(classes, class)
@@ -74,7 +65,7 @@ func paretoPrune(ctx context.Context, x *matrix.Dense, label dataset.Label, inte
 		for row, class := range label.ClassOf {
 			for j := from; j < to; j++ {
 				share := (float64(x.At(row, j)*scaler[j].Unit) - scaler[j].Origin) / scaler[j].Spread
-				t.counts.Row(j*intervals + min(int((share+paretoSlack)*float64(intervals)), intervals-1))[class]++
+				t.counts.Row(j*intervals + min(int((share+slack)*float64(intervals)), intervals-1))[class]++
 			}
 		}
 	})
@@ -126,7 +117,7 @@ func rank(items []ParetoItem) ParetoRanking {
 	for _, item := range items {
 		sum += item.Value
 	}
-	for r.Kept < len(items) && items[r.Kept].Value >= sum/float64(len(items))*(1-paretoSlack) {
+	for r.Kept < len(items) && items[r.Kept].Value >= sum/float64(len(items))*(1-slack) {
 		r.Kept++
 	}
 	return r

@@ -10,6 +10,7 @@ import (
 
 	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/analysis/reduce/mds"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 )
@@ -63,9 +64,8 @@ func (c Cloud) Measure(ctx context.Context, s *mds.Pairs) (Curves, error) {
 		return Curves{}, err
 	}
 	curves, squareUnit := Curves{Bend: mds.Bend(eigenvalues)}, math.Exp2(2*s.Log2Unit)
-	var axes []int
 	for m := 0; m <= c.Space; m++ {
-		points := matrix.SelectColumns(start, axes)
+		points := matrix.SelectColumns(start, indices.Below[int](m))
 		if m > 0 {
 			if points, err = mds.Smacof(ctx, s, points, stressSteps); err != nil {
 				return Curves{}, err
@@ -73,7 +73,6 @@ func (c Cloud) Measure(ctx context.Context, s *mds.Pairs) (Curves, error) {
 		}
 		curves.Eigenvalues = append(curves.Eigenvalues, floats.Sum(eigenvalues[min(m, len(eigenvalues)):])*squareUnit/float64(s.N-1))
 		curves.Stress = append(curves.Stress, mds.MeanSquare(ctx, s, points)*squareUnit)
-		axes = append(axes, m)
 	}
 	return curves, nil
 }

@@ -44,7 +44,7 @@ func NewPool(ctx context.Context, features *matrix.Dense, label dataset.Label, g
 	if err != nil {
 		return nil, err
 	}
-	p := &Pool{Columns: varyingColumns(features), seed: seed}
+	p := &Pool{Columns: features.VaryingColumns(), seed: seed}
 	if len(p.Columns) == 0 {
 		return nil, errors.New("every column is constant, so nothing tells the classes apart")
 	}

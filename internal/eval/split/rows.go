@@ -3,6 +3,9 @@ package split
 import (
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/numeric/matrix"
@@ -41,10 +44,7 @@ func (r Rows) ClassMeans() (means *matrix.Dense, sizes []int) {
 	means, sizes = matrix.New(r.Classes, r.Cols), make([]int, r.Classes)
 	for i, class := range r.ClassOf {
 		sizes[class]++
-		sums := means.Row(int(class))
-		for j, x := range r.Row(i) {
-			sums[j] += x
-		}
+		floats.Add(means.Row(int(class)), r.Row(i))
 	}
 	for class, size := range sizes {
 		for j := range r.Cols {
@@ -54,40 +54,23 @@ func (r Rows) ClassMeans() (means *matrix.Dense, sizes []int) {
 	return means, sizes
 }
 
-// varyingColumns returns the columns that hold two different numbers.
-func varyingColumns(m *matrix.Dense) []int {
-	var varying []int
-	var first [1]float64
-	for j := range m.Cols {
-		if variesWithin(m, j, first[:], func(int) int32 { return 0 }) {
-			varying = append(varying, j)
-		}
-	}
-	return varying
-}
-
 // ColumnsFixedByClass returns the columns that hold one number within each class.
 func (r Rows) ColumnsFixedByClass() []int {
 	var fixed []int
-	first := make([]float64, r.Classes)
 	for j := range r.Cols {
-		if !variesWithin(r.Dense, j, first, func(row int) int32 { return r.ClassOf[row] }) {
+		if !r.variesWithinClass(j) {
 			fixed = append(fixed, j)
 		}
 	}
 	return fixed
 }
 
-// variesWithin reports whether any part of a column holds two different numbers.
-// first is scratch space, with a cell for each part.
-func variesWithin(m *matrix.Dense, column int, first []float64, partOf func(row int) int32) bool {
-	for part := range first {
-		first[part] = math.NaN()
-	}
-	for i := range m.Rows {
-		if x, seen := m.At(i, column), &first[partOf(i)]; math.IsNaN(*seen) {
-			*seen = x
-		} else if x != *seen && !math.IsNaN(x) {
+func (r Rows) variesWithinClass(column int) bool {
+	first := slices.Repeat([]float64{math.NaN()}, r.Classes)
+	for i, class := range r.ClassOf {
+		if x := r.At(i, column); math.IsNaN(first[class]) {
+			first[class] = x
+		} else if x != first[class] && !math.IsNaN(x) {
 			return true
 		}
 	}
@@ -109,7 +92,7 @@ const farthest = 1e12
 // training rows. Nothing of a test row affects any other row.
 func NewHoldout(ctx context.Context, rows Rows, train, test []int) Holdout {
 	s := Holdout{Train: rows.Select(train), Test: rows.Select(test)}
-	if s.Columns = varyingColumns(s.Train.Dense); len(s.Columns) < rows.Cols {
+	if s.Columns = s.Train.VaryingColumns(); len(s.Columns) < rows.Cols {
 		s.Train, s.Test = s.Train.SelectColumns(s.Columns...), s.Test.SelectColumns(s.Columns...)
 	}
 	means, known := make([]float64, len(s.Columns)), make([]float64, len(s.Columns))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/matrix"
 )
@@ -77,7 +79,7 @@ func (d *Decomposition) factorPanel(b band, top int, panel strip) *matrix.Dense 
 		}
 		*products = row{}
 		d.combine(below, v, products)
-		scale(products[:], -tau)
+		floats.Scale(-tau, products[:])
 		for i := range j {
 			for l := i; l < j; l++ {
 				coupling.Row(i)[j] += coupling.At(i, l) * products[l]
@@ -113,7 +115,7 @@ func (d *Decomposition) updateRest(ctx context.Context, top int, coupling, work 
 		linalg.AddProduct(ctx, s, v, linalg.Of(coupling)),
 		linalg.AddSymmetricProduct(ctx, w, a, s),
 		linalg.AddProduct(ctx, linalg.Of(inner), s.T(), w))
-	scale(inner.Data, 0.5)
+	floats.Scale(0.5, inner.Data)
 	if err != nil || linalg.AddProduct(ctx, w, v, linalg.Of(inner)) != nil {
 		return ctx.Err()
 	}

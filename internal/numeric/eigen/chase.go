@@ -3,6 +3,8 @@ package eigen
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/parallel"
 )
@@ -29,7 +31,7 @@ func (d *Decomposition) chase(ctx context.Context, b band) *tridiagonal {
 			rows, block := min(width, n-top), b.at(top, left)
 			if left > sweep { // The last reflector meets this block from the right.
 				d.dots(block, w[:rows], v)
-				scale(w[:rows], -tau)
+				floats.Scale(-tau, w[:rows])
 				d.addOuter(block, w[:rows], v)
 			}
 			block.readColumn(v[:rows], 0)

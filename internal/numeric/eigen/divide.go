@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/parallel"
@@ -65,7 +67,7 @@ func (t *tridiagonal) solve(ctx context.Context, from, to int) *merge {
 		return nil
 	}
 	z := slices.Concat(t.last[from:middle], t.first[middle:to])
-	scale(z[middle-from:], math.Copysign(1, link))
+	floats.Scale(math.Copysign(1, link), z[middle-from:])
 	clear(t.last[from:middle])
 	clear(t.first[middle:to])
 

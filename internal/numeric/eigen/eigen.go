@@ -14,9 +14,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/cpu"
 )
 
 // Decomposition holds a symmetric matrix's eigenvalues, and can give its eigenvectors.
@@ -35,7 +38,7 @@ type Decomposition struct {
 // Decompose finds all eigenvalues of a symmetric matrix, from its upper triangle.
 // It takes over a's memory.
 func Decompose(ctx context.Context, a *matrix.Dense) (*Decomposition, error) {
-	return decompose(ctx, bestKernels(), a)
+	return decompose(ctx, kernelsOf[cpu.Best], a)
 }
 
 func decompose(ctx context.Context, k kernels, a *matrix.Dense) (*Decomposition, error) {
@@ -78,7 +81,7 @@ func normalize(a *matrix.Dense) (unit float64, err error) {
 	_, exponent := math.Frexp(math.Float64frombits(largest))
 	unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
 	for i := range a.Rows {
-		scale(a.Row(i)[i:], unit)
+		floats.Scale(unit, a.Row(i)[i:])
 	}
 	return unit, nil
 }

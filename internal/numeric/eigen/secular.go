@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -62,7 +64,7 @@ func (s secular) vector(dst []float64, i int) {
 		dst[j] = x
 		square += x * x
 	}
-	scale(dst, 1/math.Sqrt(square))
+	floats.Scale(1/math.Sqrt(square), dst)
 }
 
 // terms returns Σ weight / (pole - r) and its derivative in r.

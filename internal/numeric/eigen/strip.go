@@ -3,6 +3,8 @@ package eigen
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/sys/cpu"
 )
 
@@ -31,8 +33,6 @@ type kernels struct {
 }
 
 var kernelsOf = [cpu.AVX512 + 1]kernels{cpu.Portable: {combineGo, addOuterGo, dotsGo}}
-
-func bestKernels() kernels { return kernelsOf[cpu.Best] }
 
 func (s strip) row(i int) *row { return (*row)(s.cells[i*s.stride:]) }
 
@@ -92,7 +92,7 @@ func makeReflector(x []float64) (tau, head float64) {
 		return 0, first
 	}
 	head = -math.Copysign(math.Sqrt(first*first+square), first)
-	scale(tail, 1/(first-head))
+	floats.Scale(1/(first-head), tail)
 	return (head - first) / head, head
 }
 
@@ -103,12 +103,6 @@ const negligible = 0x1p-200
 func (k kernels) reflect(s strip, v []float64, tau float64, scratch *row) {
 	*scratch = row{}
 	k.combine(s, v, scratch)
-	scale(scratch[:], -tau)
+	floats.Scale(-tau, scratch[:])
 	k.addOuter(s, v, scratch)
-}
-
-func scale(x []float64, factor float64) {
-	for i := range x {
-		x[i] *= factor
-	}
 }

@@ -6,6 +6,8 @@ package linalg
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
@@ -93,9 +95,7 @@ func (m multiplier) add(ctx context.Context, c, a, b View) error {
 	})
 	for _, part := range parts {
 		for i := range c.Rows {
-			for j, x := range part.Row(i) {
-				c.data[i*c.rowStep+j] += x
-			}
+			floats.Add(c.data[i*c.rowStep:][:c.Cols], part.Row(i))
 		}
 	}
 	return ctx.Err()

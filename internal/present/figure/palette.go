@@ -40,7 +40,7 @@ var markers = [...][]vg.Point{
 	{{X: -.9, Y: 1.3}, {X: -.9, Y: -1.3}, {X: 1.4, Y: 0}},
 }
 
-var dashes = [len(markers)][]vg.Length{nil, {4, 3}, {0.5, 2.5}, {6, 3, 0.5, 3}, {9, 4}, {2, 5}}
+var dashes = [len(markers)][]float64{nil, {4, 3}, {0.5, 2.5}, {6, 3, 0.5, 3}, {9, 4}, {2, 5}}
 
 // mostStyles is the number of series that can be told apart.
 const mostStyles = len(palette) * len(markers)

@@ -28,13 +28,9 @@ func writePDF(page *sheet, w io.Writer) error {
 			doc.SetFillColor(r, g, b)
 		} else {
 			paint = "D"
-			dashes := make([]float64, len(s.dashes))
-			for i, dash := range s.dashes {
-				dashes[i] = float64(dash)
-			}
 			doc.SetDrawColor(r, g, b)
 			doc.SetLineWidth(float64(s.width))
-			doc.SetDashPattern(dashes, 0)
+			doc.SetDashPattern(s.dashes, 0)
 		}
 		for _, part := range s.parts {
 			doc.MoveTo(float64(part[0].X), float64(-part[0].Y))

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -29,12 +30,8 @@ func writePNG(page *sheet, w io.Writer) error {
 	c.SetRGB(1, 1, 1)
 	c.Clear()
 	for _, s := range page.shapes {
-		dashes := make([]float64, len(s.dashes))
-		for i, dash := range s.dashes {
-			dashes[i] = zoom * float64(dash)
-		}
 		c.SetColor(s.color)
-		c.SetDash(dashes...)
+		c.SetDash(floats.ScaleTo(make([]float64, len(s.dashes)), zoom, s.dashes)...)
 		c.SetLineWidth(zoom * float64(s.width))
 		for _, part := range s.parts {
 			for _, p := range part {

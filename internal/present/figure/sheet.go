@@ -18,7 +18,6 @@ const (
 // downwards from y = 0, so that its height need not be known beforehand.
 type sheet struct {
 	vg.Canvas // Nil: axes need only the methods below.
-	pen       pen
 
 	title            string
 	bottom           vg.Length
@@ -31,7 +30,7 @@ type sheet struct {
 type pen struct {
 	color  color.NRGBA
 	width  vg.Length
-	dashes []vg.Length
+	dashes []float64
 }
 
 // A shape holds lines or polygons. A line of one point is a round dot.
@@ -63,9 +62,10 @@ func (s *sheet) take(height vg.Length) strip {
 
 func at(x, y vg.Length) vg.Point { return vg.Point{X: x, Y: y} }
 
-func (s *sheet) SetLineWidth(w vg.Length)                    { s.pen.width = w }
-func (s *sheet) SetLineDash(dashes []vg.Length, _ vg.Length) { s.pen.dashes = dashes }
-func (s *sheet) SetColor(c color.Color)                      { s.pen.color = color.NRGBAModel.Convert(c).(color.NRGBA) }
+// The library strokes only axes, which all take axisPen.
+func (*sheet) SetLineWidth(vg.Length)             {}
+func (*sheet) SetLineDash([]vg.Length, vg.Length) {}
+func (*sheet) SetColor(color.Color)               {}
 
 // Stroke takes the straight lines of an axis.
 func (s *sheet) Stroke(path vg.Path) {
@@ -73,5 +73,5 @@ func (s *sheet) Stroke(path vg.Path) {
 	for i, step := range path {
 		points[i] = step.Pos
 	}
-	s.add(s.pen, points...)
+	s.add(axisPen, points...)
 }

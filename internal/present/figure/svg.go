@@ -57,7 +57,7 @@ func appendShape(out []byte, s shape) []byte {
 	if s.dashes != nil {
 		lengths := make([]string, len(s.dashes))
 		for i, dash := range s.dashes {
-			lengths[i] = fmt.Sprint(tenths(dash))
+			lengths[i] = fmt.Sprint(tenths(vg.Length(dash)))
 		}
 		out = fmt.Appendf(out, ` stroke-dasharray="%s"`, strings.Join(lengths, " "))
 	}

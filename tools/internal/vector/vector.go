@@ -3,6 +3,7 @@ package vector
 
 import (
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -13,6 +14,9 @@ type ISA struct {
 	Bytes     int // The width of a register.
 	Registers int
 }
+
+// An Instruction emits itself with the given operands.
+type Instruction = func(...operand.Op)
 
 // ConstantBytes is the size of a constant in memory, which fills the widest register.
 const ConstantBytes = 64
@@ -108,6 +112,55 @@ func (f *Function) Widen(low, high reg.VecPhysical) {
 		build.VCVTPS2PD(low.AsX(), low)
 		build.VCVTPS2PD(high.AsX(), high)
 	}
+}
+
+// Load fills vectors from consecutive memory, by the instruction move.
+func (isa ISA) Load(move Instruction, pointer reg.Register, vectors []reg.VecPhysical) {
+	for i, v := range vectors {
+		move(At(pointer, i*isa.Bytes), v)
+	}
+}
+
+// Store undoes Load.
+func (isa ISA) Store(move Instruction, pointer reg.Register, vectors []reg.VecPhysical) {
+	for i, v := range vectors {
+		move(v, At(pointer, i*isa.Bytes))
+	}
+}
+
+// Zero clears vectors by the instruction xor.
+func Zero(xor Instruction, vectors ...reg.VecPhysical) {
+	for _, v := range vectors {
+		xor(v, v, v)
+	}
+}
+
+// Fold joins the lanes of v, and stores them as the named float64 result.
+func (f *Function) Fold(join Instruction, v, spare reg.VecPhysical, result string) {
+	if f.Wide() {
+		build.VEXTRACTF64X4(operand.U8(1), v, spare.AsY())
+		join(spare.AsY(), v.AsY(), v.AsY())
+	}
+	build.VEXTRACTF128(operand.U8(1), v.AsY(), spare.AsX())
+	join(spare.AsX(), v.AsX(), v.AsX())
+	build.VPERMILPD(operand.U8(1), v.AsX(), spare.AsX())
+	join(spare.AsX(), v.AsX(), v.AsX())
+	build.VMOVSD(v.AsX(), address(build.Return(result)))
+}
+
+// Broadcast returns an unused register, filled with a float64 argument.
+func (f *Function) Broadcast(name string) reg.VecPhysical {
+	v := f.Vector()
+	build.VBROADCASTSD(address(build.Param(name)), v)
+	return v
+}
+
+func address(c gotypes.Component) operand.Mem {
+	resolved, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
 }
 
 // Param loads an integer or pointer argument.

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/eval/split"
 	"whichnorm/internal/numeric/linalg"
 	"whichnorm/internal/numeric/matrix"
@@ -83,16 +85,11 @@ func deviations(train split.Rows) (within, between *matrix.Dense) {
 	means, sizes := train.ClassMeans()
 	within = matrix.New(train.Rows, train.Cols)
 	for i, class := range train.ClassOf {
-		mean, deviation := means.Row(int(class)), within.Row(i)
-		for j, x := range train.Row(i) {
-			deviation[j] = x - mean[j]
-		}
+		floats.SubTo(within.Row(i), train.Row(i), means.Row(int(class)))
 	}
 	between = means // The rows are z-scored, so their overall mean is 0.
 	for class, size := range sizes {
-		for j, mean := range between.Row(class) {
-			between.Row(class)[j] = mean * math.Sqrt(float64(size))
-		}
+		floats.Scale(math.Sqrt(float64(size)), between.Row(class))
 	}
 	return within, between
 }

@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
@@ -58,9 +60,7 @@ func fit(ctx context.Context, rows *matrix.Dense, classOf []int32, o Options, pa
 	}
 	m := &Model{kernel: newKernel(&routinesOf[path], o.Gamma), mean: make([]float64, rows.Cols)}
 	for i := range rows.Rows {
-		for j, x := range rows.Row(i) {
-			m.mean[j] += x
-		}
+		floats.Add(m.mean, rows.Row(i))
 	}
 	for j := range m.mean {
 		m.mean[j] /= float64(rows.Rows)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
@@ -79,11 +80,7 @@ func TorusDistances(ctx context.Context, points *matrix.Dense, k int) (*matrix.D
 		}
 		farthest := floats.Max(distances.Data)
 		if farthest < margin {
-			others := make([]int, k) // The nearest row is the point itself.
-			for j := range others {
-				others[j] = j + 1
-			}
-			return matrix.SelectColumns(distances, others), nil
+			return matrix.SelectColumns(distances, indices.Below[int](k + 1)[1:]), nil // The nearest row is the point itself.
 		}
 		if margin == 0.5 {
 			return nil, torus.tooSparse()

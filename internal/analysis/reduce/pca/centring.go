@@ -31,13 +31,10 @@ func centre(ctx context.Context, x *matrix.Dense) (centring, table) {
 	}
 	// Any row is near enough to the mean, and it turns a constant column into exact zeros.
 	c.origin = x.Row(0)
+	low, high := x.Bounds(0, x.Rows)
 	widest := 0.0
-	for i := range x.Rows {
-		for j, cell := range x.Row(i) {
-			if gap := math.Abs(cell/2 - c.origin[j]/2); gap > widest {
-				widest = gap
-			}
-		}
+	for j, origin := range c.origin {
+		widest = max(widest, high[j]/2-origin/2, origin/2-low[j]/2)
 	}
 	_, exponent := math.Frexp(widest)
 	c.unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))

@@ -55,7 +55,7 @@ func fitOnce(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 	if c.squares == 0 {
 		return nil, ErrConstant
 	}
-	pairs, err := t.decompose(dims, func(values []float64) int { return Kaiser(values, varyingColumns(x)) })
+	pairs, err := t.decompose(dims)
 	if err != nil {
 		return nil, err
 	}
@@ -92,18 +92,6 @@ func Sign(vector []float64) float64 {
 	return math.Copysign(1, vector[slices.IndexFunc(vector, func(x float64) bool { return math.Abs(x) >= edge })])
 }
 
-func varyingColumns(x *matrix.Dense) (count int) {
-	for j, first := range x.Row(0) {
-		for i := range x.Rows {
-			if x.At(i, j) != first {
-				count++
-				break
-			}
-		}
-	}
-	return count
-}
-
 // Apply returns the scores of any rows, one column for each axis.
 func (m *Model) Apply(ctx context.Context, x *matrix.Dense) (*matrix.Dense, error) {
 	scores, err := table{ctx: ctx, x: m.prepare(ctx, x), mean: m.remaining}.project(m.Axes)
@@ -119,19 +107,18 @@ func (m *Model) Loading(k, j int) float64 { return m.Axes.At(k, j) * math.Sqrt(m
 // Regress returns the R² of the targets on each single column of scores, averaged
 // over the targets that vary. Scores are uncorrelated, so their R² add up.
 func Regress(scores, targets *matrix.Dense) []float64 {
-	r2, varying := make([]float64, scores.Cols), varyingColumns(targets)
+	r2, varying := make([]float64, scores.Cols), targets.VaryingColumns()
 	columns := make([][]float64, scores.Cols)
 	for k := range columns {
 		columns[k] = scores.Column(k)
 		floats.Scale(1/floats.Norm(columns[k], math.Inf(1)), columns[k])
 	}
-	for t := range targets.Cols {
-		if y := targets.Column(t); slices.Min(y) < slices.Max(y) {
-			floats.Scale(1/floats.Norm(y, math.Inf(1)), y)
-			for k, column := range columns {
-				r := stat.Correlation(column, y, nil)
-				r2[k] += r * r / float64(varying)
-			}
+	for _, t := range varying {
+		y := targets.Column(t)
+		floats.Scale(1/floats.Norm(y, math.Inf(1)), y)
+		for k, column := range columns {
+			r := stat.Correlation(column, y, nil)
+			r2[k] += r * r / float64(len(varying))
 		}
 	}
 	return r2

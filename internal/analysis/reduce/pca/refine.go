@@ -39,13 +39,9 @@ func (m *Model) dominant(x *matrix.Dense) int {
 
 // hasFaintColumn tells components that were lost in rounding from those that a table lacks.
 func hasFaintColumn(x *matrix.Dense) bool {
-	reaches, first := make([]float64, x.Cols), x.Row(0)
-	for i := range x.Rows {
-		for j, cell := range x.Row(i) {
-			if gap := math.Abs(cell - first[j]); gap > reaches[j] {
-				reaches[j] = gap
-			}
-		}
+	low, reaches := x.Bounds(0, x.Rows)
+	for j, first := range x.Row(0) {
+		reaches[j] = max(reaches[j]-first, first-low[j])
 	}
 	least := math.Sqrt(faint) * slices.Max(reaches)
 	return slices.ContainsFunc(reaches, func(reach float64) bool { return reach > 0 && reach < least })

@@ -30,8 +30,8 @@ const maxSide = 20_000
 const productsPerGram = 120
 
 // decompose returns dims eigenpairs of the smaller of XᵀX and XXᵀ or, where dims
-// is 0, as many as count finds in all the eigenvalues.
-func (t table) decompose(dims int, count func(values []float64) int) (*leading.Pairs, error) {
+// is 0, the pca-k count of them.
+func (t table) decompose(dims int) (*leading.Pairs, error) {
 	side := min(t.x.Rows, t.x.Cols)
 	dims = min(dims, side)
 	if (dims == 0 || dims > side/20) && side > leading.MaxForAll {
@@ -57,7 +57,7 @@ func (t table) decompose(dims int, count func(values []float64) int) (*leading.P
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := all.gram.Vectors(t.ctx, count(all.gram.Values))
+	vectors, err := all.gram.Vectors(t.ctx, Kaiser(all.gram.Values, len(t.x.VaryingColumns())))
 	return &leading.Pairs{Values: all.gram.Values, Vectors: vectors}, err
 }
 

@@ -132,9 +132,6 @@ func (p *problem) along(ctx context.Context, columns []int) (*Selection, error) 
 
 func (p *problem) forwardAmong(ctx context.Context, columns []int) (forwardSearch, error) {
 	only := *p
-	only.variance = make([]float64, len(p.variance))
-	for _, j := range columns {
-		only.variance[j] = 1
-	}
+	only.allowOnly(columns)
 	return only.forward(ctx, len(columns))
 }

@@ -50,30 +50,28 @@ type problem struct {
 }
 
 func newProblem(ctx context.Context, x, targets *matrix.Dense) (*problem, error) {
-	columns, ofTargets := scale.Fit(ctx, scale.ZScore, x), scale.Fit(ctx, scale.ZScore, targets)
-	varying := floats.Sum(variances(ofTargets))
+	columns, varying := x.VaryingColumns(), float64(len(targets.VaryingColumns()))
 	if varying == 0 {
 		return nil, errors.New("the target is the same in every row, so no column predicts it; choose another label or target")
 	}
-	p := &problem{z: columns.Apply(ctx, x), variance: variances(columns)}
-	if floats.Sum(p.variance) == 0 {
+	if len(columns) == 0 {
 		return nil, errors.New("every column is constant, so there is nothing to select")
 	}
+	p := &problem{z: scale.Fit(ctx, scale.ZScore, x).Apply(ctx, x)}
+	p.allowOnly(columns)
 	p.columns = preciseColumns(ctx, p.z)
 	var err error
-	p.cross, err = linalg.Product(ctx, linalg.Of(p.z).T(), linalg.Of(ofTargets.Apply(ctx, targets)))
+	p.cross, err = linalg.Product(ctx, linalg.Of(p.z).T(), linalg.Of(scale.Fit(ctx, scale.ZScore, targets).Apply(ctx, targets)))
 	floats.Scale(1/(float64(x.Rows-1)*math.Sqrt(varying)), p.cross.Data)
 	return p, err
 }
 
-func variances(scaler scale.Scaler) []float64 {
-	variance := make([]float64, len(scaler))
-	for j, column := range scaler {
-		if column.Unit != 0 {
-			variance[j] = 1
-		}
+// allowOnly rules out every other column, as if it were constant.
+func (p *problem) allowOnly(columns []int) {
+	p.variance = make([]float64, p.z.Cols)
+	for _, j := range columns {
+		p.variance[j] = 1
 	}
-	return variance
 }
 
 func (p *problem) correlateAll(ctx context.Context) (err error) {

@@ -146,11 +146,6 @@ func (k krylov) ritz(m int) (*Pairs, float64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	for i := range projected.Rows {
-		for j := range i {
-			projected.Row(i)[j] = projected.At(j, i)
-		}
-	}
 	small, err := eigen.Decompose(k.ctx, projected)
 	if err != nil {
 		return nil, 0, err
