@@ -5,12 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	measure "whichnorm/internal/analysis/concentration/hubness"
+	measure "whichnorm/internal/analysis/concentration"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/metric"
 	"whichnorm/stages/bootstrap"
 	"whichnorm/stages/concentration"
-	"whichnorm/stages/hubness"
 )
 
 func init() { register[contrastSection]("contrast") }
@@ -40,7 +39,7 @@ func (s contrastSection) Plan(b *Builder) (Steps, error) {
 
 func (b *Builder) contrast(set *Set, own Grid, sample int) {
 	// Searches as deep as those of [knn] are shared with it.
-	grid, depth := own.Over(b.compared).Over(PaperGrid()), slices.Max(append(b.compared.Ks(), measure.K))
+	grid, depth := own.Over(b.compared).Over(PaperGrid()), slices.Max(append(b.compared.Ks(), measure.HubnessK))
 	// Without labels and groups, so that the sample depends on the features alone.
 	order := bootstrap.Units.Of(b.Share(bootstrap.Order{Features: set.Features}, set.NodeLabels().WithDetail("rows")))
 	for _, scaling := range distinct(grid.Scalings) {
@@ -48,7 +47,7 @@ func (b *Builder) contrast(set *Set, own Grid, sample int) {
 		for _, distance := range grid.Distances() {
 			labels := scaled.NodeLabels().WithDetail(distance.String())
 			b.Share(concentration.Spec{Matrix: scaled.Matrix, Distance: distance, Order: order, Sample: sample, Seed: b.Seed}, labels)
-			b.Share(hubness.Spec{Lists: b.Search(scaled, distance, depth), Matrix: scaled.Matrix, Groups: set.Groups}, labels)
+			b.Share(concentration.Hubness{Lists: b.Search(scaled, distance, depth), Matrix: scaled.Matrix, Groups: set.Groups}, labels)
 		}
 	}
 }

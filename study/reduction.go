@@ -5,9 +5,10 @@ import (
 
 	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/data/scale"
+	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
-	"whichnorm/stages/dissimilarity"
+	"whichnorm/stages/load"
 	reducestage "whichnorm/stages/reduce"
 )
 
@@ -32,11 +33,10 @@ func (b *Builder) LoadDissimilarities(file File) (*Loaded, error) {
 		return nil, err
 	}
 	set := &Set{Name: file.DatasetName()}
-	node := b.Share(dissimilarity.Spec{
-		Bytes: source.Bytes, Layout: source.Layout, Path: source.Path, Label: file.Label.text, Group: file.Group.text, Drop: columnSet(file.Drop),
-	}, set.NodeLabels())
-	set.Features, set.Names, set.Labels = dissimilarity.Matrix.Of(node), dissimilarity.Names.Of(node), dissimilarity.Labels.Of(node)
-	return &Loaded{Set: set, File: file, Node: node, Rows: dissimilarity.Rows.Of(node)}, nil
+	columns := intake.SquareColumns{Label: file.Label.text, Group: file.Group.text, Drop: columnSet(file.Drop)}
+	node := b.Share(load.Square{File: source, Columns: columns}, set.NodeLabels())
+	set.Features, set.Names, set.Labels = load.Features.Of(node), load.Names.Of(node), load.Labels.Of(node)
+	return &Loaded{Set: set, File: file, Node: node, Rows: load.Rows.Of(node)}, nil
 }
 
 // reductionSection reduces every data set by each method.

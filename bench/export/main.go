@@ -18,25 +18,18 @@ import (
 func main() {
 	mirror := flag.String("mirror", "", "read downloads from this folder or URL")
 	flag.Parse()
-	if err := export(flag.Arg(0), *mirror); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func export(name, mirror string) error {
-	entry, err := catalog.Find(name)
-	if err != nil {
-		return err
-	}
-	set, err := fetch.Client{Mirror: mirror}.Get(context.Background(), entry)
-	if err != nil {
-		return err
-	}
+	set := must(fetch.Client{Mirror: *mirror}.Get(context.Background(), must(catalog.Find(flag.Arg(0)))))
 	features := scale.Fit(context.Background(), scale.ZScore, set.Features).Apply(context.Background(), set.Features)
 	cells := []float64{float64(features.Rows)}
 	for i, class := range set.Labels[0].ClassOf {
 		cells = append(append(cells, features.Row(i)...), float64(class))
 	}
-	_, err = os.Stdout.Write(packed.Bytes(cells))
-	return err
+	must(os.Stdout.Write(packed.Bytes(cells)))
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
 }

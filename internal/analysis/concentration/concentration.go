@@ -1,5 +1,5 @@
 // Package concentration measures how alike the distances within a set of points
-// are: their relative contrast and coefficient of variation.
+// are: their relative contrast and coefficient of variation, and the hubness of the points.
 //
 // All pairs are visited in tiles, with no n x n matrix. Vector kernels estimate
 // each pair's distance to about seven digits, which serves the mean and the

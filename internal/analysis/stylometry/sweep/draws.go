@@ -2,8 +2,8 @@ package sweep
 
 import (
 	"cmp"
-	"slices"
 
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/random"
 )
 
@@ -18,11 +18,11 @@ type Draw [][]int
 // nearly all the columns of the sample before it, whose sums serve again.
 func NewDraw(seed uint64, number int, counts []int, share float64) Draw {
 	source := random.Source(seed, "feature bootstrap", number)
-	keys, byKey := make([]uint64, counts[len(counts)-1]), make([]int, counts[len(counts)-1])
+	keys := make([]uint64, counts[len(counts)-1])
 	for column := range keys {
-		keys[column], byKey[column] = source.Uint64(), column
+		keys[column] = source.Uint64()
 	}
-	slices.SortFunc(byKey, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	byKey := indices.Sorted(len(keys), func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	draw, taken := make(Draw, len(counts)), make([]bool, len(keys))
 	for i, count := range counts {
 		size := max(1, int(share*float64(count)*(1+1e-12))) // 0.29 of 100 is not 28.

@@ -1,34 +1,34 @@
-// Package hubness is the stage that finds how unevenly one search's rows are chosen as neighbours.
-package hubness
+package concentration
 
 import (
-	"whichnorm/internal/analysis/concentration/hubness"
+	"whichnorm/internal/analysis/concentration"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline/task"
 )
 
-// Spec reads one search's lists. Matrix and Groups are those that were searched.
-type Spec struct {
+// Hubness finds how unevenly one search's rows are chosen as neighbours.
+// Matrix and Groups are those that were searched.
+type Hubness struct {
 	Lists  task.Input[*knn.Lists]
 	Matrix task.Input[*matrix.Dense]
 	Groups task.Input[dataset.Groups] // Optional.
 }
 
-// Row is the hubness under one distance.
-type Row struct {
+// hubnessRow is the hubness under one distance.
+type hubnessRow struct {
 	Distance string   `db:"distance"`
 	Skewness *float64 `db:"skewness"`
 	Note     *string  `db:"note"`
 }
 
-func (Row) Table() string { return "hubness_results" }
+func (hubnessRow) Table() string { return "hubness_results" }
 
-func (Spec) Stage() string { return "hubness" }
+func (Hubness) Stage() string { return "hubness" }
 
 // Run counts how often each row is a neighbour.
-func (s Spec) Run(ctx *task.Context) error {
+func (s Hubness) Run(ctx *task.Context) error {
 	in := ctx.Reader()
 	lists := s.Lists.Read(in)
 	searched := s.Matrix.Read(in)
@@ -36,8 +36,8 @@ func (s Spec) Run(ctx *task.Context) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	skewness, ok, err := hubness.Skewness(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, hubness.K)
-	row := Row{Distance: lists.Distance.String(), Skewness: &skewness}
+	skewness, ok, err := concentration.Hubness(ctx, lists, knn.Problem{Rows: searched, Groups: groups}, concentration.HubnessK)
+	row := hubnessRow{Distance: lists.Distance.String(), Skewness: &skewness}
 	if !ok {
 		row.Skewness, row.Note = nil, new("no hubness, since all rows are neighbours equally often")
 	}

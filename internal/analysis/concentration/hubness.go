@@ -1,5 +1,4 @@
-// Package hubness measures how unevenly rows turn up as other rows' neighbours.
-package hubness
+package concentration
 
 import (
 	"context"
@@ -10,17 +9,17 @@ import (
 	"whichnorm/internal/search/knn"
 )
 
-// K is the number of neighbours that the studies count.
-const K = 11
+// HubnessK is the number of neighbours that the studies count.
+const HubnessK = 11
 
 // wholeVote is the unit of a count. Sums of whole numbers do not depend on their order.
 const wholeVote = 1 << 32
 
-// Skewness returns m₃ / m₂^1.5, from the central moments of how often each row is
+// Hubness returns the skewness m₃ / m₂^1.5, from the central moments of how often each row is
 // among the others' k nearest. Rows that tie for the last places share them, so
 // the order of rows does not matter. ok is false where all rows are equally
 // frequent. lists answers p, which has no query rows.
-func Skewness(ctx context.Context, lists *knn.Lists, p knn.Problem, k int) (skewness float64, ok bool, err error) {
+func Hubness(ctx context.Context, lists *knn.Lists, p knn.Problem, k int) (skewness float64, ok bool, err error) {
 	// With a class for each distinct row, a ballot names the neighbours and their
 	// shares, and stays short where rows have many copies. Copies are equally frequent.
 	var groups []int32
