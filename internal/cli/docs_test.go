@@ -145,7 +145,7 @@ func (f exampleFolder) checkSession(t *testing.T, body string) {
 }
 
 func (f exampleFolder) checkSQL(t *testing.T, body string) {
-	if strings.Contains(body, "CREATE TABLE") {
+	if strings.Contains(body, "CREATE TABLE") || strings.Contains(body, "CREATE VIEW") {
 		f.checkMigration(t, body)
 		return
 	}
