@@ -15,17 +15,20 @@ type Dataset struct {
 type Names struct {
 	Columns []string
 	Rows    []string
+	Sources []string // The user's columns, where some became several features.
 }
 
 // Labels holds a data set's label columns. Each is one classification task.
 type Labels []Label
 
-// Label assigns a class to every row.
+// Label gives every row a class, or a number. A numeric label has one class, of which each
+// row holds its own amount, so that one sum of votes serves both kinds.
 type Label struct {
 	Name     string
-	Classes  []string // Sorted, so that their order does not follow the rows'.
-	ClassOf  []int32  // For each row, an index into Classes.
-	Positive int32    // The class whose rate is the sensitivity, where there are two.
+	Classes  []string  // Sorted, so that their order does not follow the rows'.
+	ClassOf  []int32   // For each row, an index into Classes.
+	Positive int32     // The class whose rate is the sensitivity, where there are two.
+	Values   []float64 // For each row, its number; nil for classes.
 }
 
 // Groups numbers each row's group from 0. Rows of one group never vote for each

@@ -31,3 +31,19 @@ func (l Label) Counts() []int {
 	}
 	return counts
 }
+
+// NewTarget makes a numeric label.
+func NewTarget(name string, values []float64) Label {
+	return Label{Name: name, Classes: []string{name}, ClassOf: make([]int32, len(values)), Values: values}
+}
+
+// Numeric reports whether the label is a number to predict.
+func (l *Label) Numeric() bool { return l.Values != nil }
+
+// Amount returns what a whole vote of a row adds to its class.
+func (l *Label) Amount(row int32) float64 {
+	if l.Values == nil {
+		return 1
+	}
+	return l.Values[row]
+}

@@ -40,6 +40,18 @@ func (m *Dense) Row(i int) []float64 {
 	return m.Data[i*m.Cols : (i+1)*m.Cols : (i+1)*m.Cols]
 }
 
+// RowRange returns rows from to to-1, sharing the matrix's memory.
+func (m *Dense) RowRange(from, to int) *Dense {
+	return &Dense{Rows: to - from, Cols: m.Cols, Data: m.Data[from*m.Cols : to*m.Cols]}
+}
+
+// Clone returns a copy.
+func (m *Dense) Clone() *Dense {
+	clone := New(m.Rows, m.Cols)
+	copy(clone.Data, m.Data)
+	return clone
+}
+
 func (m *Dense) At(i, j int) float64 { return m.Data[i*m.Cols+j] }
 
 // Column returns a copy of column j.

@@ -27,7 +27,7 @@ func ParseTieRule(name string) (TieRule, error) {
 	return "", fmt.Errorf("%q is not a tie rule; use %s or %s", name, Shared, Published)
 }
 
-// Vote is the total of the votes that one class gets.
+// Vote is the total of the votes that one class gets. For a numeric label each is times its row's number.
 type Vote struct {
 	Class  int32
 	Weight float64
@@ -36,9 +36,10 @@ type Vote struct {
 // A Ballot holds the votes for one query, one k and one label column.
 type Ballot struct {
 	Query    int
-	K, Label int    // Indices into the ks and the labels.
-	Votes    []Vote // The classes with any vote, in no set order. Valid during the visit only.
-	Tied     bool   // More rows sit at the edge than there are votes left.
+	K, Label int     // Indices into the ks and the labels.
+	Votes    []Vote  // The classes with any vote, in no set order. Valid during the visit only.
+	Total    float64 // The number of votes: k, or as many as there are rows to cast them.
+	Tied     bool    // More rows sit at the edge than there are votes left.
 }
 
 // Ballots visits the ballot of every query, k and label once, in no set order and
@@ -67,11 +68,12 @@ func (l *Lists) Ballots(ctx context.Context, p Problem, rule TieRule, ks []int, 
 			default:
 				voters = l.appendFirst(voters[:0], query, e.within())
 			}
-			for li, label := range labels {
+			for li := range labels {
+				label := &labels[li]
 				for i, row := range voters {
-					box.add(label.ClassOf[row], i < whole, 1)
+					box.add(label.ClassOf[row], i < whole, label.Amount(row))
 				}
-				visit(Ballot{query, ki, li, box.count(votes-whole, len(voters)-whole), tied})
+				visit(Ballot{query, ki, li, box.count(votes-whole, len(voters)-whole), float64(votes), tied})
 			}
 		}
 	}
@@ -81,11 +83,16 @@ func (l *Lists) Ballots(ctx context.Context, p Problem, rule TieRule, ks []int, 
 	return l.crowdedBallots(ctx, p, crowded, ks, labels, visit)
 }
 
-// A ballotBox counts voters by class, in time that does not depend on the number of classes.
+// A ballotBox sums votes by class, in time that does not depend on the number of classes.
 type ballotBox struct {
-	tallies []struct{ whole, shared int32 }
+	tallies []tally
 	votes   []Vote
 	classes []int32
+}
+
+type tally struct {
+	whole, shared float64
+	listed        bool
 }
 
 func newBallotBox(labels dataset.Labels) *ballotBox {
@@ -93,19 +100,19 @@ func newBallotBox(labels dataset.Labels) *ballotBox {
 	for _, label := range labels {
 		classes = max(classes, len(label.Classes))
 	}
-	return &ballotBox{tallies: make([]struct{ whole, shared int32 }, classes)}
+	return &ballotBox{tallies: make([]tally, classes)}
 }
 
-// add counts voters of a class that have a whole vote each, or share in the rest.
-func (b *ballotBox) add(class int32, whole bool, voters int32) {
+// add takes the amount of some voters of a class, who have a whole vote each or share in the rest.
+func (b *ballotBox) add(class int32, whole bool, amount float64) {
 	t := &b.tallies[class]
-	if t.whole|t.shared == 0 {
-		b.classes = append(b.classes, class)
+	if !t.listed {
+		b.classes, t.listed = append(b.classes, class), true
 	}
 	if whole {
-		t.whole += voters
+		t.whole += amount
 	} else {
-		t.shared += voters
+		t.shared += amount
 	}
 }
 
@@ -114,15 +121,12 @@ func (b *ballotBox) count(left, sharers int) []Vote {
 	b.votes = b.votes[:0]
 	for _, class := range b.classes {
 		t := &b.tallies[class]
-		weight := float64(int(t.whole) + int(t.shared))
+		weight := t.whole + t.shared
 		if sharers > left {
 			// One division of whole numbers gives equal totals equal weights.
-			weight = float64(int(t.whole)*sharers+int(t.shared)*left) / float64(sharers)
+			weight = (float64(t.whole*float64(sharers)) + float64(t.shared*float64(left))) / float64(sharers)
 		}
-		if weight > 0 {
-			b.votes = append(b.votes, Vote{class, weight})
-		}
-		t.whole, t.shared = 0, 0
+		b.votes, *t = append(b.votes, Vote{class, weight}), tally{}
 	}
 	b.classes = b.classes[:0]
 	return b.votes

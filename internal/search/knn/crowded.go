@@ -57,6 +57,14 @@ func (c *tieCount) bounds(dst []metric.Key, g *reranker, slot int) []metric.Key 
 	return dst
 }
 
+// voters counts the rows of one class, and sums their amounts.
+type voters struct {
+	rows   int
+	amount float64
+}
+
+func (v *voters) add(rows int, amount float64) { v.rows, v.amount = v.rows+rows, v.amount+amount }
+
 // A counter counts the classes within the crowded edges of a batch of queries.
 type counter struct {
 	*tieCount
@@ -66,7 +74,7 @@ type counter struct {
 	lanes [tile.Side]struct {
 		bounds []metric.Key
 		// counts[k][label][class]. Edges with the same bound use the first one's counts.
-		counts [][][]int32
+		counts [][][]voters
 	}
 }
 
@@ -77,10 +85,10 @@ func (c *counter) begin(queries []rangeQuery) {
 		lane.bounds = c.bounds(lane.bounds[:0], &c.reranker, q.slot)
 		for k := range c.ks {
 			if len(lane.counts) == k {
-				lane.counts = append(lane.counts, make([][]int32, len(c.labels)))
+				lane.counts = append(lane.counts, make([][]voters, len(c.labels)))
 			}
 			for li, label := range c.labels {
-				lane.counts[k][li] = append(lane.counts[k][li][:0], make([]int32, len(label.Classes))...)
+				lane.counts[k][li] = append(lane.counts[k][li][:0], make([]voters, len(label.Classes))...)
 			}
 		}
 		if query := c.queries.rows[q.slot]; !c.grouped && c.ownCopies(query) != nil {
@@ -101,10 +109,10 @@ func (c *counter) take(i int, found []neighbor) metric.Key {
 				switch {
 				case n.key > bound:
 				case c.numberOf == nil:
-					counts[label.ClassOf[n.row]]++
+					counts[label.ClassOf[n.row]].add(1, label.Amount(n.row))
 				default:
 					for _, row := range c.copies(n.row) {
-						counts[label.ClassOf[row]]++
+						counts[label.ClassOf[row]].add(1, label.Amount(row))
 					}
 				}
 			}
@@ -136,22 +144,22 @@ func (c *counter) end() {
 
 // cast visits a query's ballots for one k. counts has the rows nearer than the
 // edge too, and the query itself if countsSelf is set.
-func (c *counter) cast(query, k int, counts [][]int32, countsSelf bool) {
+func (c *counter) cast(query, k int, counts [][]voters, countsSelf bool) {
 	e, votes := c.lists.edgeAt(query, c.ks[k])
 	for li, label := range c.labels {
 		sharers := 0
 		for class, count := range counts[li] {
 			if countsSelf && int32(class) == label.ClassOf[query] {
-				count--
+				count.add(-1, -label.Amount(int32(query)))
 			}
-			if sharers += int(count); count > 0 {
-				c.box.add(int32(class), false, count)
+			if sharers += count.rows; count.rows > 0 {
+				c.box.add(int32(class), false, count.amount)
 			}
 		}
 		for _, row := range c.lists.head(query, e.nearer()) {
-			c.box.add(label.ClassOf[row], true, 1)
-			c.box.add(label.ClassOf[row], false, -1)
+			c.box.add(label.ClassOf[row], true, label.Amount(row))
+			c.box.add(label.ClassOf[row], false, -label.Amount(row))
 		}
-		c.visit(Ballot{query, k, li, c.box.count(votes-e.nearer(), sharers-e.nearer()), true})
+		c.visit(Ballot{query, k, li, c.box.count(votes-e.nearer(), sharers-e.nearer()), float64(votes), true})
 	}
 }

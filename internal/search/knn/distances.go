@@ -17,22 +17,29 @@ func (l *Lists) Distances(ctx context.Context, p Problem, k int) (*matrix.Dense,
 	if err != nil {
 		return nil, err
 	}
-	return l.measure(ctx, prepared, k), nil
+	return l.measure(ctx, prepared, k, (*metric.Measure).Distances), nil
 }
 
-func (l *Lists) measure(ctx context.Context, prepared Problem, k int) *matrix.Dense {
-	distances := matrix.New(l.Queries(), k)
+// Ratios is Distances with each divided by the query's last, which no p can overflow.
+func (l *Lists) Ratios(ctx context.Context, p Problem, k int) (*matrix.Dense, error) {
+	prepared, err := p.prepare(ctx, l.Distance)
+	if err != nil {
+		return nil, err
+	}
+	return l.measure(ctx, prepared, k, (*metric.Measure).Ratios), nil
+}
+
+func (l *Lists) measure(ctx context.Context, prepared Problem, k int, convert func(*metric.Measure, []float64, []metric.Key)) *matrix.Dense {
+	values := matrix.New(l.Queries(), k)
 	parallel.Ranges(ctx, l.Queries(), 256, func(from, to int) {
 		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
 		for query := from; query < to; query++ {
 			rows := l.head(query, k)
 			measure.Keys(keys[:len(rows)], prepared.queries().Row(query), prepared.Rows, rows)
-			for i := range rows {
-				distances.Row(query)[i] = measure.Distance(keys[i])
-			}
+			convert(measure, values.Row(query)[:len(rows)], keys[:len(rows)])
 		}
 	})
-	return distances
+	return values
 }
 
 // CountPairs returns, for each radius, the number of unordered pairs of rows whose

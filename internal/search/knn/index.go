@@ -33,16 +33,19 @@ type index struct {
 
 func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 	x := &index{path: path, grouped: p.Groups != nil}
-	numberOf, firstRows := matrix.Distinct(ctx, p.Rows, p.Groups)
+	apart := p.Groups
+	if p.Subset != nil && !x.grouped { // A query is left out by its own slot, so it stands for no copy.
+		apart = make([]int32, p.Rows.Rows)
+		for _, row := range p.Subset {
+			apart[row] = row + 1
+		}
+	}
+	numberOf, firstRows := matrix.Distinct(ctx, p.Rows, apart)
 	if len(firstRows) < p.Rows.Rows {
 		x.listCopies(numberOf, len(firstRows))
 	}
 	x.rescaling = newRescaling(ctx, p.Rows, firstRows)
-	groupOf := func(row int32) int32 { return row }
-	if x.grouped {
-		groupOf = func(row int32) int32 { return p.Groups[row] }
-	}
-	x.known = x.newLayout(ctx, p.Rows, firstRows, groupOf)
+	x.known = x.newLayout(ctx, p.Rows, firstRows, p.groupOf)
 	x.root = sync.OnceValue(func() *node { return newTree(ctx, x.known) })
 	x.knownRange = sync.OnceValues(func() (least, greatest float64) { return wholeRange(p.Rows) })
 	var rounding sync.Once
@@ -51,15 +54,20 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 		rounding.Do(func() { grid = x.newGrid(ctx) })
 		return grid
 	}
-	return x.withQueries(ctx, p.Queries)
+	return x.withQueries(ctx, p)
 }
 
-// withQueries returns an index of the same known rows for new rows or, given nil,
-// for the known rows themselves.
-func (x index) withQueries(ctx context.Context, queries *matrix.Dense) *index {
+// withQueries returns an index of the same known rows for a prepared problem's queries.
+func (x index) withQueries(ctx context.Context, p Problem) *index {
+	queries := p.Queries
 	x.queries = x.known
 	if queries != nil {
-		x.queries = x.newLayout(ctx, queries, indices.Below[int32](queries.Rows), func(int32) int32 { return -1 })
+		x.queries = x.newLayout(ctx, queries, indices.Below[int32](queries.Rows), func(query int32) int32 {
+			if p.Subset == nil {
+				return -1
+			}
+			return p.groupOf(p.Subset[query])
+		})
 	}
 	x.grid = sync.OnceValue(func() *tile.Grid {
 		grid := x.knownGrid(ctx)

@@ -40,11 +40,11 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 	}
 	lists = newLists(x.distance, k, p.queries().Rows)
 	if p.queries().Rows > 0 {
-		asked := x.laidOut.withQueries(ctx, p.Queries)
+		asked := x.laidOut.withQueries(ctx, p)
 		plans := []*distancePlan{{estimator: asked.newEstimator(x.distance), answer: &answer{lists: lists}}}
 		if err := runPasses(ctx, plan(ctx, asked, plans, Options{}), Options{}); err != nil {
 			return nil, nil, err
 		}
 	}
-	return lists, lists.measure(ctx, p, k), nil
+	return lists, lists.measure(ctx, p, k, (*metric.Measure).Distances), nil
 }

@@ -22,6 +22,32 @@ type Problem struct {
 	// Groups, unless empty, also leaves out the other rows of the query's group.
 	// It does not apply to new rows.
 	Groups dataset.Groups
+	// Subset, if not nil, lists the only rows that are queries. It does not go with Queries.
+	Subset []int32
+}
+
+// Count returns the number of queries.
+func (p Problem) Count() int {
+	if p.Subset != nil {
+		return len(p.Subset)
+	}
+	return p.queries().Rows
+}
+
+// RowOf returns a query's row in its own table.
+func (p Problem) RowOf(query int) int {
+	if p.Subset != nil {
+		return int(p.Subset[query])
+	}
+	return query
+}
+
+// groupOf numbers a row's group. Without groups, each row is its own.
+func (p Problem) groupOf(row int32) int32 {
+	if p.Groups == nil {
+		return row
+	}
+	return p.Groups[row]
 }
 
 func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
@@ -29,7 +55,7 @@ func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
 // Memory returns about how many bytes one distance's search takes: its shortlists,
 // its lists and their stored form, and a share of the float32 copy of the rows.
 func (p Problem) Memory(depth int) int64 {
-	return int64(p.queries().Rows)*int64(20*depth+64) + 2*int64(len(p.Rows.Data))
+	return int64(p.Count())*int64(20*depth+64) + 2*int64(len(p.Rows.Data))
 }
 
 // Options changes how a search runs, never its answer. The zero value is ready.
@@ -75,8 +101,8 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 			if err != nil {
 				return nil, err
 			}
-			lists[i] = newLists(d, depth, p.queries().Rows)
-			if p.Rows.Rows == 0 || p.queries().Rows == 0 {
+			lists[i] = newLists(d, depth, p.Count())
+			if p.Rows.Rows == 0 || p.Count() == 0 {
 				lists[i].clear()
 				continue
 			}
@@ -110,7 +136,7 @@ func runPasses(ctx context.Context, passes []*pass, o Options) error {
 
 // check refuses shapes that cannot be searched to a depth.
 func (p Problem) check(depth int) error {
-	switch queries := p.queries().Rows; {
+	switch queries := p.Count(); {
 	case depth < 1 || depth > MaxDepth || queries*(depth+spareTies+1) > math.MaxUint32:
 		return fmt.Errorf("cannot keep %d neighbours for each of %d rows; k must be from 1 to %d",
 			depth, queries, max(1, min(MaxDepth, math.MaxUint32/max(1, queries)-spareTies-1)))
@@ -133,7 +159,9 @@ func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Probl
 	} else if len(p.Groups) != 0 {
 		prepared.Groups = p.Groups
 	}
-	prepared.Rows, err = d.Prepare(ctx, p.Rows)
+	if prepared.Rows, err = d.Prepare(ctx, p.Rows); err == nil && p.Subset != nil {
+		prepared.Queries, prepared.Subset = matrix.SelectRows(prepared.Rows, p.Subset), p.Subset
+	}
 	return prepared, err
 }
 
