@@ -3,98 +3,123 @@ package whichnorm
 import (
 	"cmp"
 	"context"
+	"encoding"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/data/scale"
-	"whichnorm/internal/eval/score/vote"
-	"whichnorm/internal/eval/verdict"
-	"whichnorm/internal/search/metric"
 )
 
-// CompareOptions changes what [Compare] tries. A zero field has the command's default.
+// Label is the type of what is predicted: a class as a string or an int, or a number as a float64.
+type Label interface{ string | int | float64 }
+
+// AllRows, as [CompareOptions].Rows, scores every row.
+const AllRows = compare.AllRows
+
+// CompareOptions changes what [Compare] tries. Its zero value runs the command's default
+// search, which also learns distances from the labels.
 type CompareOptions struct {
+	// Any of these four runs a fixed grid on every row instead. A list replaces its own part.
+	Grid     bool
 	Metrics  []Metric // Eight norms from p = 0.01 to infinity, and cosine.
-	Scalings []string // none, zscore and minmax.
+	Scalings []string // none, zscore and minmax; or mixed or rank.
 	Ks       []int    // Those of 1, 3, 5, 7 and 11 that the rows allow.
-	Score    string   // accuracy; or balanced_accuracy or macro_f1.
+	// These two add settings to a grid, and narrow the default search.
+	Votes    []string // equal or triangular.
+	Learners []string // none, weights, discriminant or matrix.
+
+	Score    string // accuracy, balanced_accuracy, macro_f1 or auc; for numbers, r2 or mae.
+	Baseline string // The verdict's rival, such as "distance=l2,scaling=none,k=5".
+	Rows     int    // How many are scored, each against all: 5,000, or all in a grid.
 	// Groups gives each row a number. Rows with one number never vote for each other.
 	Groups []int
 	// Duplicates says whether equal rows vote for each other: keep allows it, group
 	// forbids it, and the default, auto, forbids it unless chance explains them.
 	Duplicates string
-	Seed       uint64 // Of the resamples: 1.
+	// Columns may name x's columns, and say which of them encode one category.
+	Columns []Column
+	Seed    uint64 // Of the sample, the folds and the resamples: 1.
 }
 
-// Setting is one nearest-neighbour model, with its leave-one-out score.
-type Setting struct {
-	Scaling string
-	Metric  Metric
-	K       int
-	Score   float64
+// A Column is one of the caller's own. Width is the number of x's columns that it became:
+// 1, or one for each of its categories.
+type Column struct {
+	Name  string
+	Width int
 }
 
-// Comparison is the result of [Compare].
-type Comparison struct {
-	Settings []Setting // Best first. Of two that score alike, the plainer comes first.
-	Default  Setting   // z-scores, the Euclidean distance and k = 5.
-	// Corrected estimates the best setting's score on new rows: its score less the
-	// luck that helped it win.
-	Corrected float64
-	// Gain is the best score less the default's, and GainLow its one-sided 95% bound.
-	Gain, GainLow float64
-	// P is the p-value that the best beats both the default and guessing. It allows
-	// for the number of settings tried.
-	P           float64
-	Significant bool // Whether P is at most 0.05.
-}
-
-// Compare classifies each row of x by its nearest other rows under every setting, and
-// tests whether the best beats the default by more than luck. y holds each row's class.
-func Compare[Y string | int](ctx context.Context, x Matrix, y []Y, options CompareOptions) (Comparison, error) {
-	return guard(ctx, func() (c Comparison, err error) {
-		rows, err := x.dense(ctx, 2)
+// Compare predicts each row's y from its nearest other rows of x under every setting, and
+// tests whether the best setting beats the baseline by more than luck.
+func Compare[Y Label](ctx context.Context, x Matrix, y []Y, options CompareOptions) (*Comparison[Y], error) {
+	return guard(ctx, func() (*Comparison[Y], error) {
+		table, err := tableOf(ctx, x, y, options)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
-		if len(y) != rows.Rows {
-			return c, fmt.Errorf("x has %d rows and y has %d", rows.Rows, len(y))
-		}
-		if options.Groups != nil && len(options.Groups) != rows.Rows {
-			return c, fmt.Errorf("x has %d rows and Groups has %d", rows.Rows, len(options.Groups))
-		}
-		truth := labelOf(y)
-		if len(truth.Classes) < 2 {
-			return c, errors.New("y has one class, so there is nothing to tell apart")
-		}
-		o, policy, err := options.parse(rows.Rows)
+		plan, err := options.plan(table.Labels[0].Numeric())
 		if err != nil {
-			return c, err
+			return nil, err
 		}
-		groups, _ := copies.Resolve(ctx, rows, slices.Repeat([]int{1}, rows.Cols), dataset.Groups(labelOf(options.Groups).ClassOf), policy)
-		if err := vote.CheckK(slices.Max(o.Ks), rows.Rows, groups); err != nil {
-			return c, err
-		}
-		found, err := compare.Run(ctx, rows, truth, groups, o)
+		contest, err := compare.NewContest(ctx, table, plan)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
-		c = Comparison{
-			Default: settingOf(verdict.Default(rows.Rows), found.OverDefault.Baseline), Corrected: found.Corrected,
-			Gain: found.OverDefault.Gain, GainLow: found.OverDefault.GainLow, P: found.P(), Significant: found.Significant(),
+		found, err := contest.Run(ctx)
+		if err != nil {
+			return nil, err
 		}
-		for _, i := range found.Ranking {
-			c.Settings = append(c.Settings, settingOf(found.Tried[i].Setting, found.Scores[i]))
+		c := newComparison[Y](contest, found, options.Columns)
+		if truth := table.Labels[0]; !truth.Numeric() {
+			c.classes = make([]Y, len(truth.Classes))
+			for row, class := range truth.ClassOf {
+				c.classes[class] = y[row]
+			}
 		}
 		return c, nil
 	})
 }
 
-func labelOf[Y string | int](y []Y) dataset.Label {
+func tableOf[Y Label](ctx context.Context, x Matrix, y []Y, options CompareOptions) (t dataset.Table, err error) {
+	if t.Features, err = x.dense(ctx, 2); err != nil {
+		return t, err
+	}
+	rows, width := t.Features.Rows, 0
+	t.Widths = slices.Repeat([]int{1}, t.Features.Cols)
+	if options.Columns != nil {
+		t.Widths = nil
+	}
+	for _, column := range options.Columns {
+		t.Widths, width = append(t.Widths, column.Width), width+column.Width
+	}
+	var policy copies.Policy
+	switch numbers, _ := any(y).([]float64); {
+	case len(y) != rows:
+		return t, fmt.Errorf("x has %d rows and y has %d", rows, len(y))
+	case options.Groups != nil && len(options.Groups) != rows:
+		return t, fmt.Errorf("x has %d rows and Groups has %d", rows, len(options.Groups))
+	case options.Columns != nil && (width != t.Features.Cols || slices.Min(t.Widths) < 1):
+		return t, fmt.Errorf("x has %d columns, so the widths of Columns must be positive and add up to that", t.Features.Cols)
+	case slices.ContainsFunc(numbers, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }):
+		return t, errors.New("y holds a NaN or an infinity; leave those rows out")
+	case slices.Min(y) == slices.Max(y):
+		return t, errors.New("y has one class or value, so there is nothing to tell apart")
+	case numbers != nil:
+		t.Labels = dataset.Labels{dataset.NewTarget("y", slices.Clone(numbers))}
+	default:
+		t.Labels = dataset.Labels{labelOf(y)}
+	}
+	if err := policy.UnmarshalText([]byte(cmp.Or(options.Duplicates, string(copies.Auto)))); err != nil {
+		return t, err
+	}
+	t.Groups, _ = copies.Resolve(ctx, t.Features, t.Widths, dataset.Groups(labelOf(options.Groups).ClassOf), policy)
+	return t, nil
+}
+
+func labelOf[Y Label](y []Y) dataset.Label {
 	names := make([]string, len(y))
 	for i, class := range y {
 		names[i] = fmt.Sprint(class)
@@ -102,45 +127,35 @@ func labelOf[Y string | int](y []Y) dataset.Label {
 	return dataset.NewLabel("y", names)
 }
 
-func settingOf(s verdict.Setting, score float64) Setting {
-	return Setting{string(s.Scaling), Metric(s.Distance.String()), s.K, score}
+func (given CompareOptions) plan(numeric bool) (compare.Plan, error) {
+	o := compare.Options{Grid: given.Grid, Ks: append([]int(nil), given.Ks...), Rows: given.Rows, Seed: cmp.Or(given.Seed, 1)}
+	err := errors.Join(
+		parseEach(&o.Distances, given.Metrics), parseEach(&o.Scalings, given.Scalings),
+		parseEach(&o.Votes, given.Votes), parseEach(&o.Learners, given.Learners),
+		o.Measure.UnmarshalText([]byte(cmp.Or(given.Score, string(o.Measure.Or(numeric))))))
+	if given.Baseline != "" && err == nil {
+		o.Baseline, err = compare.ParseBaseline(given.Baseline)
+	}
+	if err != nil {
+		return compare.Plan{}, err
+	}
+	if o.Measure.Numeric() != numeric {
+		return compare.Plan{}, fmt.Errorf("the score %s does not suit y; r2 and mae are for numbers, and the others for classes", o.Measure)
+	}
+	return o.Plan()
 }
 
-func (given CompareOptions) parse(rows int) (o compare.Options, policy copies.Policy, err error) {
-	o = compare.Defaults()
-	o.Seed, o.Leaders = cmp.Or(given.Seed, o.Seed), 0
-	o.Ks = slices.DeleteFunc(o.Ks, func(k int) bool { return k >= rows })
-	if len(given.Ks) > 0 {
-		if o.Ks = slices.Compact(slices.Sorted(slices.Values(given.Ks))); o.Ks[0] < 1 {
-			return o, policy, fmt.Errorf("k = %d is no number of neighbours; use a whole number from 1", o.Ks[0])
-		}
-	}
-	if o.Distances, err = parseEach(given.Metrics, metric.Parse, o.Distances); err != nil {
-		return o, policy, err
-	}
-	if slices.Contains(o.Distances, metric.MinMax) { // It takes no negative values.
-		o.Scalings = []scale.Method{scale.MinMax}
-	}
-	o.Scalings, err = parseEach(given.Scalings, scale.Parse, o.Scalings)
-	err = errors.Join(err,
-		o.Measure.UnmarshalText([]byte(cmp.Or(given.Score, string(o.Measure)))),
-		policy.UnmarshalText([]byte(cmp.Or(given.Duplicates, string(copies.Auto)))))
-	return o, policy, err
-}
-
-// parseEach returns what the names stand for, each once, or the defaults if there are none.
-func parseEach[N ~string, T comparable](names []N, parse func(string) (T, error), defaults []T) (values []T, err error) {
-	if len(names) == 0 {
-		return defaults, nil
-	}
+// parseEach appends what the names stand for.
+func parseEach[N ~string, T any, P interface {
+	*T
+	encoding.TextUnmarshaler
+}](values *[]T, names []N) error {
 	for _, name := range names {
-		value, err := parse(string(name))
-		if err != nil {
-			return nil, err
+		var value T
+		if err := P(&value).UnmarshalText([]byte(name)); err != nil {
+			return err
 		}
-		if !slices.Contains(values, value) {
-			values = append(values, value)
-		}
+		*values = append(*values, value)
 	}
-	return values, nil
+	return nil
 }

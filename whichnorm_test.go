@@ -155,7 +155,7 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func TestTinyAndConstantTablesGetAnAnswer(t *testing.T) {
 	for _, x := range []Matrix{NewMatrix(2, 1, []float64{0, 1}), NewMatrix(2, 3, make([]float64, 6))} {
-		if c, err := Compare(t.Context(), x, []int{0, 1}, CompareOptions{}); err != nil || c.Significant || len(c.Settings) != 27 {
+		if c, err := Compare(t.Context(), x, []int{0, 1}, CompareOptions{}); err != nil || c.Significant || len(c.Settings) == 0 {
 			t.Errorf("%v: %+v, %v", x, c, err)
 		}
 		if estimates, err := Dimension(t.Context(), x); err != nil || !math.IsNaN(estimates[9].Value) || estimates[9].Note == "" {

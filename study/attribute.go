@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strconv"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/analysis/stylometry"
 	"whichnorm/internal/data/scale"
+	"whichnorm/internal/eval/score"
 	"whichnorm/internal/ingest/texts"
 	"whichnorm/internal/search/knn"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	"whichnorm/stages/attribute"
-	"whichnorm/stages/bootstrap"
+	stage "whichnorm/stages/compare"
 	corpusstage "whichnorm/stages/corpus"
-	"whichnorm/stages/score"
 	"whichnorm/stages/tokenize"
 )
 
@@ -43,11 +44,12 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 		spec.Texts = append(spec.Texts, tokenize.Text.Of(node))
 	}
 	a := Attribution{Corpus: b.Graph.Add(spec, labels)}
-	set := &Set{Name: library.Name, Features: corpusstage.Frequencies.Of(a.Corpus), Labels: corpusstage.Labels.Of(a.Corpus), Groups: corpusstage.Groups.Of(a.Corpus)}
+	set := &Set{Name: library.Name, Table: stage.Table{Features: corpusstage.Frequencies.Of(a.Corpus), Labels: corpusstage.Labels.Of(a.Corpus), Groups: corpusstage.Groups.Of(a.Corpus)}}
 	whole := corpusstage.Corpus.Of(a.Corpus)
 
+	job := score.Job{Rules: []score.Rule{{K: 1, Ties: knn.Shared, Votes: score.Equal}}, Measure: score.Accuracy, Seed: b.Seed}
 	// One order serves every count, so that all settings meet the same resamples.
-	choose := attribute.Choose{Corpus: whole, Groups: set.Groups, Units: bootstrap.Units.Of(b.Order(set)), Seed: b.Seed}
+	choose := attribute.Choose{Corpus: whole, Groups: set.Groups, Units: b.order(set, compare.AllRows), Job: job}
 	var settings []stylometry.Setting
 	for _, method := range distinct(o.Methods) {
 		for _, count := range distinct(o.Counts) {
@@ -61,10 +63,8 @@ func (b *Builder) Attribute(library *texts.Library, o AttributeOptions) Attribut
 		if setting.Name != setting.Distance.String() {
 			named.Alias = setting.Name
 		}
-		results := score.Results.Of(b.Share(score.Spec{
-			Searches: []score.Search{{Lists: lists, Matrix: scaled.Matrix}}, Labels: set.Labels, Groups: set.Groups, Ks: []int{1}, Ties: []knn.TieRule{knn.Shared},
-		}, named))
-		b.Share(bootstrap.Spec{Results: results, Lists: lists, Labels: set.Labels, Units: choose.Units, Seed: b.Seed}, named)
+		table := stage.Table{Features: scaled.Matrix, Labels: set.Labels, Groups: set.Groups}
+		results := stage.Results.Of(b.Share(stage.Score{Table: table, Units: choose.Units, Lists: lists, Distance: setting.Distance, Job: job, LargestK: 1}, named))
 		choose.Tried = append(choose.Tried, attribute.Trial{Setting: setting, Lists: lists, Results: results})
 	}
 	usual := b.transform(set, stylometry.Usual)

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"whichnorm/internal/analysis/compare"
 	measure "whichnorm/internal/analysis/concentration"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/metric"
-	"whichnorm/stages/bootstrap"
+	stage "whichnorm/stages/compare"
 	"whichnorm/stages/concentration"
 )
 
@@ -41,7 +42,7 @@ func (b *Builder) contrast(set *Set, own Grid, sample int) {
 	// Searches as deep as those of [knn] are shared with it.
 	grid, depth := own.Over(b.compared).Over(PaperGrid()), slices.Max(append(b.compared.Ks(), measure.HubnessK))
 	// Without labels and groups, so that the sample depends on the features alone.
-	order := bootstrap.Units.Of(b.Share(bootstrap.Order{Features: set.Features}, set.NodeLabels().WithDetail("rows")))
+	order := stage.Units.Of(b.Share(stage.Order{Table: stage.Table{Features: set.Features}, Rows: compare.AllRows}, set.NodeLabels().WithDetail("rows")))
 	for _, scaling := range distinct(grid.Scalings) {
 		scaled := b.Scale(set, scaling)
 		for _, distance := range grid.Distances() {

@@ -18,6 +18,7 @@ import (
 	"whichnorm/internal/sys/sharedtest"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
+	stage "whichnorm/stages/compare"
 )
 
 // runDimensions runs a graph in a fresh store under the name of the norms study.
@@ -125,7 +126,7 @@ func TestDimensionsMatchTheReference(t *testing.T) {
 func dimensionsOf(t *testing.T, tables map[string]*matrix.Dense) map[[2]string]estimate {
 	b := NewBuilder(Options{})
 	for name, table := range tables {
-		b.Dimensions(&Set{Name: name, Features: task.Literal(table)})
+		b.Dimensions(&Set{Name: name, Table: stage.Table{Features: task.Literal(table)}})
 	}
 	return estimates(t, runDimensions(t, b.Graph))
 }

@@ -31,7 +31,7 @@ type File struct {
 	Duplicates  copies.Policy `toml:"duplicates"`
 	Layout
 
-	Target Column `toml:"-"` // A column of numbers for a reduction to predict. It is read as a feature.
+	Target Column `toml:"-"` // A column of numbers to predict: see intake.Options.
 }
 
 // FileKey spells an option as a [[file]] takes it, if it is one of its keys.
@@ -94,11 +94,12 @@ func (b *Builder) load(file File, source load.File, need intake.Need) *Loaded {
 		Need: need, Label: file.Label.text, Group: file.Group.text, Time: file.Time.text, Target: file.Target.text, Case: file.Case,
 		Drop: columnSet(file.Drop), Keep: columnSet(file.Keep), Categorical: columnSet(file.Categorical),
 	}})
+	loaded.Widths = load.Widths.Of(loaded.Node)
 	if file.Group.text != "" || need == intake.LabelRequired { // There the groups may be guessed.
 		loaded.Groups = load.Groups.Of(loaded.Node)
 	}
 	spec := copiesstage.Spec{
-		Features: loaded.Features, Widths: load.Widths.Of(loaded.Node), Groups: loaded.Groups,
+		Features: loaded.Features, Widths: loaded.Widths, Groups: loaded.Groups,
 		Times: load.Times.Of(loaded.Node), Policy: cmp.Or(file.Duplicates, copies.Keep),
 	}
 	if need == intake.LabelRequired {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
@@ -20,8 +21,6 @@ type Grid struct {
 	K        []K               `toml:"k"`
 	Scalings []scale.Method    `toml:"scaling"`
 	Ties     []TieRule         `toml:"ties"`
-	// trimK marks K as a default list, of which a tiny table gets the part that fits.
-	trimK bool
 }
 
 // gridLists is a set of a grid's lists.
@@ -63,11 +62,23 @@ func (g Grid) Over(base Grid) Grid {
 	if g.P == nil && g.Named == nil {
 		g.P, g.Named = base.P, base.Named
 	}
-	if g.K == nil {
-		g.trimK = base.trimK
-	}
 	g.K, g.Scalings, g.Ties = given(g.K, base.K), given(g.Scalings, base.Scalings), given(g.Ties, base.Ties)
 	return g
+}
+
+// Fill returns the options with the lists that g has.
+func (g Grid) Fill(o compare.Options) compare.Options {
+	if g.P != nil || g.Named != nil {
+		o.Distances = append([]metric.Distance{}, g.Distances()...)
+	}
+	if g.K != nil {
+		o.Ks = append([]int{}, g.Ks()...)
+	}
+	if g.Ties != nil {
+		o.Ties = append([]knn.TieRule{}, g.TieRules()...)
+	}
+	o.Scalings = g.Scalings
+	return o
 }
 
 // Distances returns the norms of P and then the named distances, each once.

@@ -6,12 +6,14 @@ import (
 	"maps"
 	"slices"
 
+	"whichnorm/internal/analysis/compare"
+	"whichnorm/internal/analysis/learn"
+	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/data/scale"
-	measures "whichnorm/internal/eval/score"
+	"whichnorm/internal/eval/score"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
-	"whichnorm/stages/score"
 	"whichnorm/stages/stats"
 )
 
@@ -21,9 +23,12 @@ func init() { register[knnSection]("knn") }
 type knnSection struct {
 	Grid
 	// Verdict, if given, is the score by which each set's best setting is chosen and tested.
-	Verdict measures.Measure `toml:"verdict"`
+	Verdict score.Measure `toml:"verdict"`
 	// Reduce repeats the comparison after each of these.
-	Reduce []Reduction `toml:"reduce"`
+	Reduce []reduce.Options `toml:"reduce"`
+	// These add settings, which the statistics across sets leave out.
+	Votes []score.Votes  `toml:"votes"`
+	Learn []learn.Method `toml:"learn"`
 }
 
 // PaperGrid returns the norms paper's settings, under the default tie rule.
@@ -37,51 +42,46 @@ func PaperGrid() Grid {
 }
 
 func (s knnSection) Plan(b *Builder) (Steps, error) {
-	grid := b.Grid.Over(s.Grid).Over(PaperGrid())
-	if len(grid.Distances()) == 0 || len(grid.K) == 0 || len(grid.Scalings) == 0 || len(grid.Ties) == 0 {
-		return Steps{}, errors.New("an empty list leaves nothing to compare; fill it, or remove its key to get the default")
+	if s.Verdict.Numeric() {
+		return Steps{}, errors.New("a study's sets have classes, so its verdict cannot go by r2 or mae; use compare for a numeric target")
 	}
-	if err := CheckReductions(s.Reduce, grid); err != nil {
-		return Steps{}, err
-	}
-	b.compared = grid
-	forms := append([]Reduction{{}}, sortedReductions(s.Reduce)...)
+	b.compared = b.Grid.Over(s.Grid).Over(PaperGrid())
+	options := b.compared.Fill(compare.Options{Votes: s.Votes, Learners: s.Learn, Measure: s.Verdict, Seed: b.Seed})
+	plans, err := options.Plans(s.Reduce)
 	// The statistics get their inputs sorted, so that reordering a list reruns nothing.
-	sets := make(map[string][]stats.Set) // Each set's scores in each form.
+	sets := make(map[reduce.Options]map[string]stats.Set) // By reduction, and then by name.
+	for _, form := range append(s.Reduce, reduce.Options{}) {
+		sets[form] = make(map[string]stats.Set)
+	}
 	return Steps{
 		NeedsLabel: true,
 		Takes:      distanceList | kList | scalingList | tiesList,
 		EachSet: func(set *Set) {
-			for _, form := range forms {
-				sets[set.Name] = append(sets[set.Name], sortedScores(b.Compare(set, grid, form)))
-			}
-			if s.Verdict != "" {
-				b.Judge(set, grid, s.Verdict, nil)
-				b.Judge(set, grid, s.Verdict, s.Reduce) // The same task if there are none.
+			for _, plan := range plans {
+				contest := b.Contest(set, plan)
+				for _, scored := range contest.scored {
+					if search := scored.Search; search.Learner == learn.None {
+						scores := stats.Scores{Scaling: string(search.Scaling), Distance: search.Distance, Summaries: scored.summaries}
+						sets[search.Reduction][set.Name] = append(sets[search.Reduction][set.Name], scores)
+					}
+				}
+				if s.Verdict != "" {
+					contest.Judge()
+				}
 			}
 		},
 		Finally: func() {
-			for i, form := range forms {
+			for _, form := range slices.SortedFunc(maps.Keys(sets), func(a, b reduce.Options) int { return cmp.Compare(a.String(), b.String()) }) {
 				var across stats.Spec
-				for _, name := range slices.Sorted(maps.Keys(sets)) {
-					across.Sets = append(across.Sets, sets[name][i])
+				for _, name := range slices.Sorted(maps.Keys(sets[form])) {
+					across.Sets = append(across.Sets, sets[form][name])
 				}
-				if i == 0 {
+				if form == (reduce.Options{}) {
 					b.Graph.Add(across, pipeline.Labels{})
 				} else {
 					b.Graph.Add(stats.Reduced{Spec: across}, pipeline.Labels{Variant: form.String()})
 				}
 			}
 		},
-	}, nil
-}
-
-func sortedScores(all []Scored) (scores stats.Set) {
-	for _, scored := range all {
-		scores = append(scores, stats.Scores{Scaling: string(scored.Scaling), Distance: scored.Distance, Summaries: score.Summaries.Of(scored.Score)})
-	}
-	slices.SortFunc(scores, func(a, b stats.Scores) int {
-		return cmp.Or(cmp.Compare(a.Scaling, b.Scaling), cmp.Compare(a.Distance.String(), b.Distance.String()))
-	})
-	return scores
+	}, err
 }

@@ -23,7 +23,7 @@ func (b *Builder) Nearest(known, queries *Loaded, scaling scale.Method, distance
 	if queries != nil {
 		scaled.Set, inputs = queries.Set, neighbors.Inputs{Rows: scaled.Matrix, Queries: queries.Features}
 		if scaling != scale.None {
-			spec := preprocess.Spec{Features: queries.Features, Training: known.Features, Scaling: scaling}
+			spec := preprocess.Spec{Features: queries.Features, Training: known.Features, Widths: known.widthsFor(scaling), Scaling: scaling}
 			inputs.Queries = preprocess.Matrix.Of(b.Share(spec, scaled.NodeLabels()))
 		}
 	}

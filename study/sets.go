@@ -8,20 +8,37 @@ import (
 	"whichnorm/fetch"
 	"whichnorm/fetch/catalog"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/data/scale"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
+	stage "whichnorm/stages/compare"
 	fetchstage "whichnorm/stages/fetch"
 )
 
 // Set is a data set in a graph, from the catalog or from a user's files.
 type Set struct {
-	Name     string
-	Variant  string // Tells apart forms of one set, such as pca:10.
-	Features task.Input[*matrix.Dense]
-	Labels   task.Input[dataset.Labels]
-	Names    task.Input[dataset.Names]
-	Groups   task.Input[dataset.Groups] // Optional.
+	Name    string
+	Variant string // Tells apart forms of one set, such as pca:10.
+	stage.Table
+	Names task.Input[dataset.Names]
+}
+
+func (s *Set) arranged() bool { return !s.Origin.IsZero() }
+
+// taskLabels tells a task on an arranged set from the same task on the set as it came.
+func (s *Set) taskLabels(labels pipeline.Labels) pipeline.Labels {
+	if s.arranged() {
+		return labels.WithDetail("arranged")
+	}
+	return labels
+}
+
+// widthsFor leaves the widths out for a scaling that ignores them, so that its task is shared more widely.
+func (s *Set) widthsFor(scaling scale.Method) (widths task.Input[[]int]) {
+	if scaling == scale.Mixed || scaling == scale.Rank {
+		return s.Widths
+	}
+	return widths
 }
 
 // NodeLabels returns the labels that every task on the set starts from.
@@ -63,7 +80,7 @@ func CheckSkip(skip, names []string) error {
 // Fetch adds the task that downloads and checks a set of the catalog.
 func (b *Builder) Fetch(entry fetch.Entry) *Set {
 	node := b.Share(fetchstage.Spec{Entry: entry, Mirror: b.Mirror}, pipeline.Labels{Dataset: entry.Name})
-	set := &Set{Name: entry.Name, Features: fetchstage.Features.Of(node), Labels: fetchstage.Labels.Of(node), Names: fetchstage.Names.Of(node)}
+	set := &Set{Name: entry.Name, Table: stage.Table{Features: fetchstage.Features.Of(node), Labels: fetchstage.Labels.Of(node)}, Names: fetchstage.Names.Of(node)}
 	if entry.Pin.Missing > 0 {
 		set.Features = fetchstage.Filled.Of(node)
 	}

@@ -20,7 +20,7 @@ func main() {
 	if *tables < 1 {
 		log.Fatal("-tables must be at least 1")
 	}
-	fmt.Println("scenario,columns,score,true_gain,wins,overstated,coverage,least_coverage,raw_bias,corrected_bias")
+	fmt.Println("scenario,rows,columns,score,true_gain,wins,signals,overstated,coverage,least_coverage,raw_bias,corrected_bias")
 	for _, s := range scenarios() {
 		if !strings.Contains(s.name, *only) {
 			continue
@@ -29,7 +29,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("%q,%d,%s,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f\n", s.name, s.cols, s.measure,
-			r.trueGain, r.wins, r.overstated, r.coverage, r.leastCoverage, r.rawBias, r.correctedBias)
+		fmt.Printf("%q,%d,%d,%s,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f,%.3f\n", s.name, s.rows, s.cols, s.measure,
+			r.trueGain, r.wins, r.signals, r.overstated, r.coverage, r.leastCoverage, r.rawBias, r.correctedBias)
 	}
 }

@@ -10,10 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/analysis/reduce/prereduce"
-	"whichnorm/internal/data/scale"
-	"whichnorm/internal/eval/score"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/answer"
 	"whichnorm/internal/present/export"
@@ -21,8 +20,7 @@ import (
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
-	"whichnorm/stages/predict"
-	"whichnorm/stages/verdict"
+	stage "whichnorm/stages/compare"
 	"whichnorm/study"
 )
 
@@ -31,52 +29,78 @@ type comparison struct {
 	*app
 	file       *study.File
 	grid       study.Grid
-	measure    score.Measure
-	reductions []study.Reduction
+	options    compare.Options
+	reductions []reduce.Options
 	predict    string // The file of new rows.
 
 	out, predictionsPath, confusionPath string
 
-	name              string // Of the run.
-	known, fresh      *study.Loaded
-	judged, predicted *pipeline.Node // predicted and fresh are nil without new rows.
-	refitted          *pipeline.Node // nil without reductions.
+	name               string // Of the run.
+	known, fresh       *study.Loaded
+	judged             study.Judged
+	predicted, heldOut task.Input[compare.Predictions] // Of the new rows and the known, if asked for.
 }
 
 func newCompareCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare FILE",
 		Short: "Find the distance, scaling and k that suit a table, and whether the gain is real",
-		Long: `Classifies each row by its nearest other rows under every setting, and tests
-whether the best one beats the plain default (l2, zscore, k = 5) by more than luck.
+		Long: `Predicts each row from its nearest other rows under every setting, and tests whether
+the best one beats the baseline (by default l2, zscore and k = 5) by more than luck.
 
-By default it tries p = 0.01, 0.1, 0.5, 1, 2, 4, 10 and inf and the cosine distance,
-three scalings, and k = 1, 3, 5, 7, 11. A list such as --p replaces its own part.
+The default search tries six norms, cosine, four scalings, three learned distances,
+and k up to 51 with triangular votes. Of a large table it scores 5,000 rows.
+
+Any of --p, --distance, --scaling, --k, --ties, --reduce and --grid runs a fixed grid
+on every row instead: p = 0.01, 0.1, 0.5, 1, 2, 4, 10 and inf and cosine, the scalings
+none, zscore and minmax, and k = 1, 3, 5, 7 and 11. A list replaces its own part.
+--votes and --learn add settings to a grid, and narrow the default search.
 
 --reduce ranks the settings after a reduction, and says whether the best p moves.
-A method that reads the label never sees that of a row which it is scored on.
+No row is scored under a distance or a reduction that saw its label.
 
 The terminal gets a short answer. Any other --format gets every setting, best first,
-or with --predict the new rows' classes; the verdict then goes to standard error.`,
+or with --predict the new rows' predictions; the verdict then goes to standard error.`,
 		Example: `  whichnorm compare cells.csv --label kind
+  whichnorm compare houses.csv --target price --score mae
   whichnorm compare visits.xlsx --label outcome --group patient --score balanced_accuracy
   whichnorm compare cells.csv --p 0.5,1,2 --k 3,9 --format csv > scores.csv
   whichnorm compare genes.csv --reduce pca:10,forward:5
   whichnorm compare cells.csv --predict new.csv --out labelled.csv
   whichnorm compare cells.csv --save-predictions rows.csv --save-confusion confusion.csv`,
 	}
-	c := &comparison{app: a, file: addFileFlags(command), measure: score.Accuracy}
+	c := &comparison{app: a, file: addFileFlags(command)}
 	addTimeFlag(command, c.file)
 	addGridFlags(command, &c.grid, "p", "distance", "k", "scaling", "ties")
-	flags := command.Flags()
-	flags.Var(textValue{&c.measure}, "score", "the `SCORE` to rank by: accuracy (default), balanced_accuracy or macro_f1")
-	completeWith(command, "score", string(score.Accuracy), string(score.BalancedAccuracy), string(score.MacroF1))
+	flags, o := command.Flags(), &c.options
+	flags.Var(textValue{&c.file.Target}, "target", "the `COLUMN` of numbers to predict, in place of --label")
+	flags.Var(textValue{&o.Measure}, "score", "the `SCORE` to rank by: accuracy (default), balanced_accuracy, macro_f1 or auc; with --target, r2 (default) or mae")
+	completeWith(command, "score", "accuracy", "balanced_accuracy", "macro_f1", "auc", "r2", "mae")
+	addListFlag(command, &o.Votes, "votes", parseText, "ways to vote: equal, or triangular, which favours the nearer neighbours")
+	completeWith(command, "votes", "equal", "triangular")
+	addListFlag(command, &o.Learners, "learn", parseText, "distances to learn from the labels: none, weights, discriminant or matrix")
+	completeWith(command, "learn", "none", "weights", "discriminant", "matrix")
+	flags.Func("grid", "`norms` runs the fixed grid of 135 settings on every row", func(name string) error {
+		if o.Grid = strings.EqualFold(name, "norms"); !o.Grid {
+			return errors.New("the only grid is norms")
+		}
+		return nil
+	})
+	completeWith(command, "grid", "norms")
+	flags.Func("baseline", "the `SETTING` that the verdict compares with, such as distance=l2,scaling=none,k=5", func(text string) (err error) {
+		o.Baseline, err = compare.ParseBaseline(text)
+		return err
+	})
+	flags.Func("rows", "how many rows to score, each against all rows: `N|all` (default: 5000, or all in a grid)", func(text string) (err error) {
+		o.Rows, err = compare.ParseRows(text)
+		return err
+	})
 	methods := slices.DeleteFunc(reduce.Names(), func(name string) bool { return name == string(reduce.Degree) })
 	addListFlag(command, &c.reductions, "reduce", parseText, "reductions to compare after, each METHOD or METHOD:DIMS: "+strings.Join(methods, ", "))
 	completeWith(command, "reduce", methods...)
-	flags.StringVar(&c.predict, "predict", "", "label the rows of `FILE` with the best setting, and score those that have a label")
-	flags.StringVar(&c.out, "out", "", "write the classes that --predict finds to `FILE`")
-	flags.StringVar(&c.predictionsPath, "save-predictions", "", "write each row's leave-one-out class under the best setting to `FILE`")
+	flags.StringVar(&c.predict, "predict", "", "predict the rows of `FILE` with the best setting, and score those that have a label")
+	flags.StringVar(&c.out, "out", "", "write what --predict finds to `FILE`")
+	flags.StringVar(&c.predictionsPath, "save-predictions", "", "write each row's leave-one-out prediction under the best setting to `FILE`")
 	flags.StringVar(&c.confusionPath, "save-confusion", "", "write the best setting's leave-one-out confusion matrix to `FILE`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		c.name = runName(command, c.file)
@@ -94,7 +118,7 @@ or with --predict the new rows' classes; the verdict then goes to standard error
 
 func (c *comparison) checkPaths() error {
 	if c.out != "" && c.predict == "" {
-		return usageErrorf("--out takes the classes that --predict finds; to save the scores, use --format csv > %s", c.out)
+		return usageErrorf("--out takes what --predict finds; to save the scores, use --format csv > %s", c.out)
 	}
 	if c.predict == intake.Stdin && c.file.Path == intake.Stdin {
 		return usageErrorf("standard input can hold only one table; name a file for --predict")
@@ -113,14 +137,34 @@ func (c *comparison) checkPaths() error {
 	return nil
 }
 
-func (c *comparison) build() (graph *pipeline.Graph, err error) {
-	if at := slices.IndexFunc(c.grid.Named, metric.Distance.NonNegative); at >= 0 && c.grid.Scalings == nil {
-		c.grid.Scalings = []scale.Method{scale.MinMax}
-		c.notef("the %v distance takes no negative values, so only the minmax scaling is tried; --scaling names others", c.grid.Named[at])
+// plans returns the plans to score, of which the last is judged.
+func (c *comparison) plans() ([]compare.Plan, error) {
+	o, numeric := c.grid.Fill(c.options), c.file.Target != study.Column{}
+	switch o.Seed, o.Measure = c.seed, o.Measure.Or(numeric); {
+	case numeric && c.file.Label != study.Column{}:
+		return nil, errors.New("give --label for classes or --target for numbers, not both")
+	case numeric && !o.Measure.Numeric():
+		return nil, fmt.Errorf("--score %s is for classes; with --target use r2 or mae", o.Measure)
+	case !numeric && o.Measure.Numeric():
+		return nil, fmt.Errorf("--score %s is for numbers; name their column with --target", o.Measure)
+	case numeric && c.confusionPath != "":
+		return nil, errors.New("a numeric target has no confusion matrix; use --save-predictions")
 	}
-	c.grid = c.grid.Over(study.CompareGrid())
-	if err := c.checkReductions(); err != nil {
-		return nil, err
+	for _, r := range c.reductions {
+		if c.predict != "" && !prereduce.PlacesNewRows(r.Method) {
+			return nil, fmt.Errorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict; use pca or mds-classical", r)
+		}
+	}
+	if at := slices.IndexFunc(o.Distances, metric.Distance.NonNegative); at >= 0 && o.Scalings == nil {
+		c.notef("the %v distance takes no negative values, so only the minmax scaling is tried; --scaling names others", o.Distances[at])
+	}
+	return o.Plans(c.reductions)
+}
+
+func (c *comparison) build() (*pipeline.Graph, error) {
+	plans, err := c.plans()
+	if err != nil {
+		return nil, usageError{err}
 	}
 	b := c.newBuilder()
 	if c.known, err = b.Load(*c.file, intake.LabelRequired); err != nil {
@@ -132,28 +176,20 @@ func (c *comparison) build() (graph *pipeline.Graph, err error) {
 		}
 		c.fresh.Node.Keep() // Or its IDs would be parsed a second time.
 	}
-	set := b.Checked(c.known.Set, c.grid)
-	c.judged = b.Judge(set, c.grid, c.measure, c.reductions).Keep()
+	set := b.Checked(c.known.Set, plans[0])
+	c.judged = b.Contest(set, plans[len(plans)-1]).Judge()
+	c.judged.Verdict.Keep()
 	if c.reductions != nil {
-		b.Compare(set, c.grid, study.Reduction{}) // To tell whether the best p moves.
-		c.refitted = b.Refit(set, c.judged, c.fresh)
+		b.Contest(set, plans[0]) // To tell whether the best p moves.
+		c.judged.Refit()
 	}
 	if c.fresh != nil {
-		c.predicted = b.Predict(set, c.judged, c.refitted, c.fresh.Set).Keep()
+		c.predicted = b.Predict(stage.Model.Of(c.judged.Refit()), c.fresh.Set)
+	}
+	if c.predictionsPath != "" {
+		c.heldOut = c.judged.HeldOut()
 	}
 	return b.Graph, nil
-}
-
-func (c *comparison) checkReductions() error {
-	if err := study.CheckReductions(c.reductions, c.grid); err != nil {
-		return usageErrorf("--reduce: %w", err)
-	}
-	for _, r := range c.reductions {
-		if c.predict != "" && !prereduce.PlacesNewRows(r.Method) {
-			return usageErrorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict; use pca or mds-classical", r)
-		}
-	}
-	return nil
 }
 
 // show prints and saves what a finished run found.
@@ -162,60 +198,51 @@ func (c *comparison) show(ctx context.Context, run task.Loader) error {
 	if err != nil {
 		return err
 	}
-	var fresh export.Predictions
-	if c.fresh != nil {
-		in := task.NewReader(run)
-		predicted := predict.Predicted.Of(c.predicted).Read(in)
-		if fresh, err = c.rowsOf(c.fresh, in); err != nil {
-			return err
-		}
-		fresh.Winners, fresh.Shares = predicted.Winners, predicted.Shares
-		err = saveTable(ctx, c.out, fresh.Table)
+	in := task.NewReader(run)
+	fresh := c.predictionsOf(c.fresh, c.predicted, in)
+	if in.Err != nil {
+		return in.Err
 	}
-	if err := cmp.Or(errors.Join(err, c.saveKnownRows(ctx, run)), c.printReading(run, c.known, c.fresh)); err != nil {
+	err = errors.Join(saveTable(ctx, c.out, func() export.Table { return fresh.Table(true) }), c.saveKnownRows(ctx, in))
+	if err := cmp.Or(err, c.printReading(run, c.known, c.fresh)); err != nil {
 		return err
 	}
 	if c.format == render.Terminal {
 		return c.printSummary(ctx, found, fresh)
 	}
-	c.note(append(found.Reductions(), found.Verdict())...)
+	c.note(append(found.Reductions(), found.Sentence())...)
 	if found.Holdout != nil {
 		c.note(found.Holdout.Sentence())
 	}
 	if c.fresh == nil || c.out != "" {
 		return c.print(found.Table(c.format))
 	}
-	return fresh.Table().Write(ctx, c.stdout, c.format)
+	return fresh.Table(true).Write(ctx, c.stdout, c.format)
 }
 
-// rowsOf returns predictions that still lack their winners.
-func (c *comparison) rowsOf(file *study.Loaded, in *task.Reader) (export.Predictions, error) {
-	rows, truth, training := file.Rows.Read(in), file.Labels.Read(in), c.known.Labels.Read(in)
-	if in.Err != nil {
-		return export.Predictions{}, in.Err
+// predictionsOf reads nothing for predictions that were not asked for.
+func (c *comparison) predictionsOf(file *study.Loaded, predicted task.Input[compare.Predictions], in *task.Reader) (p export.Predictions) {
+	if predicted.IsZero() {
+		return p
 	}
-	return export.Predictions{Rows: rows, Training: training[0], Truth: truth}, nil
+	p = export.Predictions{Rows: file.Rows.Read(in), Truth: file.Labels.Read(in), Predictions: predicted.Read(in), New: file != c.known}
+	if training := c.known.Labels.Read(in); in.Err == nil {
+		p.Training = training[0]
+	}
+	return p
 }
 
-func (c *comparison) saveKnownRows(ctx context.Context, run task.Loader) error {
+func (c *comparison) saveKnownRows(ctx context.Context, in *task.Reader) error {
 	if c.predictionsPath == "" && c.confusionPath == "" {
 		return nil
 	}
-	in := task.NewReader(run)
-	outcomes, labels := verdict.Outcomes.Of(c.judged).Read(in), c.known.Labels.Read(in)
+	confusion, labels, known := stage.Confusion.Of(c.judged.Verdict).Read(in), c.known.Labels.Read(in), c.predictionsOf(c.known, c.heldOut, in)
 	if in.Err != nil {
 		return in.Err
 	}
-	err := saveTable(ctx, c.confusionPath, func() export.Table { return export.Confusion(labels[0], outcomes) })
-	if err != nil || c.predictionsPath == "" {
-		return err
-	}
-	known, err := c.rowsOf(c.known, in)
-	if err != nil {
-		return err
-	}
-	known.Winners = outcomes.Winners(known.Training)
-	return saveTable(ctx, c.predictionsPath, known.Table)
+	return errors.Join(
+		saveTable(ctx, c.confusionPath, func() export.Table { return export.Confusion(labels[0], confusion) }),
+		saveTable(ctx, c.predictionsPath, func() export.Table { return known.Table(true) }))
 }
 
 // saveTable writes in the format that the name asks for, unless there is no name.
@@ -228,17 +255,17 @@ func saveTable(ctx context.Context, path string, table func() export.Table) erro
 }
 
 func (c *comparison) printSummary(ctx context.Context, found answer.Compare, fresh export.Predictions) error {
-	if err := c.printWith(found.Table(c.format), append(found.Context(), found.Reductions()...), []string{found.Verdict()}); err != nil {
+	if err := c.printWith(found.Table(c.format), append(found.Context(), found.Reductions()...), []string{found.Sentence()}); err != nil {
 		return err
 	}
 	if c.out != "" {
-		fmt.Fprintf(c.stdout, "\nThe best setting's classes for the new rows are in %s.\n", render.Printable(c.out))
+		fmt.Fprintf(c.stdout, "\nThe best setting's predictions for the new rows are in %s.\n", render.Printable(c.out))
 	} else if c.fresh != nil {
 		const mostShown = 20
-		more := max(0, len(fresh.Winners)-mostShown)
-		fresh.Winners = fresh.Winners[:len(fresh.Winners)-more]
-		fmt.Fprint(c.stdout, "\nThe best setting's classes for the new rows:\n\n")
-		if err := fresh.Table().Write(ctx, c.stdout, c.format); err != nil {
+		more := max(0, len(fresh.Predictions)-mostShown)
+		fresh.Predictions = fresh.Predictions[:len(fresh.Predictions)-more]
+		fmt.Fprint(c.stdout, "\nThe best setting's predictions for the new rows:\n\n")
+		if err := fresh.Table(false).Write(ctx, c.stdout, c.format); err != nil {
 			return err
 		}
 		if more > 0 {

@@ -13,6 +13,7 @@ import (
 
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/present/query"
+	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/sharedtest"
 )
@@ -45,16 +46,16 @@ func referenceScores(t *testing.T, file string) []scoredSet {
 			number := func(name string) float64 { return parse(t, field(name)) }
 			var positives []int
 			check(t, json.Unmarshal(entry.Positives, &positives))
-			setting := score.Setting{Label: int(number("task")) - 1, K: int(number("k")), Ties: "published"}
+			label, rule := int(number("task"))-1, score.Rule{K: int(number("k")), Ties: "published"}
 			if slices.Contains(records[0], "ties") {
-				setting.Ties = field("ties")
+				rule.Ties = knn.TieRule(field("ties"))
 			}
 			if sets[entry.Name] == nil {
 				sets[entry.Name] = make(scoredSet)
 			}
 			set, m := sets[entry.Name], method{field("scaling"), metric.Norm(number("p"))}
 			set[m] = append(set[m], score.Summary{
-				Setting: setting, N: entry.Rows, ClassCounts: []int{entry.Rows - positives[setting.Label], positives[setting.Label]},
+				Rule: rule, Label: label, N: entry.Rows, ClassCounts: []int{entry.Rows - positives[label], positives[label]},
 				TNNSC: number("tnnsc"), Accuracy: number("accuracy"), Sensitivity: new(number("sensitivity")), Specificity: new(number("specificity")),
 			})
 		}

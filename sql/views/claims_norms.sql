@@ -48,7 +48,7 @@ WITH grid AS MATERIALIZED (
   SELECT dataset, dataset NOT IN ('gisette', 'miniboone') AS small, scaling, task, ties, k, distance, n,
          tnnsc, accuracy, sensitivity + specificity AS se_sp
   FROM current_tasks CROSS JOIN knn_results USING (task_id)
-  WHERE study = 'norms' AND stage = 'score' AND variant = '' AND ties IN (SELECT ties FROM grid) AND k IN (3, 5, 7, 11)
+  WHERE study = 'norms' AND stage = 'score' AND variant = '' AND (learn, votes) = ('none', 'equal') AND ties IN (SELECT ties FROM grid) AND k IN (3, 5, 7, 11)
 ), gaps AS MATERIALIZED (
   -- Tables 7 to 9 leave out the two large sets, so their ranks are taken anew.
   SELECT scaling, indicator, k, figure, avg(place) AS mean_rank FROM (

@@ -17,7 +17,7 @@ FROM current_tasks t CROSS JOIN concentration_results c USING (task_id)
 LEFT JOIN run_tasks ht ON (ht.run, ht.stage, ht.name) = (t.run, 'hubness', t.name)
 LEFT JOIN hubness_results h ON h.task_id = ht.task_id
 CROSS JOIN run_tasks st ON (st.run, st.stage, st.name) = (t.run, 'score', t.name)
-CROSS JOIN knn_results s ON s.task_id = st.task_id
+CROSS JOIN knn_results s ON s.task_id = st.task_id AND s.votes = 'equal'
 WHERE t.stage = 'concentration';
 
 -- `published` is the norms paper's share, and `aggarwal` the one that it quotes

@@ -1,9 +1,12 @@
--- scaling, distance, k and score are those of the best setting.
+-- scaling, distance, k, learn, votes and score are those of the best setting. The default_
+-- columns are the baseline's. A gain is positive where the best is better, also under mae.
 CREATE VIEW verdicts AS
 SELECT c.study, c.dataset, r.scaling, r.distance, r.k, v.gain, v.p_value, v.significant,
        v.task, v.ties, v.measure, v.settings, r.score, r.score_low, r.score_high, v.corrected_score,
        v.default_k, v.default_score, v.default_low, v.default_high, v.chance_score,
-       v.gain_low, v.default_p, v.chance_p, r.reduction AS variant
+       v.gain_low, v.default_p, v.chance_p, r.reduction AS variant,
+       r.learn, r.votes, v.default_scaling, v.default_distance, v.default_votes, v.scored_rows,
+       v.gain_from_scaling, v.gain_from_learning, v.gain_from_p, v.gain_from_k
 FROM current_tasks c
 CROSS JOIN knn_verdicts v ON v.task_id = c.task_id
 CROSS JOIN knn_ranks r ON r.task_id = v.task_id AND r.task = v.task AND r.rank = 1
@@ -12,9 +15,10 @@ WHERE c.stage = 'verdict';
 -- Every setting that a verdict judged.
 CREATE VIEW rankings AS
 SELECT c.study, c.dataset, r.task, r.rank, r.scaling, r.distance, r.k, v.ties, v.measure,
-       r.score, r.score_low, r.score_high, r.score - v.default_score AS gain,
-       r.scaling = 'zscore' AND r.distance = 'l2' AND r.k = v.default_k AND r.reduction = '' AS is_default,
-       r.reduction AS variant
+       r.score, r.score_low, r.score_high, iif(v.measure = 'mae', -1, 1) * (r.score - v.default_score) AS gain,
+       (r.scaling, r.distance, r.k, r.votes, r.learn, r.reduction) = (v.default_scaling, v.default_distance, v.default_k, v.default_votes, 'none', '') AS is_default,
+       r.reduction AS variant, r.learn, r.votes,
+       CASE WHEN r.distance = 'linf' THEN 9e999 WHEN r.distance GLOB 'l[0-9]*' THEN CAST(substr(r.distance, 2) AS REAL) END AS p
 FROM current_tasks c
 CROSS JOIN knn_verdicts v ON v.task_id = c.task_id
 CROSS JOIN knn_ranks r ON r.task_id = v.task_id AND r.task = v.task
@@ -27,8 +31,27 @@ CROSS JOIN knn_confusion m ON m.task_id = c.task_id
 CROSS JOIN knn_ranks r ON r.task_id = m.task_id AND r.task = m.task AND r.rank = 1;
 
 CREATE VIEW holdout_scores AS
-SELECT c.study, c.dataset, h.n, h.accuracy, h.balanced_accuracy, h.macro_f1
-FROM current_tasks c CROSS JOIN knn_holdouts h ON h.task_id = c.task_id;
+SELECT c.study, c.dataset, h.n, h.accuracy, h.balanced_accuracy, h.macro_f1, h.auc, NULL AS r2, NULL AS mae, NULL AS rmse
+FROM current_tasks c CROSS JOIN knn_holdouts h ON h.task_id = c.task_id
+UNION ALL
+SELECT c.study, c.dataset, h.n, NULL, NULL, NULL, NULL, h.r2, h.mae, h.rmse
+FROM current_tasks c CROSS JOIN regression_holdouts h ON h.task_id = c.task_id;
+
+CREATE VIEW norm_scores AS
+SELECT c.study, c.dataset, n.task, c.variant, n.scaling, n.distance, n.p, n.score, n.tied_with_best
+FROM current_tasks c CROSS JOIN knn_norms n USING (task_id);
+
+CREATE VIEW column_weights AS
+SELECT c.study, c.dataset, w.task, c.variant, w.position, w.name, w.learn, w.weight
+FROM current_tasks c CROSS JOIN knn_weights w USING (task_id);
+
+CREATE VIEW dropped_searches AS
+SELECT c.study, c.dataset, d.scaling, d.learn, d.distance, d.k, d.votes, d.n, d.score
+FROM current_tasks c CROSS JOIN knn_dropped d USING (task_id);
+
+CREATE VIEW predicted_points AS
+SELECT c.study, c.dataset, p.position, p.actual, p.predicted
+FROM current_tasks c CROSS JOIN regression_points p USING (task_id);
 
 -- Each norm's best score over scalings and k, before (variant '') and after each
 -- reduction. The score is the verdict's, or else accuracy, under shared ties if the
@@ -37,12 +60,12 @@ CREATE VIEW reduction_curves AS
 WITH highest AS (
   SELECT study, dataset, task, variant, distance, p, ties,
          (SELECT coalesce(max(measure), 'accuracy') FROM verdicts v WHERE v.study = s.study) AS measure,
-         max(accuracy) AS accuracy, max(macro_f1) AS macro_f1, max(balanced_accuracy) AS balanced_accuracy
-  FROM knn_scores s WHERE p IS NOT NULL AND study IN (SELECT study FROM current_tasks WHERE stage IN ('narrow', 'folds'))
+         max(accuracy) AS accuracy, max(macro_f1) AS macro_f1, max(balanced_accuracy) AS balanced_accuracy, max(auc) AS auc
+  FROM knn_scores s WHERE p IS NOT NULL AND learn = 'none' AND study IN (SELECT study FROM current_tasks WHERE stage IN ('narrow', 'folds'))
   GROUP BY study, dataset, task, variant, distance, ties
 ), best AS (
   SELECT study, dataset, task, variant, distance, p, measure,
-         round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 ELSE balanced_accuracy END, 12) AS score
+         round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 WHEN 'auc' THEN auc ELSE balanced_accuracy END, 12) AS score
   FROM (SELECT *, max(ties) OVER (PARTITION BY study) AS judged_ties FROM highest) WHERE ties = judged_ties
 )
 SELECT *, rank() OVER (PARTITION BY study, dataset, task, variant ORDER BY score DESC) AS place,

@@ -21,19 +21,19 @@ var Chosen = task.NewPort[stylometry.Setting]("chosen")
 type Choose struct {
 	Corpus task.Input[*stylometry.Corpus]
 	Groups task.Input[dataset.Groups]
-	Units  task.Input[*bootstrap.Units]
+	Units  task.Input[*dataset.Units]
 	Tried  []Trial // Of two that score alike, the earlier wins.
 	// The usual setting is scored here, so that it shows in no view unless it was asked for.
 	UsualMatrix task.Input[*matrix.Dense]
 	UsualLists  task.Input[*knn.Lists]
-	Seed        uint64
+	Job         score.Job
 }
 
 // Trial is one setting's search and outcomes.
 type Trial struct {
 	stylometry.Setting
 	Lists   task.Input[*knn.Lists]
-	Results task.Input[score.Results]
+	Results task.Input[[]score.Result]
 }
 
 // Verdict is the row that says how sure the choice is.
@@ -74,49 +74,43 @@ func (s Choose) Run(ctx *task.Context) error {
 		return in.Err
 	}
 	authors := c.Authors()
-	nearest := verdict.Setting{K: 1}
-	contest := compare.Contest{
-		Measure: score.Accuracy, Ties: knn.Shared, Truth: authors,
-		Baseline: compare.Baseline{Setting: nearest, Problem: knn.Problem{Rows: usualRows, Groups: groups}, Lists: usualLists},
+	table := dataset.Table{Features: usualRows, Labels: dataset.Labels{authors}, Groups: groups}
+	usual, err := compare.Scoring{Table: table, Units: units, Job: s.Job, Lists: usualLists}.Run(ctx)
+	if err != nil {
+		return err
 	}
 	var settings []stylometry.Setting
 	var asked []int
+	var results []score.Result
+	var evidence []verdict.Evidence
+	var voters []bootstrap.Voters
 	for _, trial := range s.Tried {
 		// Counts beyond the corpus's features are all one setting.
 		setting := stylometry.Setting{Method: trial.Method, Features: min(trial.Features, len(c.Words))}
 		if slices.Contains(settings, setting) {
 			continue
 		}
-		results, err := trial.Results.Load(ctx)
-		if err != nil {
-			return err
+		own, lists := trial.Results.Read(in), trial.Lists.Read(in)
+		if in.Err != nil {
+			return in.Err
 		}
-		settings, asked = append(settings, setting), append(asked, trial.Features)
-		lists := func() (*knn.Lists, error) { return trial.Lists.Load(ctx) }
-		contest.Tried = append(contest.Tried, compare.Entrant{Setting: nearest, Outcomes: results[0].Outcomes, Lists: lists})
+		settings, asked, results, evidence = append(settings, setting), append(asked, trial.Features), append(results, own[0]), append(evidence, own[0].Evidence)
+		voters = append(voters, func(dst []int32, row int) []int32 { return lists.Voters(dst, row, 1) })
 	}
-	v, err := contest.Judge(ctx, bootstrap.Draw(ctx, units, s.Seed))
+	chanceP, err := stylometry.ChanceP(ctx, c, voters, s.Job.Seed)
 	if err != nil {
 		return err
 	}
-	voters := make([]bootstrap.Voters, len(settings))
-	for i, entrant := range contest.Tried {
-		if voters[i], err = entrant.Voters(); err != nil {
-			return err
-		}
-	}
-	chanceP, err := stylometry.ChanceP(ctx, c, voters, s.Seed)
-	if err != nil {
-		return err
-	}
+	v := verdict.Judge(evidence, usual[0].Evidence, s.Job.Seed)
 	choice := Verdict{
-		Texts: len(c.Known.Titles), Authors: len(authors.Classes), Settings: len(settings), Accuracy: v.Scores[v.Ranking[0]], Corrected: v.Corrected,
-		UsualFeatures: usualRows.Cols, Usual: v.OverDefault.Baseline, UsualP: v.OverDefault.P, ChanceP: chanceP,
+		Texts: len(c.Known.Titles), Authors: len(authors.Classes), Settings: len(settings), Accuracy: results[v.Ranking[0]].Score,
+		UsualFeatures: usualRows.Cols, Usual: usual[0].Score, UsualP: v.BaselineP, ChanceP: chanceP,
 	}
+	choice.Corrected = min(v.Corrected, choice.Accuracy)
 	ranks := make([]rankRow, len(settings))
 	for place, i := range v.Ranking {
 		ranks[place] = rankRow{place + 1, settings[i].Name, asked[i], settings[i].Features}
-		if v.Scores[i] > choice.Accuracy-1e-12 {
+		if results[i].Score > choice.Accuracy-1e-12 {
 			choice.Tied++
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"whichnorm/internal/analysis/concentration"
-	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
@@ -19,7 +19,7 @@ type Spec struct {
 	// it all columns are.
 	Dimensions []int `json:",omitempty"`
 	// With Order, which numbers the rows by content, at most Sample distinct rows are measured.
-	Order  task.Input[*bootstrap.Units]
+	Order  task.Input[*dataset.Units]
 	Sample int    `json:",omitempty"`
 	Seed   uint64 `json:",omitempty"`
 }

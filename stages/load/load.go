@@ -67,7 +67,7 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 		Features.Put(ctx, r.Features)
 	}
 	Labels.Put(ctx, r.Labels)
-	Names.Put(ctx, dataset.Names{Columns: r.Names.Columns})
+	Names.Put(ctx, dataset.Names{Columns: r.Names.Columns, Sources: r.Names.Sources})
 	Groups.Put(ctx, r.Groups)
 	// Times, names and IDs may be private, so the store gets none of them.
 	const numberBytes, textBytes = 8, 32

@@ -1,4 +1,4 @@
-// Package narrow holds the stages that reduce a table before its neighbours are sought.
+// Package narrow is the stage that reduces a table before its neighbours are sought.
 package narrow
 
 import (
@@ -29,13 +29,9 @@ func (s Spec) Run(ctx *task.Context) error {
 	if err != nil {
 		return err
 	}
-	noteShortfall(ctx, s.Options, reduced.Rows.Cols)
+	if note := s.Options.Shortfall(reduced.Rows.Cols); note != "" {
+		ctx.Notef("%s", note)
+	}
 	Matrix.Put(ctx, reduced.Rows)
 	return nil
-}
-
-func noteShortfall(ctx *task.Context, asked reduce.Options, dims int) {
-	if dims < asked.Dims {
-		ctx.Notef("%s finds only %d of the %d dimensions asked for", asked.Method, dims, asked.Dims)
-	}
 }

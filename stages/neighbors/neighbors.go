@@ -2,7 +2,8 @@
 package neighbors
 
 import (
-	"strconv"
+	"fmt"
+	"slices"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/matrix"
@@ -22,12 +23,13 @@ func DepthFor(k int) int { return max(k, 11) }
 type Inputs struct {
 	Rows, Queries task.Input[*matrix.Dense]
 	Groups        task.Input[dataset.Groups]
+	Leading       int // If not 0, only so many of the first rows are queries.
 }
 
 func (in Inputs) load(ctx *task.Context) (knn.Problem, error) {
 	r := ctx.Reader()
 	problem := knn.Problem{Rows: in.Rows.Read(r), Queries: in.Queries.Read(r), Groups: in.Groups.Read(r)}
-	return problem, r.Err
+	return problem.Leading(in.Leading), r.Err
 }
 
 // Spec is the search for one distance. Those of one table and depth run as one.
@@ -37,12 +39,14 @@ type Spec struct {
 	Depth    int
 	// Interim says that only other tasks read the lists, so an unchanged rerun needs none.
 	Interim bool
+	// Skipped may list the distance, which is then not searched. It is optional.
+	Skipped task.Input[[]metric.Distance]
 }
 
 func (Spec) Stage() string { return "neighbors" }
 
 // FuseKey lets searches of one depth run together.
-func (s Spec) FuseKey() string { return strconv.Itoa(s.Depth) }
+func (s Spec) FuseKey() string { return fmt.Sprint(s.Depth, s.Leading) }
 
 // Run searches for this distance alone.
 func (s Spec) Run(ctx *task.Context) error { return s.RunFused([]task.Member{{Spec: s, Context: ctx}}) }
@@ -54,6 +58,14 @@ func (s Spec) RunFused(batch []task.Member) error {
 	if err != nil {
 		return err
 	}
+	skipped, err := s.Skipped.Load(ctx)
+	if err != nil {
+		return err
+	}
+	batch = slices.DeleteFunc(slices.Clone(batch), func(member task.Member) bool {
+		Lists.Put(member.Context, new(knn.Lists))
+		return slices.Contains(skipped, member.Spec.(Spec).Distance)
+	})
 	distances := make([]metric.Distance, len(batch))
 	for i, member := range batch {
 		if distances[i] = member.Spec.(Spec).Distance; distances[i].Angular() {

@@ -2,6 +2,8 @@
 package preprocess
 
 import (
+	"cmp"
+
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/pipeline/task"
@@ -16,22 +18,23 @@ type Spec struct {
 	Features task.Input[*matrix.Dense]
 	// Training, if given, holds the rows that set the scale, for scaling new rows as those were.
 	Training task.Input[*matrix.Dense]
+	Widths   task.Input[[]int] // Optional: see dataset.Table.
 	Scaling  scale.Method
+	Interim  bool // The features are not stored, and neither are the scaled ones.
 }
 
 func (Spec) Stage() string { return "preprocess" }
 
 func (s Spec) Run(ctx *task.Context) error {
-	features, err := s.Features.Load(ctx)
-	if err != nil {
-		return err
+	in := ctx.Reader()
+	features, training, widths := s.Features.Read(in), s.Training.Read(in), s.Widths.Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
-	training := features
-	if !s.Training.IsZero() {
-		if training, err = s.Training.Load(ctx); err != nil {
-			return err
-		}
+	if scaled := scale.Fit(ctx, s.Scaling, cmp.Or(training, features), widths...).Apply(ctx, features); s.Interim {
+		Matrix.Derive(ctx, scaled, 8*int64(len(scaled.Data)))
+	} else {
+		Matrix.Put(ctx, scaled)
 	}
-	Matrix.Put(ctx, scale.Fit(ctx, s.Scaling, training).Apply(ctx, features))
 	return nil
 }

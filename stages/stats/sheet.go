@@ -74,7 +74,7 @@ type book map[Heading]*sheet
 
 func (b book) enter(set int, m method, summary score.Summary) {
 	put := func(indicator string, value float64, trials int) {
-		heading, id := Heading{summary.Ties, summary.K, indicator}, taskID{set, summary.Label}
+		heading, id := Heading{string(summary.Ties), summary.K, indicator}, taskID{set, summary.Label}
 		if b[heading] == nil {
 			b[heading] = &sheet{Heading: heading, tasks: make(map[taskID]taskScores)}
 		}

@@ -20,7 +20,7 @@ func randomSet(random *rand.Rand, classes int, ks []int, distances ...metric.Dis
 			for _, k := range ks {
 				right := float64(50 + random.IntN(10))
 				summary := score.Summary{
-					Setting: score.Setting{K: k, Ties: "shared"}, N: 60, ClassCounts: []int{20, 20, 20}, TNNSC: right * float64(k), Accuracy: right / 60,
+					Rule: score.Rule{K: k, Ties: "shared"}, N: 60, ClassCounts: []int{20, 20, 20}, TNNSC: right * float64(k), Accuracy: right / 60,
 				}
 				if classes == 2 {
 					summary.ClassCounts, summary.Sensitivity, summary.Specificity = []int{30, 30}, new(1.0), new((right-30)/30)

@@ -9,12 +9,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"whichnorm/internal/eval/bootstrap"
+	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/matrix"
 )
 
 func sampleOf(m *matrix.Dense, size int, seed uint64) *matrix.Dense {
-	return Sample(context.Background(), m, bootstrap.Order(context.Background(), m, nil, nil).Of, size, seed)
+	return Sample(context.Background(), m, dataset.Order(context.Background(), m, nil, nil).Of, size, seed)
 }
 
 func TestSampleIgnoresTheOrderOfRowsAndColumns(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"whichnorm/internal/analysis/reduce/mds"
+	"whichnorm/internal/search/metric"
 )
 
 // Method is a method of reduction. Its text is its name in flags and results.
@@ -100,4 +101,24 @@ func (o Options) String() string {
 		return string(o.Method)
 	}
 	return string(o.Method) + ":" + strconv.Itoa(o.Dims)
+}
+
+// CheckBefore refuses a reduction that cannot come before a search under a distance.
+func (o Options) CheckBefore(d metric.Distance) error {
+	_, isMap := o.Method.Scaling()
+	switch {
+	case o.Method == Degree:
+		return fmt.Errorf("%s adds powers of columns for a regression, and is no reduction for neighbours; use forward or pca", o)
+	case (isMap || o.Method == PCA || o.Method == Factors) && d.NonNegative():
+		return fmt.Errorf("%s gives negative values, which the %s distance does not take; leave that distance out, or use a method that keeps columns, such as forward", o, d)
+	}
+	return nil
+}
+
+// Shortfall says that a method found fewer dimensions than were asked for, or else is empty.
+func (o Options) Shortfall(dims int) string {
+	if dims >= o.Dims {
+		return ""
+	}
+	return fmt.Sprintf("%s finds only %d of the %d dimensions asked for", o.Method, dims, o.Dims)
 }

@@ -8,7 +8,7 @@ import (
 
 	"whichnorm/internal/analysis/stylometry/sweep"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/score"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
@@ -79,7 +79,7 @@ func (s Setting) wins(ctx context.Context, c *Corpus, seed uint64) (*matrix.Dens
 			return nil, err
 		}
 		// Ballots come in no set order, and the shares are added in a fixed one.
-		keep := func(b knn.Ballot) { winners[b.Query] = vote.Winners(winners[b.Query], b.Votes) }
+		keep := func(b knn.Ballot) { winners[b.Query] = score.Winners(winners[b.Query], b.Votes) }
 		if err := lists[0].Ballots(ctx, sample, knn.Shared, []int{1}, dataset.Labels{authors}, keep); err != nil {
 			return nil, err
 		}

@@ -19,6 +19,7 @@ var moduleImports = map[string][]string{
 		"github.com/richardlehane/mscfb", "github.com/richardlehane/msoleps", "github.com/tiendc/go-deepcopy", "github.com/xuri/efp",
 		"github.com/xuri/nfp", "golang.org/x/crypto", "golang.org/x/net", "golang.org/x/text",
 	},
+	"gonum.org/v1/gonum": {"golang.org/x/tools"},
 }
 
 // moduleVersions holds the version of each module in a build, by its path.

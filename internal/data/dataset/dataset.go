@@ -18,6 +18,14 @@ type Names struct {
 	Sources []string // The user's columns, where some became several features.
 }
 
+// SourceColumns returns the names of the user's columns.
+func (n Names) SourceColumns() []string {
+	if n.Sources == nil {
+		return n.Columns
+	}
+	return n.Sources
+}
+
 // Labels holds a data set's label columns. Each is one classification task.
 type Labels []Label
 

@@ -16,15 +16,20 @@ import (
 // Method is a scaling. Its text is its name in flags and results.
 type Method string
 
-// The scalings. A constant column becomes 0 under ZScore and MinMax.
+// The scalings. A constant column becomes 0 under all but None.
 const (
 	None   Method = "none"
 	ZScore Method = "zscore" // (x - mean) / sd, with the n-1 standard deviation.
 	MinMax Method = "minmax" // (x - min) / (max - min).
+	// Mixed is ZScore for measurements. It leaves a one-hot feature at 0 and 1, and puts any
+	// other column of two values at 0 and 1.5: z-scored, a rare value would swamp every distance.
+	Mixed Method = "mixed"
+	// Rank is Mixed with each measurement replaced by its rank, spread to a deviation of 1.
+	Rank Method = "rank"
 )
 
 // Names lists every scaling.
-var Names = []string{string(None), string(ZScore), string(MinMax)}
+var Names = []string{string(None), string(ZScore), string(MinMax), string(Mixed), string(Rank)}
 
 // Parse reads a scaling's name, in any letter case.
 func Parse(name string) (Method, error) {
@@ -47,10 +52,13 @@ type Scaler []Column
 // Column maps x to (x*Unit - Origin) / Spread. Unit is a power of two that
 // brings the column near 1, so that no sum or square overflows or underflows;
 // it changes no rounding. It is 0 for a constant column.
-type Column struct{ Unit, Origin, Spread float64 }
+type Column struct {
+	Unit, Origin, Spread float64
+	Ranks                *Ranks // If not nil, it maps x instead.
+}
 
-// Fit measures the columns of m.
-func Fit(ctx context.Context, method Method, m *matrix.Dense) Scaler {
+// Fit measures the columns of m. widths, if given, is that of its dataset.Table.
+func Fit(ctx context.Context, method Method, m *matrix.Dense, widths ...int) Scaler {
 	if method == None {
 		return nil
 	}
@@ -70,6 +78,8 @@ func Fit(ctx context.Context, method Method, m *matrix.Dense) Scaler {
 	case MinMax:
 	case ZScore:
 		standardize(ctx, scaler, magnitudes, m)
+	case Mixed, Rank:
+		mix(ctx, scaler, magnitudes, m, widths, method == Rank)
 	default:
 		panic("scale: unknown method " + method)
 	}
@@ -88,12 +98,14 @@ func (s Scaler) Apply(ctx context.Context, m *matrix.Dense) *matrix.Dense {
 	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {
 		for i := from; i < to; i++ {
 			row, out := m.Row(i)[:len(s)], scaled.Row(i)[:len(s)]
-			for j, c := range s {
+			for j := range s {
+				c := &s[j]
 				// Adding 0 turns -0 into 0, so that equal matrices have equal bytes.
 				out[j] = (float64(row[j]*c.Unit)-c.Origin)/c.Spread + 0
 			}
 		}
 	})
+	s.applyRanks(ctx, scaled, m)
 	return scaled
 }
 

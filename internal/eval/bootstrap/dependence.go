@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"whichnorm/internal/data/dataset"
 )
 
 // Voters returns the rows that vote for a row under one setting. It may reuse dst.
@@ -15,15 +17,13 @@ type Pairs struct {
 	higher []int32 // Each pair is listed under its lower row.
 }
 
-// NewPairs returns the pairs of one setting or, for a difference, those of both.
-func NewPairs(rows int, settings ...Voters) *Pairs {
+// NewPairs returns the pairs among so many rows.
+func NewPairs(rows int, votersOf Voters) *Pairs {
 	var voters []int32
 	eachRow := func(visit func(row int32)) {
-		for _, votersOf := range settings {
-			for row := range rows {
-				voters = votersOf(voters[:0], row)
-				visit(int32(row))
-			}
+		for row := range rows {
+			voters = votersOf(voters[:0], row)
+			visit(int32(row))
 		}
 	}
 	// A counting sort. end[i] rises from the start of row i's partners to their end.
@@ -69,11 +69,11 @@ func lower(a, b int32) int32 { return b + (a-b)&((a-b)>>31) }
 const LeastWidening = 1.25
 
 // Widening returns sqrt(V/V0), the factor by which a resampled spread falls short
-// because neighbours vote on each other. e holds the rows' centred outcomes, or
-// for a difference one setting's less the other's. V0 is the sum over units of
+// because neighbours vote on each other. e holds the rows' centred outcomes.
+// V0 is the sum over units of
 // their total e squared, and V = V0 + Σ e_i e_j over the ordered pairs. The factor
 // is at least LeastWidening.
-func Widening(e []float64, units *Units, pairs *Pairs) float64 {
+func Widening(e []float64, units *dataset.Units, pairs *Pairs) float64 {
 	var largest float64
 	for _, v := range e {
 		if math.Abs(v) > largest {

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/random"
 	"whichnorm/internal/sys/parallel"
 )
@@ -33,15 +34,16 @@ const (
 // no pattern, the scores of two turns have a squared correlation near 1/units, and
 // all turns together raise the Monte Carlo variance by about 1/unitsPerTurn at most.
 type Resamples struct {
-	units  *Units
+	units  *dataset.Units
 	blocks [blocks]block
+	sizes  []int // The rows in each resample.
 }
 
 // A block holds each unit's count in each of lanes resamples.
 type block [][lanes]uint8
 
 // Draw returns the resamples of a seed. There is at least one unit.
-func Draw(ctx context.Context, units *Units, seed uint64) *Resamples {
+func Draw(ctx context.Context, units *dataset.Units, seed uint64) *Resamples {
 	n := units.Count
 	turns := min(blocks, max(1, n/unitsPerTurn))
 	tables := make([]block, (blocks+turns-1)/turns)
@@ -73,11 +75,11 @@ func Draw(ctx context.Context, units *Units, seed uint64) *Resamples {
 	for i := range r.blocks {
 		r.blocks[i] = tables[i/turns][i%turns:][:n]
 	}
+	if r.sizes = slices.Repeat([]int{n}, Draws); n < len(units.Of) {
+		set(slices.Sorted(slices.Values(units.Of))).countRows(r.sizes, r.blocks[:])
+	}
 	return r
 }
-
-// Units returns what was resampled.
-func (r *Resamples) Units() *Units { return r.units }
 
 // resample draws len(counts) units with replacement. A random word is a fraction,
 // and its leading digits in that base are draws. Its last 16 bits stay unused,

@@ -1,103 +1,78 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/matrix"
 )
 
-// Measure is a score from 0 to 1 that settings can be ranked by. Its text is
-// its column's name.
+// Measure is a score that settings can be ranked by. Its text is its column's name.
 type Measure string
 
-// The measures.
+// The measures of classes, and then of numbers.
 const (
 	Accuracy         Measure = "accuracy"
 	BalancedAccuracy Measure = "balanced_accuracy"
 	MacroF1          Measure = "macro_f1"
+	AUC              Measure = "auc"
+	R2               Measure = "r2"
+	MAE              Measure = "mae" // The only one of which less is better.
 )
 
-// UnmarshalText reads a measure's name, in any letter case, or its short form.
+// Measures lists them all.
+func Measures() []Measure { return []Measure{Accuracy, BalancedAccuracy, MacroF1, AUC, R2, MAE} }
+
+var shortNames = map[string]Measure{"balanced": BalancedAccuracy, "f1": MacroF1, "f1_macro": MacroF1, "roc_auc": AUC, "r²": R2, "mean_absolute_error": MAE}
+
+// UnmarshalText reads a measure's name, in any letter case, or another usual one.
 func (m *Measure) UnmarshalText(text []byte) error {
-	switch strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(string(text))) {
-	case string(Accuracy):
-		*m = Accuracy
-	case string(BalancedAccuracy), "balanced":
-		*m = BalancedAccuracy
-	case string(MacroF1), "f1", "f1_macro":
-		*m = MacroF1
-	default:
-		return fmt.Errorf("%q is not a score; use %s, %s or %s", text, Accuracy, BalancedAccuracy, MacroF1)
+	name := strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(string(text)))
+	for _, *m = range Measures() {
+		if name == string(*m) || shortNames[name] == *m {
+			return nil
+		}
 	}
-	return nil
+	return fmt.Errorf("%q is not a score; use accuracy, balanced_accuracy, macro_f1 or auc for classes, and r2 or mae for numbers", text)
 }
 
-// Of returns the measure of a confusion matrix. A class whose own rate is 0/0,
-// as in a resample that lacks it, is left out of the mean.
-func (m Measure) Of(margins Margins) float64 {
-	total, weight := m.ratio(margins)
-	return total / weight
-}
+// Numeric reports whether the measure scores numbers, and not classes.
+func (m Measure) Numeric() bool { return m == R2 || m == MAE }
 
-// OfClass returns one class's term in a mean over classes: its F1 or its recall.
-func (m Measure) OfClass(class Margin) (rate float64, defined bool) {
-	if m == MacroF1 {
-		return class.F1(), class.Rows+class.Chosen > 0
+// Or returns the measure or, if it is empty, the usual one for numbers or for classes.
+func (m Measure) Or(numeric bool) Measure {
+	if numeric {
+		return cmp.Or(m, R2)
 	}
-	return class.Recall(), class.Rows > 0
+	return cmp.Or(m, Accuracy)
 }
 
-func (m Measure) ratio(margins Margins) (total, weight float64) {
+// Balance returns the Rule.Balance that suits the measure. Balanced accuracy weighs all
+// classes alike. Macro F1 also counts false alarms, so it goes half as far.
+func (m Measure) Balance() float64 { return map[Measure]float64{BalancedAccuracy: 1, MacroF1: 0.5}[m] }
+
+// In returns the measure's value in a summary.
+func (m Measure) In(s Summary) float64 {
+	return map[Measure]float64{Accuracy: s.Accuracy, BalancedAccuracy: s.BalancedAccuracy, MacroF1: s.MacroF1, AUC: s.AUC, R2: s.R2, MAE: s.MAE}[m]
+}
+
+// Chance returns the best score that a guess which ignores the features can expect.
+func Chance(m Measure, truth dataset.Label) float64 {
 	switch m {
 	case Accuracy:
-		for _, class := range margins {
-			total, weight = total+class.Right, weight+class.Rows
-		}
-	case BalancedAccuracy, MacroF1:
-		for _, class := range margins {
-			if rate, defined := m.OfClass(class); defined {
-				total, weight = total+rate, weight+1
-			}
-		}
-	default:
-		panic("score: unknown measure " + m)
+		return float64(slices.Max(truth.Counts())) / float64(len(truth.ClassOf))
+	case AUC:
+		return 0.5
+	case R2:
+		return 0
+	case MAE:
+		median := matrix.Median(slices.Clone(truth.Values))
+		return floats.Distance(truth.Values, slices.Repeat([]float64{median}, len(truth.Values)), 1) / float64(len(truth.Values))
 	}
-	return total, weight
-}
-
-// Influence returns each row's centred outcome: the derivative of the measure
-// by the row's weight. For accuracy that is (credit - accuracy) / n. It reuses dst.
-func (m Measure) Influence(dst []float64, truth dataset.Label, o Outcomes) []float64 {
-	margins := o.Margins(truth)
-	total, weight := m.ratio(margins)
-	// slopes holds the derivatives of the measure by each margin.
-	slopes := make(Margins, len(margins))
-	for i, class := range margins {
-		switch {
-		case m == Accuracy:
-			slopes[i] = Margin{Rows: -total / weight / weight, Right: 1 / weight}
-		case m == BalancedAccuracy && class.Rows > 0:
-			slopes[i] = Margin{Rows: -class.Recall() / class.Rows / weight, Right: 1 / class.Rows / weight}
-		case m == MacroF1 && class.Rows+class.Chosen > 0:
-			size := (class.Rows + class.Chosen) * weight
-			slopes[i] = Margin{Rows: -class.F1() / size, Right: 2 / size, Chosen: -class.F1() / size}
-		}
-	}
-	dst = append(dst[:0], make([]float64, len(truth.ClassOf))...)
-	for row, class := range truth.ClassOf {
-		dst[row] = slopes[class].Rows + slopes[class].Right + slopes[class].Chosen
-	}
-	for _, miss := range o {
-		var chosen float64
-		for _, winner := range miss.Winners {
-			chosen += slopes[winner].Chosen
-		}
-		own := slopes[miss.Class]
-		influence := own.Rows + float64(miss.Credit()*own.Right) + chosen/float64(len(miss.Winners))
-		for _, row := range miss.Rows {
-			dst[row] = influence
-		}
-	}
-	return dst
+	return 1 / float64(len(truth.Classes)) // For F1, 2pq/(p+q) is at most (p+q)/2.
 }

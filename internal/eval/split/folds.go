@@ -10,7 +10,6 @@ import (
 
 	"whichnorm/internal/data/copies"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/random"
 )
@@ -21,7 +20,7 @@ const Folds = 5
 // Deal returns each row's fold. Classes are spread evenly, groups and equal rows
 // stay together, and the order of rows and columns plays no part.
 func Deal(ctx context.Context, features *matrix.Dense, label dataset.Label, groups dataset.Groups, seed uint64) []uint8 {
-	units := bootstrap.Order(ctx, features, dataset.Labels{label}, withCopies(ctx, features, groups))
+	units := dataset.Order(ctx, features, dataset.Labels{label}, withCopies(ctx, features, groups))
 	// A unit counts towards the first of its classes.
 	sizes, classes := make([]int, units.Count), slices.Repeat([]int32{math.MaxInt32}, units.Count)
 	for row, unit := range units.Of {

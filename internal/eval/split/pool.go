@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/numeric/random"
@@ -51,10 +50,10 @@ func NewPool(ctx context.Context, features *matrix.Dense, label dataset.Label, g
 	if len(p.Columns) < features.Cols {
 		features = matrix.SelectColumns(features, p.Columns)
 	}
-	units := bootstrap.Order(ctx, features, dataset.Labels{label}, groups).Of
+	units := dataset.Order(ctx, features, dataset.Labels{label}, groups).Of
 	places := units
 	if len(groups) > 0 {
-		places = bootstrap.Order(ctx, features, dataset.Labels{label}, nil).Of
+		places = dataset.Order(ctx, features, dataset.Labels{label}, nil).Of
 	}
 	byUnit := func(a, b int) int { return cmp.Or(cmp.Compare(units[a], units[b]), cmp.Compare(places[a], places[b])) }
 	order := make([]int, features.Rows)

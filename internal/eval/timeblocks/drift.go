@@ -8,7 +8,6 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/data/scale"
-	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
@@ -122,7 +121,7 @@ func sample(ctx context.Context, features *matrix.Dense, label dataset.Label, ti
 	}
 	sameTime := func(a, b int32) bool { return times[a] == times[b] }
 	if len(slices.CompactFunc(slices.Clone(order), sameTime)) < len(order) { // Their content must order such rows.
-		numberOf := bootstrap.Order(ctx, features, dataset.Labels{label}, nil).Of
+		numberOf := dataset.Order(ctx, features, dataset.Labels{label}, nil).Of
 		slices.SortFunc(order, func(a, b int32) int {
 			return cmp.Or(cmp.Compare(times[a], times[b]), cmp.Compare(numberOf[a], numberOf[b]))
 		})

@@ -16,6 +16,10 @@ import (
 func (r *reading) applyChoices() error {
 	chosenBy := make(map[int]option.Name)
 	r.asked = make(map[int]bool)
+	target := Used
+	if r.Encoding.Numeric = r.Need == LabelRequired && r.Target != ""; r.Encoding.Numeric {
+		target = Label
+	}
 	for _, choice := range []struct {
 		name    option.Name
 		columns []string
@@ -25,7 +29,7 @@ func (r *reading) applyChoices() error {
 		{option.Group, []string{r.Group}, Group},
 		{option.Time, []string{r.timeColumn()}, Time},
 		{option.Drop, r.Drop, Dropped},
-		{option.Target, []string{r.Target}, Used},
+		{option.Target, []string{r.Target}, target},
 		{option.Keep, r.Keep, Used},
 		{option.Categorical, r.Categorical, Used},
 	} {

@@ -22,6 +22,7 @@ type Encoding struct {
 	Features         []Feature
 	Classes          []Level
 	ClassesFromNames bool
+	Numeric          bool // The label is a number.
 	Case             Case
 }
 
@@ -51,6 +52,7 @@ func (r *reading) encode(features []Feature) error {
 	codes := make([][]int32, len(features))
 	for i, f := range features {
 		use := &r.uses[f.Column]
+		r.Names.Sources = append(r.Names.Sources, use.Name)
 		use.Features = f.width()
 		if f.Levels == nil {
 			r.Names.Columns = append(r.Names.Columns, use.Name)
@@ -62,6 +64,9 @@ func (r *reading) encode(features []Feature) error {
 			r.Names.Columns = append(r.Names.Columns, use.Name+"="+level.Name)
 		}
 		asItIs = asItIs && f.Column == i && f.Levels == nil
+	}
+	if slices.Equal(r.Names.Sources, r.Names.Columns) {
+		r.Names.Sources = nil
 	}
 	// The encoded table is held beside its stored form.
 	if err := memory.Check(2 * 8 * int64(rows) * int64(len(r.Names.Columns))); err != nil && len(r.Names.Columns) > len(features) {

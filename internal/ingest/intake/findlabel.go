@@ -24,7 +24,7 @@ func labelTier(name string) int {
 
 // findLabel picks the one obvious label column, unless the user named one.
 func (r *reading) findLabel() error {
-	if r.Options.Label != "" {
+	if r.Options.Label != "" || r.Encoding.Numeric {
 		return nil
 	}
 	candidates, named := r.labelCandidates()

@@ -29,10 +29,12 @@ type Options struct {
 	Label, Group string
 	Time         string // A column, or FileOrder.
 	Drop         []string
-	Target       string   // A feature, whatever it looks like, that a later step will predict.
-	Keep         []string // Features, even if they look like an ID or the label.
-	Categorical  []string // Features whose numbers are codes.
-	Case         Case
+	// Target is a column of numbers to predict. Under LabelRequired it is the label. Otherwise
+	// it is a feature, whatever it looks like, which a later step takes out.
+	Target      string
+	Keep        []string // Features, even if they look like an ID or the label.
+	Categorical []string // Features whose numbers are codes.
+	Case        Case
 	// OnlyListedMissing says that the user listed the missing cells, so no code is taken for one.
 	OnlyListedMissing bool
 }

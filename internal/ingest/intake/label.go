@@ -25,6 +25,9 @@ func (r *reading) labelLevels() (l *levels, name, place string) {
 
 // readLabel makes the classes, and leaves out the rows that need one and have none.
 func (r *reading) readLabel() error {
+	if r.Encoding.Numeric {
+		return r.readTarget()
+	}
 	l, name, place := r.labelLevels()
 	if l == nil {
 		return nil
@@ -98,8 +101,8 @@ func checkClasses(l *levels, declared bool) error {
 		return fmt.Errorf("has only one class, %q; it needs two or more, so choose another column with %w", l.all[0].Name, option.Label)
 	case declared:
 	case l.numeric() && looksContinuous(l):
-		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; cut it into a few classes, choose another column with %w, or name it in %w if they are classes",
-			count, l.present, option.Label, option.Categorical)
+		return fmt.Errorf("has %d different numbers in %d rows, so it is a continuous measurement or an ID, not a set of classes; predict it as a number with %w, choose another column with %w, or name it in %w if they are classes",
+			count, l.present, option.Target, option.Label, option.Categorical)
 	case count > 10 && 10*count > 9*l.present:
 		return fmt.Errorf("has %d different values in %d rows, so hardly any row has another of its class; choose another column with %w", count, l.present, option.Label)
 	}

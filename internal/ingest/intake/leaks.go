@@ -17,7 +17,7 @@ import (
 // findLeaks leaves out the features that only recode the label, and names those that
 // all but decide it alone.
 func (r *reading) findLeaks() error {
-	if r.Need != LabelRequired {
+	if r.Need != LabelRequired || r.Encoding.Numeric {
 		return nil
 	}
 	label, features := r.Labels[0], r.Encoding.Features

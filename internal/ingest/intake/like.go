@@ -53,7 +53,11 @@ func PrepareLike(t *table.Table, first Encoding, unfilled *matrix.Dense) (*Resul
 		}
 	}
 	r.blankCodesLike(features)
-	if l, name, _ := r.labelLevels(); l != nil && l.present > 0 && first.Classes != nil {
+	if first.Numeric {
+		if err := r.readTarget(); err != nil {
+			return nil, err
+		}
+	} else if l, name, _ := r.labelLevels(); l != nil && l.present > 0 && first.Classes != nil {
 		classOf, unseen := recode(l, first.Classes)
 		if len(unseen) > 0 {
 			r.notef("the label has %s that the first table lacks, such as %q", counted(len(unseen), "class"), unseen[0].Name)

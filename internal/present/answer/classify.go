@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/analysis/classify"
+	"whichnorm/internal/analysis/compare/advice"
 	"whichnorm/internal/eval/verdict"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
@@ -68,7 +69,7 @@ func (c Classify) Table(format render.Format) *render.Table {
 	table := render.NewTable("method", "tuning", "accuracy", "sd", "")
 	notes := map[classify.Tuning]string{classify.All: "all columns", classify.Nested: "pairs", classify.Published: "pairs, tuned on the test rows"}
 	for _, s := range c.Scores {
-		table.Add(render.Text(string(s.Method)), render.Text(string(s.Tuning)), render.Text(percent(s.Accuracy)), render.Text(percent(s.SD)), render.Text(notes[s.Tuning]))
+		table.Add(render.Text(string(s.Method)), render.Text(string(s.Tuning)), render.Text(advice.Percent(s.Accuracy)), render.Text(advice.Percent(s.SD)), render.Text(notes[s.Tuning]))
 	}
 	return table
 }
@@ -77,7 +78,7 @@ func (c Classify) Table(format render.Format) *render.Table {
 func (c Classify) Context() []string {
 	lines := []string{
 		fmt.Sprintf("Means over %d splits into %.0f training and %.0f test rows.", c.Splits, c.TrainRows, c.TestRows),
-		fmt.Sprintf("Always guessing the majority class is right for %s of the rows.", percent(c.Majority)),
+		fmt.Sprintf("Always guessing the majority class is right for %s of the rows.", advice.Percent(c.Majority)),
 	}
 	if pair := c.BestPair; c.Columns > 2 && pair != nil {
 		lines = append(lines, fmt.Sprintf("The best pair of columns is %s and %s, selected in %.0f%% of the splits.",
@@ -125,5 +126,5 @@ func (test ClassifierTest) standing(rival string) string {
 	if test.AdjustedP <= verdict.Level {
 		luck = "more than luck explains"
 	}
-	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, points(math.Abs(test.Gain)), luck, pValue(test.AdjustedP))
+	return fmt.Sprintf("%s %s by %s, %s (%s)", verb, rival, advice.Points(math.Abs(test.Gain)), luck, advice.PValue(test.AdjustedP))
 }

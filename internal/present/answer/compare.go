@@ -7,27 +7,22 @@ import (
 	"slices"
 	"strings"
 
+	"whichnorm/internal/analysis/compare/advice"
 	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/eval/score"
-	"whichnorm/internal/eval/verdict"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/metric"
 )
 
-// Compare says which setting suits a table, and whether it beats the plain default.
+// Compare says which setting suits a table, and whether it beats the baseline.
 type Compare struct {
-	Measure        score.Measure
-	Settings       int     // How many were tried.
-	CorrectedScore float64 // The best score, less the luck that helped it win.
-	Gain, PValue   float64 // Of the best setting over the default.
-	Significant    bool
-	ChanceScore    float64
-	ChanceP        float64
-	Majority       string // The largest class.
-	MajorityShare  float64
+	advice.Verdict
+	ChanceScore float64
+	// The largest class and the smallest, with their shares of the rows; nil for a numeric target.
+	Classes *ClassShares
 
-	Standings []Standing    // The best first, and the default among them.
+	Standings []Standing    // The best first, and the baseline among them.
 	Scores    *render.Table // Of every setting, for any format but the terminal's.
 	Reading   *Reading
 	Holdout   *Holdout // Nil unless new rows had a label.
@@ -38,10 +33,19 @@ type Compare struct {
 	Kept  []KeptColumn
 }
 
+// ClassShares tells how unbalanced the classes are.
+type ClassShares struct {
+	Majority      string
+	MajorityShare float64
+	// Weakest is the class of which the best setting finds the least share, Recall.
+	Weakest              string
+	WeakestShare, Recall float64
+}
+
 // Standing is a setting's score with its 95% interval.
 type Standing struct {
-	verdict.Setting
-	Rank             int // From 1, or 0 for a default that is not among those tried.
+	advice.Setting
+	Rank             int // From 1, or 0 for a baseline that is not among those tried.
 	Score, Low, High float64
 	IsDefault        bool
 }
@@ -49,7 +53,8 @@ type Standing struct {
 // Holdout holds the best setting's scores on new rows.
 type Holdout struct {
 	N                                   int
-	Accuracy, BalancedAccuracy, MacroF1 float64
+	Accuracy, BalancedAccuracy, MacroF1 *float64 // For classes.
+	R2, MAE                             *float64 // For numbers.
 }
 
 // Move compares the best l_p norm after a reduction with that on all columns.
@@ -76,26 +81,51 @@ func ReadCompare(ctx context.Context, run Run) (Compare, error) {
 	r := &reader{Run: run, ctx: ctx}
 	c := one[Compare](r, "compare")
 	c.Standings, c.Reading, c.Holdout = some[Standing](r, "compare-standings"), r.reading(), optional[Holdout](r, "compare-holdout")
-	if run.Format != nil && *run.Format != render.Terminal {
-		c.Scores = r.table("compare-scores")
+	c.Classes, c.Norms, c.Weights = optional[ClassShares](r, "compare-classes"), all[advice.Norm](r, "compare-norms"), all[advice.Weight](r, "compare-weights")
+	if r.err != nil {
+		return c, r.err
 	}
-	if r.err == nil && c.best().Reduction != "" {
+	for i := range c.Weights {
+		c.Weights[i].Name = intake.Shown(c.Weights[i].Name)
+	}
+	if c.Best, c.Baseline = c.Standings[0].Setting, c.baseline().Setting; c.Best.Reduction != "" {
 		c.Moves, c.Refit, c.Kept = all[Move](r, "compare-moves"), optional[Refit](r, "compare-refit"), all[KeptColumn](r, "compare-kept")
+	}
+	if run.Format != nil && *run.Format != render.Terminal {
+		c.Scores = c.readScores(r, *run.Format)
 	}
 	return c, r.err
 }
 
-func (c Compare) best() Standing { return c.Standings[0] }
+// readScores returns every setting. In JSON the first also carries the verdict.
+func (c Compare) readScores(r *reader, format render.Format) *render.Table {
+	name := "compare-scores"
+	if c.Measure.Numeric() {
+		name = "compare-errors"
+	}
+	scores := r.table(name)
+	if format != render.JSON {
+		return scores
+	}
+	if verdict := r.table("compare-data"); r.err == nil {
+		scores.Columns = append(scores.Columns, verdict.Columns...)
+		for i, cells := 0, verdict.Rows[0]; i < len(scores.Rows); i, cells = i+1, slices.Repeat([]render.Cell{render.Null()}, len(cells)) {
+			scores.Rows[i] = append(slices.Clip(scores.Rows[i]), cells...)
+		}
+	}
+	return scores
+}
 
-func (c Compare) measureName() string {
-	return strings.NewReplacer("_f1", " F1", "_", " ").Replace(string(c.Measure))
+func (c Compare) baseline() Standing {
+	return c.Standings[slices.IndexFunc(c.Standings, func(s Standing) bool { return s.IsDefault })]
 }
 
 // Sentences starts with the verdict.
 func (c Compare) Sentences() []string {
-	plain := c.Standings[slices.IndexFunc(c.Standings, func(s Standing) bool { return s.IsDefault })]
-	about := fmt.Sprintf("The plain default is %s. Its %s is %s (95%% interval %s).", plain.name(), c.measureName(), percent(plain.Score), plain.interval())
-	return slices.Concat([]string{c.Verdict(), about}, c.Context(), c.Reductions())
+	best, baseline := c.Standings[0], c.baseline()
+	about := fmt.Sprintf("Its %s is %s (95%% interval %s), and that of %s, %v, is %s (%s).",
+		c.MeasureName(), c.Score(best.Score), c.interval(best), c.Rival(), baseline.Setting, c.Score(baseline.Score), c.interval(baseline))
+	return slices.Concat([]string{c.Sentence(), about}, c.Context(), c.Reductions())
 }
 
 // Table gives a terminal the standings, and any other format every setting.
@@ -104,57 +134,38 @@ func (c Compare) Table(format render.Format) *render.Table {
 		c.Scores.Context = []string{"study", "dataset", "task", "ties", "n"}
 		return c.Scores
 	}
-	table := render.NewTable("rank", "reduction", "distance", "scaling", "k", c.measureName(), "95% interval", "")
+	table := render.NewTable("rank", "reduction", "distance", "scaling", "learn", "votes", "k", c.MeasureName(), "95% interval", "")
+	unused := map[string]bool{"reduction": true, "learn": true, "votes": true}
 	for _, s := range c.Standings {
 		rank, note := render.Null(), ""
 		if s.Rank > 0 {
 			rank = render.Int(s.Rank)
 		}
 		if s.IsDefault {
-			note = "plain default"
+			note = strings.TrimPrefix(c.Rival(), "the ")
 		}
-		table.Add(rank, render.Text(cmp.Or(s.Reduction, "none")), render.Text(s.Distance.String()), render.Text(string(s.Scaling)), render.Int(s.K),
-			render.Text(percent(s.Score)), render.Text(s.interval()), render.Text(note))
+		unused["reduction"], unused["learn"], unused["votes"] = unused["reduction"] && s.Reduction == "", unused["learn"] && s.Learn == "none", unused["votes"] && s.Votes == "equal"
+		table.Add(rank, render.Text(cmp.Or(s.Reduction, "none")), render.Text(s.Distance), render.Text(s.Scaling), render.Text(s.Learn), render.Text(s.Votes),
+			render.Int(s.K), render.Text(c.Score(s.Score)), render.Text(c.interval(s)), render.Text(note))
 	}
-	if c.best().Reduction == "" {
-		return table.Without("reduction")
-	}
-	return table
+	return table.Without(slices.DeleteFunc(slices.Clone(table.Columns), func(name string) bool { return !unused[name] })...)
 }
 
-// Context gives the figures to hold the best score against.
-func (c Compare) Context() []string {
-	lines := []string{fmt.Sprintf("Always guessing the majority class, %s, is right for %s of the rows.", intake.Shown(c.Majority), percent(c.MajorityShare))}
-	if c.Measure != score.Accuracy {
-		lines = append(lines, fmt.Sprintf("Guessing gets a %s of %s at most.", c.measureName(), percent(c.ChanceScore)))
-	} else if c.MajorityShare >= 0.75 {
-		lines = append(lines, "Accuracy mostly reflects that class; --score balanced_accuracy weighs all alike.")
+// Context gives the figures to hold the best score against, and the verdict's reasons.
+func (c Compare) Context() (lines []string) {
+	if c.Classes != nil {
+		lines = append(lines, fmt.Sprintf("Always guessing the majority class, %s, is right for %s of the rows.", intake.Shown(c.Classes.Majority), advice.Percent(c.Classes.MajorityShare)))
 	}
-	if c.Settings > 1 {
-		lines = append(lines, fmt.Sprintf("Corrected for being picked from %d settings, the best %s is about %s.", c.Settings, c.measureName(), percent(c.CorrectedScore)))
+	const otherScore = "--score balanced_accuracy weighs all alike."
+	switch classes := c.Classes; {
+	case c.Measure != score.Accuracy:
+		lines = append(lines, fmt.Sprintf("The %s of a guess is %s at best.", c.MeasureName(), c.Score(c.ChanceScore)))
+	case classes.WeakestShare < classes.MajorityShare/2 && classes.Recall < min(0.6, c.Standings[0].Score-0.2):
+		lines = append(lines, fmt.Sprintf("Accuracy hides the rare class %s: the best setting finds %s of its rows; %s", intake.Shown(classes.Weakest), advice.Percent(classes.Recall), otherScore))
+	case classes.MajorityShare >= 0.75:
+		lines = append(lines, "Accuracy mostly reflects that class; "+otherScore)
 	}
-	return lines
-}
-
-// Verdict is one sentence.
-func (c Compare) Verdict() string {
-	name, luck := c.best().name(), "luck"
-	if c.Settings > 1 {
-		luck = fmt.Sprintf("luck among %d settings", c.Settings)
-	}
-	switch {
-	case c.Significant:
-		return fmt.Sprintf("Verdict: %s beats the plain default by %s, more than %s explains (%s).", name, points(c.Gain), luck, pValue(c.PValue))
-	case c.ChanceP > verdict.Level:
-		return fmt.Sprintf("Verdict: no setting clearly beats guessing (%s), so these rows give no reason to leave the plain default.", pValue(c.ChanceP))
-	case c.Gain > 0:
-		return fmt.Sprintf("Verdict: no clear win; %s leads the plain default by %s, which %s could explain (%s).", name, points(c.Gain), luck, pValue(c.PValue))
-	case c.Gain < 0:
-		return fmt.Sprintf("Verdict: keep the plain default, which scores %s more than %s.", points(-c.Gain), name)
-	case c.Settings == 1 && c.best().IsDefault:
-		return "Verdict: the plain default beats guessing, and no other setting was tried."
-	}
-	return "Verdict: keep the plain default; no setting that was tried scores higher."
+	return append(lines, c.Reasons()...)
 }
 
 // Reductions tells of the columns that the best setting keeps, and of the moves.
@@ -164,7 +175,7 @@ func (c Compare) Reductions() (lines []string) {
 		names = append(names, intake.Shown(column.Name))
 	}
 	if names != nil {
-		lines = append(lines, fmt.Sprintf("Fitted to all rows, %s keeps these columns: %s.", c.best().Reduction, strings.Join(names, ", ")))
+		lines = append(lines, fmt.Sprintf("Fitted to all rows, %s keeps these columns: %s.", c.Best.Reduction, strings.Join(names, ", ")))
 	}
 	for _, move := range c.Moves {
 		lines = append(lines, move.sentence())
@@ -173,26 +184,21 @@ func (c Compare) Reductions() (lines []string) {
 }
 
 func (m Move) sentence() string {
-	before, after := percent(m.ScoreBefore), percent(m.ScoreAfter)
+	before, after := advice.Percent(m.ScoreBefore), advice.Percent(m.ScoreAfter)
 	if m.DistanceBefore == m.DistanceAfter {
 		return fmt.Sprintf("After %s the best l_p norm is still %s: %s, against %s on all columns.", m.Reduction, m.DistanceAfter, after, before)
 	}
 	return fmt.Sprintf("After %s the best l_p norm moves from %s (%s on all columns) to %s (%s), which leads it by %s; that lead is not tested.",
-		m.Reduction, m.DistanceBefore, before, m.DistanceAfter, after, points(m.Gain))
+		m.Reduction, m.DistanceBefore, before, m.DistanceAfter, after, advice.Points(m.Gain))
 }
 
 // Sentence gives the scores.
 func (h Holdout) Sentence() string {
-	return fmt.Sprintf("New rows with a label: %d; accuracy %s, balanced accuracy %s, macro F1 %s.",
-		h.N, percent(h.Accuracy), percent(h.BalancedAccuracy), percent(h.MacroF1))
-}
-
-func (s Standing) name() string {
-	name := fmt.Sprintf("%s with %s scaling and k = %d", s.Distance, strings.Replace(string(s.Scaling), "none", "no", 1), s.K)
-	if s.Reduction != "" {
-		name += " after " + s.Reduction
+	if h.R2 != nil {
+		return fmt.Sprintf("New rows with a target: %d; R² %.3f, mean absolute error %s.", h.N, *h.R2, advice.Amount(*h.MAE))
 	}
-	return name
+	return fmt.Sprintf("New rows with a label: %d; accuracy %s, balanced accuracy %s, macro F1 %s.",
+		h.N, advice.Percent(*h.Accuracy), advice.Percent(*h.BalancedAccuracy), advice.Percent(*h.MacroF1))
 }
 
-func (s Standing) interval() string { return percent(s.Low) + " to " + percent(s.High) }
+func (c Compare) interval(s Standing) string { return c.Score(s.Low) + " to " + c.Score(s.High) }

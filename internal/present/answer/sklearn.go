@@ -16,7 +16,11 @@ import (
 
 // ScikitLearn returns Python whose last line sets up the best setting's model.
 func (c Compare) ScikitLearn() string {
-	setting, shape := c.best(), cmp.Or(c.Refit, new(Refit))
+	setting, shape := c.Best, cmp.Or(c.Refit, new(Refit))
+	distance, err := metric.Parse(setting.Distance)
+	if err != nil || setting.Learn != "none" || setting.Votes != "equal" || c.Measure.Numeric() {
+		return "# The best setting has no equivalent in scikit-learn.\n"
+	}
 	var kept []string
 	for _, column := range c.Kept {
 		kept = append(kept, strconv.Itoa(column.Feature-1))
@@ -34,7 +38,7 @@ func (c Compare) ScikitLearn() string {
 	if c.Reading.FilledCells > 0 {
 		add("impute", "SimpleImputer", `strategy="median"`)
 	}
-	switch setting.Scaling {
+	switch scale.Method(setting.Scaling) {
 	case scale.ZScore:
 		// Its divisor n stretches every column alike, which moves no neighbour.
 		add("preprocessing", "StandardScaler", "")
@@ -52,7 +56,7 @@ func (c Compare) ScikitLearn() string {
 	case kept != nil:
 		add("compose", "make_column_transformer", fmt.Sprintf(`("passthrough", [%s])`, strings.Join(kept, ", ")))
 	}
-	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(setting.Distance, cmp.Or(shape.Dims, c.Reading.D))))
+	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(distance, cmp.Or(shape.Dims, c.Reading.D))))
 	model := steps[0]
 	if len(steps) > 1 {
 		add("pipeline", "make_pipeline", strings.Join(steps, ", "))

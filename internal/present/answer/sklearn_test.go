@@ -4,9 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"whichnorm/internal/data/scale"
-	"whichnorm/internal/eval/verdict"
-	"whichnorm/internal/search/metric"
+	"whichnorm/internal/analysis/compare/advice"
 )
 
 func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
@@ -22,8 +20,7 @@ func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
 		{"linf", 9, `metric="chebyshev"`},
 		{"cosine", 9, `metric="cosine"`},
 	} {
-		distance, _ := metric.Parse(tt.distance)
-		got := Compare{Standings: []Standing{{Setting: verdict.Setting{Scaling: scale.None, Distance: distance, K: 3}}}, Reading: &Reading{D: tt.features}}.ScikitLearn()
+		got := Compare{Verdict: advice.Verdict{Best: advice.Setting{Scaling: "none", Distance: tt.distance, Learn: "none", Votes: "equal", K: 3}}, Reading: &Reading{D: tt.features}}.ScikitLearn()
 		if want := "import KNeighborsClassifier\nmodel = KNeighborsClassifier(n_neighbors=3, " + tt.want + ")\n"; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want it to end with %s", tt.distance, got, want)
 		}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
@@ -24,6 +25,14 @@ type Problem struct {
 	Groups dataset.Groups
 	// Subset, if not nil, lists the only rows that are queries. It does not go with Queries.
 	Subset []int32
+}
+
+// Leading returns the problem with only so many of the first rows as queries; all, given 0.
+func (p Problem) Leading(rows int) Problem {
+	if rows > 0 && p.Rows != nil && rows < p.Rows.Rows {
+		p.Subset = indices.Below[int32](rows)
+	}
+	return p
 }
 
 // Count returns the number of queries.

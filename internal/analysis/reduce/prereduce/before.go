@@ -12,7 +12,6 @@ import (
 	"whichnorm/internal/analysis/reduce"
 	"whichnorm/internal/analysis/reduce/mds"
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/bootstrap"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 )
@@ -57,7 +56,7 @@ func Fit(ctx context.Context, o reduce.Options, x *matrix.Dense, labels dataset.
 
 func ownOrder(ctx context.Context, x *matrix.Dense) []int {
 	order := make([]int, x.Rows)
-	for row, place := range bootstrap.Order(ctx, x, nil, nil).Of {
+	for row, place := range dataset.Order(ctx, x, nil, nil).Of {
 		order[place] = row
 	}
 	return order

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/score"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
@@ -41,5 +41,5 @@ func (c *exactClassifier) winners(query []float64, rows *matrix.Dense, voters []
 			c.votes[c.truth.ClassOf[voters[i]]].Weight++
 		}
 	}
-	return vote.Winners(nil, c.votes)
+	return score.Winners(nil, c.votes)
 }

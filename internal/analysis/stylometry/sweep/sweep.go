@@ -15,7 +15,6 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score"
-	"whichnorm/internal/eval/score/vote"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
@@ -54,7 +53,7 @@ func Run(ctx context.Context, p Problem, distances []metric.Distance, progress f
 }
 
 func run(ctx context.Context, p Problem, distances []metric.Distance, progress func(done int), k kernel) ([][]Scores, error) {
-	if err := vote.CheckK(1, p.Rows.Rows, p.Groups); err != nil {
+	if err := score.Check(dataset.Labels{p.Truth}, p.Groups, 1); err != nil {
 		return nil, err
 	}
 	s := newEstimator(p, k)
@@ -107,7 +106,7 @@ func (p Problem) scoreSamples(ctx context.Context, d metric.Distance, w *worker)
 				return nil, err
 			}
 			s := &scores[count]
-			s.MacroF1, s.Accuracy = append(s.MacroF1, score.MacroF1.Of(margins)), append(s.Accuracy, score.Accuracy.Of(margins))
+			s.MacroF1, s.Accuracy = append(s.MacroF1, margins.Rate(score.MacroF1)), append(s.Accuracy, margins.Rate(score.Accuracy))
 		}
 	}
 	return scores, nil

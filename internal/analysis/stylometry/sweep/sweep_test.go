@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"whichnorm/internal/data/dataset"
-	"whichnorm/internal/eval/score/vote"
+	"whichnorm/internal/eval/score"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
@@ -66,11 +66,15 @@ func TestEveryPathScoresAsTheSearchEngineDoes(t *testing.T) {
 						t.Fatal(err)
 					}
 					for i, l := range lists {
-						want, _, _ := vote.LeaveOneOut(t.Context(), l, sample, []knn.TieRule{knn.Shared}, []int{1}, dataset.Labels{p.Truth})
+						tally := score.NewTally(p.Truth)
+						if err := l.Ballots(t.Context(), sample, knn.Shared, []int{1}, dataset.Labels{p.Truth}, func(b knn.Ballot) { tally.Add(b.Query, b) }); err != nil {
+							t.Fatal(err)
+						}
+						want := tally.Finish()
 						for path, scores := range got {
 							f1, accuracy := scores[i][count].MacroF1[number], scores[i][count].Accuracy[number]
-							if !(math.Abs(f1-want[0].MacroF1)+math.Abs(accuracy-want[0].Accuracy) < 1e-12) {
-								t.Fatalf("%s, %d rows, %v, %v, columns %v: got %v and %v, want %+v", name, rows, cpu.Path(path), l.Distance, columns, f1, accuracy, want[0])
+							if !(math.Abs(f1-want.MacroF1)+math.Abs(accuracy-want.Accuracy) < 1e-12) {
+								t.Fatalf("%s, %d rows, %v, %v, columns %v: got %v and %v, want %+v", name, rows, cpu.Path(path), l.Distance, columns, f1, accuracy, want)
 							}
 						}
 					}
