@@ -17,7 +17,7 @@ import (
 
 func runPaper(t *testing.T, name string) *sqlx.DB {
 	t.Helper()
-	if testing.Short() || cpu.Best == cpu.Portable {
+	if testing.Short() || cpu.Best < cpu.AVX2 {
 		t.Skip("runs the whole study, which takes minutes without vector kernels")
 	}
 	s, err := Load(name)

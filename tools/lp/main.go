@@ -3,10 +3,13 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/neon"
 	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
@@ -39,8 +42,13 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.VPMOVQ2M(gap, reg.K2)
 	}
 	p := newPower(f, vector.Param("constants"), kind == term.Power)
-	add := func(sum reg.VecPhysical) {
-		build.VANDPD(p.abs, gap, gap)
+	add := func(cells operand.Op, sum reg.VecPhysical) {
+		if f.NEON() {
+			neon.Gap64.Emit(cells, gap, gap)
+		} else {
+			build.VSUBPD(cells, gap, gap)
+			build.VANDPD(p.abs, gap, gap)
+		}
 		switch kind {
 		case term.Root:
 			build.VSQRTPD(gap, gap)
@@ -76,8 +84,7 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.Label("full")
 		for i, sum := range sums {
 			build.VMOVUPD(at(query, i), gap)
-			build.VSUBPD(at(row, i), gap, gap)
-			add(sum)
+			add(at(row, i), sum)
 		}
 		vector.Advance(offset, partialBytes)
 		build.Label("test")
@@ -86,16 +93,26 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.CMPQ(offset, rowBytes)
 		build.JE(operand.LabelRef("store"))
 		for i, sum := range sums {
-			if f.Wide() {
+			switch {
+			case f.Wide():
 				build.VMOVUPD_Z(at(query, i), reg.K2, gap)
 				build.VMOVUPD_Z(at(row, i), reg.K2, other)
-			} else {
+			case f.NEON(): // It has no masked loads, so it takes no column, one or two.
+				left, loaded := vector.Copy(rowBytes), fmt.Sprint("loaded", i)
+				build.SUBQ(offset, left)
+				for cell, load := range []vector.Instruction{build.VMOVSD, build.VMOVUPD} {
+					build.CMPQ(left, operand.U8(i*f.Bytes+8*cell))
+					build.JLE(operand.LabelRef([]string{"store", loaded}[cell]))
+					load(at(query, i), gap)
+					load(at(row, i), other)
+				}
+				build.Label(loaded)
+			default:
 				build.VMOVUPD(vector.At(tail, i*f.Bytes), other)
 				build.VMASKMOVPD(at(query, i), other, gap)
 				build.VMASKMOVPD(at(row, i), other, other)
 			}
-			build.VSUBPD(other, gap, gap)
-			add(sum)
+			add(other, sum)
 		}
 		build.Label("store")
 		f.Store(build.VMOVUPD, partials, sums)

@@ -17,30 +17,30 @@ const (
 type kernel struct {
 	name  string
 	terms []term.Kind
-	rows  [2]int // How many rows fit in the registers at once, for AVX2 and AVX-512.
+	rows  [3]int // How many rows fit in the registers at once, for NEON, AVX2 and AVX-512.
 }
 
 var kernels = []kernel{
-	{"Root", []term.Kind{term.Root}, [2]int{8, 16}},
-	{"One", []term.Kind{term.One}, [2]int{8, 16}},
-	{"Two", []term.Kind{term.Two}, [2]int{8, 16}},
-	{"Four", []term.Kind{term.Four}, [2]int{8, 16}},
-	{"Ten", []term.Kind{term.Ten}, [2]int{8, 16}},
-	{"Max", []term.Kind{term.Max}, [2]int{8, 16}},
-	{"Power", []term.Kind{term.Power}, [2]int{2, 8}},
-	{"Power4", []term.Kind{power4}, [2]int{2, 8}},
-	{"Power8", []term.Kind{power8}, [2]int{2, 8}},
-	{"Power12", []term.Kind{power12}, [2]int{2, 8}},
-	{"TwoPowers", []term.Kind{term.Power, term.Power}, [2]int{1, 4}},
-	{"Fractions", []term.Kind{term.Root, term.Power, term.Power}, [2]int{1, 4}},
-	{"FourWholes", []term.Kind{term.One, term.Four, term.Ten, term.Max}, [2]int{2, 4}},
-	{"FiveWholes", []term.Kind{term.One, term.Two, term.Four, term.Ten, term.Max}, [2]int{2, 4}},
+	{"Root", []term.Kind{term.Root}, [3]int{2, 8, 16}},
+	{"One", []term.Kind{term.One}, [3]int{4, 8, 16}},
+	{"Two", []term.Kind{term.Two}, [3]int{4, 8, 16}},
+	{"Four", []term.Kind{term.Four}, [3]int{4, 8, 16}},
+	{"Ten", []term.Kind{term.Ten}, [3]int{4, 8, 16}},
+	{"Max", []term.Kind{term.Max}, [3]int{4, 8, 16}},
+	{"Power", []term.Kind{term.Power}, [3]int{4, 2, 8}},
+	{"Power4", []term.Kind{power4}, [3]int{4, 2, 8}},
+	{"Power8", []term.Kind{power8}, [3]int{4, 2, 8}},
+	{"Power12", []term.Kind{power12}, [3]int{4, 2, 8}},
+	{"TwoPowers", []term.Kind{term.Power, term.Power}, [3]int{2, 1, 4}},
+	{"Fractions", []term.Kind{term.Root, term.Power, term.Power}, [3]int{1, 1, 4}},
+	{"FourWholes", []term.Kind{term.One, term.Four, term.Ten, term.Max}, [3]int{1, 2, 4}},
+	{"FiveWholes", []term.Kind{term.One, term.Two, term.Four, term.Ten, term.Max}, [3]int{1, 2, 4}},
 }
 
 func main() {
 	vector.Generate(func(isa vector.ISA) {
 		for _, k := range kernels {
-			rows := k.rows[isa.Bytes/64]
+			rows := k.rows[isa.Bytes/32]
 			sumKernel(isa, k, rows, false)
 			if len(k.terms) == 1 {
 				sumKernel(isa, k, rows, true)
@@ -51,7 +51,9 @@ func main() {
 		roundKernel(isa)
 		hitKernel(isa, "laneHits", false)
 		hitKernel(isa, "rowHits", true)
-		insertKernel(isa)
+		if !isa.NEON() { // With two entries to a register, it would take more instructions than its twin.
+			insertKernel(isa)
+		}
 		prefetchKernel(isa)
 	})
 }

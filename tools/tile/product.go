@@ -5,6 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/neon"
 	"whichnorm/tools/internal/vector"
 )
 
@@ -13,15 +14,26 @@ import (
 func productKernel(isa vector.ISA) {
 	f := vector.Begin(isa, "product", "func(values, lanes, rows *int32, cells int)")
 	values, lanes, rows, cells := vector.Param("values"), vector.Param("lanes"), vector.Param("rows"), vector.Param("cells")
-	sums, column, t := f.Vectors(f.Registers/2), f.Vector(), f.Vector()
-	eachPatch(f, len(sums), lanes, rows, []reg.Register{values}, func() {
+	column, t, sums := f.Vector(), f.Vector(), f.Vectors(f.Registers/2)
+	eachPatch(f.Bytes, len(sums), lanes, rows, []reg.Register{values}, func() {
 		vector.Zero(build.VXORPS, sums...)
 		laneSquares, rowSquares := eachColumn(lanes, rows, cells, columnBytes, func(lanes, rows reg.Register) {
 			build.VMOVUPS(vector.At(lanes, 0), column)
+			if f.NEON() {
+				neon.EvenHalves.Emit(column, t)
+				neon.OddHalves.Emit(column, t)
+			}
 			for row, sum := range sums {
-				if f.Wide() {
+				switch {
+				case f.Wide():
 					build.VPDPWSSD_BCST(vector.At(rows, 4*row), column, sum)
-				} else {
+				case f.NEON():
+					if row%4 == 0 {
+						build.VMOVUPS(vector.At(rows, 4*row), column)
+					}
+					neon.AddProducts(row%4*2).Emit(column, t, sum)
+					neon.AddProducts(row%4*2+1).Emit(column, t, sum)
+				default:
 					build.VPBROADCASTD(vector.At(rows, 4*row), t)
 					build.VPMADDWD(column, t, t)
 					build.VPADDD(t, sum, sum)

@@ -5,23 +5,48 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/neon"
 	"whichnorm/tools/internal/vector"
 )
 
-// markBeyond sets the bits of word, from shift up, whose value exceeds its limit.
-func markBeyond(f *vector.Function, values, limits, scratch reg.VecPhysical, word reg.Register, shift int) {
-	bits := build.GP64()
-	if f.Wide() {
-		build.VPCMPGTD(limits, values, reg.K1)
-		build.KMOVW(reg.K1, bits.As32())
-	} else {
-		build.VPCMPGTD(limits, values, scratch)
-		build.VMOVMSKPS(scratch, bits.As32())
+// A marker sets the bits of word, from shift up, whose value exceeds its limit. On NEON
+// it must be given sixteen values in order, and marks them with the last.
+type marker func(values, limits, scratch reg.VecPhysical, word reg.Register, shift int)
+
+func newMarker(f *vector.Function) marker {
+	var masks, places reg.VecPhysical
+	if f.NEON() {
+		masks, places = f.Vector(), f.Vector()
+		neon.Literal(0x2222_00001111, 0x8888_00004444, places)
 	}
-	if shift > 0 {
-		build.SHLQ(operand.U8(uint8(shift)), bits)
+	return func(values, limits, scratch reg.VecPhysical, word reg.Register, shift int) {
+		bits := build.GP64()
+		switch {
+		case f.Wide():
+			build.VPCMPGTD(limits, values, reg.K1)
+			build.KMOVW(reg.K1, bits.As32())
+		case !f.NEON():
+			build.VPCMPGTD(limits, values, scratch)
+			build.VMOVMSKPS(scratch, bits.As32())
+		case shift%side == 0:
+			build.VPCMPGTD(limits, values, masks)
+			return
+		default: // Each register leaves four bits in a lane, of which the lane keeps its own.
+			build.VPCMPGTD(limits, values, scratch)
+			neon.ShiftIn(shift%side).Emit(scratch, masks)
+			if (shift+4)%side != 0 {
+				return
+			}
+			build.VANDPS(places, masks, masks)
+			neon.SumLanes.Emit(masks, masks)
+			build.VMOVD(masks, bits.As32())
+			shift -= shift % side
+		}
+		if shift > 0 {
+			build.SHLQ(operand.U8(uint8(shift)), bits)
+		}
+		build.ORQ(bits, word)
 	}
-	build.ORQ(bits, word)
 }
 
 // hitKernel marks the values of a tile that are within the limit of their lane,
@@ -32,7 +57,7 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 	values, limits, hits := vector.Param("values"), vector.Param("limits"), vector.Param("hits")
 	parts := columnBytes / f.Bytes
 	laneLimits, rowLimit, value, t, nothing := f.Vectors(parts), f.Vector(), f.Vector(), f.Vector(), f.Vector()
-	excess := f.Vectors(4)
+	excess, markBeyond := f.Vectors(4), newMarker(f)
 	eachVector := func(visit func(i int, limit reg.VecPhysical)) {
 		for i := range side * parts {
 			limit := laneLimits[i%parts]
@@ -57,14 +82,19 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 		build.VPSUBD(vector.At(values, i*f.Bytes), limit, t)
 		build.VANDPS(t, excess[i%len(excess)], excess[i%len(excess)])
 	})
-	build.VANDPS(excess[1], excess[0], excess[0])
-	build.VANDPS(excess[3], excess[2], excess[2])
-	build.VANDPS(excess[2], excess[0], excess[0])
+	if !f.NEON() {
+		build.VANDPS(excess[1], excess[0], excess[0])
+		build.VANDPS(excess[3], excess[2], excess[2])
+		build.VANDPS(excess[2], excess[0], excess[0])
+		excess = excess[:1]
+	}
 	word, found := build.GP64(), build.GP8()
 	build.XORQ(word, word)
 	build.VXORPS(nothing, nothing, nothing)
-	markBeyond(f, nothing, excess[0], t, word, 0)
-	build.CMPQ(word, operand.U32(1<<(f.Bytes/4)-1))
+	for i, signs := range excess {
+		markBeyond(nothing, signs, t, word, i*f.Bytes/4)
+	}
+	build.CMPQ(word, operand.U32(1<<(len(excess)*f.Bytes/4)-1))
 	build.SETNE(found)
 	build.JE(operand.LabelRef("done"))
 	build.TESTQ(hits, hits)
@@ -75,7 +105,7 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 			build.XORQ(word, word)
 		}
 		build.VMOVUPS(vector.At(values, i*f.Bytes), value)
-		markBeyond(f, value, limit, t, word, bit%64)
+		markBeyond(value, limit, t, word, bit%64)
 		if (bit+f.Bytes/4)%64 == 0 {
 			build.NOTQ(word)
 			build.MOVQ(word, vector.At(hits, bit/64*8))

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,10 +11,10 @@ import (
 	"whichnorm/tools/internal/vector"
 )
 
-// eachPatch visits a tile in patches of one register's lanes by some rows. It
+// eachPatch visits a tile in patches of some registers' lanes by some rows. It
 // moves the lanes and rows pointers, and the pointers into tiles of values.
-func eachPatch(f *vector.Function, rowsAtOnce int, lanes, rows reg.Register, tiles []reg.Register, patch func()) {
-	vector.Repeat("lanes", operand.U32(uint32(columnBytes/f.Bytes)), func() {
+func eachPatch(laneBytes, rowsAtOnce int, lanes, rows reg.Register, tiles []reg.Register, patch func()) {
+	vector.Repeat("lanes", operand.U32(uint32(columnBytes/laneBytes)), func() {
 		vector.Repeat("rows", operand.U32(uint32(side/rowsAtOnce)), func() {
 			patch()
 			vector.Advance(rows, 4*rowsAtOnce)
@@ -21,9 +23,9 @@ func eachPatch(f *vector.Function, rowsAtOnce int, lanes, rows reg.Register, til
 			}
 		})
 		vector.Advance(rows, -columnBytes)
-		vector.Advance(lanes, f.Bytes)
+		vector.Advance(lanes, laneBytes)
 		for _, tile := range tiles {
-			vector.Advance(tile, f.Bytes-tileBytes)
+			vector.Advance(tile, laneBytes-tileBytes)
 		}
 	})
 }
@@ -40,17 +42,6 @@ func eachColumn(lanes, rows, columns reg.Register, rowBytes int, body func(lanes
 	return lanes, rows
 }
 
-// withCell emits an operation between each lane and one cell in memory. Only
-// AVX-512 has the operation's form that broadcasts.
-func withCell(a *arithmetic, broadcasting, plain func(...operand.Op), cell operand.Mem, lanes reg.VecPhysical) {
-	if a.Wide() {
-		broadcasting(cell, lanes, a.gap)
-		return
-	}
-	build.VBROADCASTSS(cell, a.t)
-	plain(a.t, lanes, a.gap)
-}
-
 // sumKernel sets values to earlier plus the terms of some columns. With boxes
 // set, each row is a box, and a lane's gaps are those to its nearest point.
 func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
@@ -62,26 +53,48 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
 	values, earlier, columns := vector.Param("values"), vector.Param("earlier"), vector.Param("columns")
 	lanes, rows := vector.Param("lanes"), vector.Param("rows")
 	n := len(k.terms)
-	sums, column := f.Vectors(rowsAtOnce*n), f.Vector()
-	a := newArithmetic(f, k.terms, vector.Param("constants"))
-	eachPatch(f, rowsAtOnce, lanes, rows, []reg.Register{values, earlier}, func() {
+	// On NEON a broadcast is dear, so one serves all sixteen lanes unless tables need the registers.
+	parts, cells := 1, []reg.VecPhysical(nil)
+	if f.NEON() && slices.Max(k.terms) < term.Power {
+		parts, cells = columnBytes/f.Bytes, f.Vectors(rowBytes/columnBytes)
+	}
+	sums, column := f.Vectors(rowsAtOnce*parts*n), f.Vectors(parts)
+	a := newArithmetic(f, k.terms, parts, vector.Param("constants"))
+	if cells == nil {
+		cells = []reg.VecPhysical{a.t, a.t}
+	}
+	eachPatch(parts*f.Bytes, rowsAtOnce, lanes, rows, []reg.Register{values, earlier}, func() {
 		vector.Zero(build.VXORPS, sums...)
 		eachColumn(lanes, rows, columns, rowBytes, func(lanes, rows reg.Register) {
-			build.VMOVUPS(vector.At(lanes, 0), column)
-			a.beginColumn(column)
-			for row := range rowsAtOnce {
-				if cell := vector.At(rows, 4*row); boxes {
-					withCell(a, build.VMAXPS_BCST, build.VMAXPS, cell, column)
-					withCell(a, build.VMINPS_BCST, build.VMINPS, cell.Offset(columnBytes), a.gap)
-					build.VSUBPS(a.gap, column, a.gap)
-				} else {
-					withCell(a, build.VSUBPS_BCST, build.VSUBPS, cell, column)
+			f.Load(build.VMOVUPS, lanes, column)
+			a.beginColumn(column...)
+			for i := range rowsAtOnce * parts {
+				row, part := i/parts, i%parts
+				// withCell applies an operation to some lanes and the row's cell, or an end of
+				// its box. Only AVX-512 has the operation's form that broadcasts.
+				withCell := func(broadcasting, plain vector.Instruction, end int, lanes reg.VecPhysical) {
+					cell := vector.At(rows, 4*row+end*columnBytes)
+					if f.Wide() {
+						broadcasting(cell, lanes, a.gap)
+						return
+					}
+					if part == 0 {
+						build.VBROADCASTSS(cell, cells[end])
+					}
+					plain(cells[end], lanes, a.gap)
 				}
-				a.add(sums[row*n:][:n])
+				if boxes {
+					withCell(build.VMAXPS_BCST, build.VMAXPS, 0, column[part])
+					withCell(build.VMINPS_BCST, build.VMINPS, 1, a.gap)
+					a.subtract(a.gap, column[part], a.gap)
+				} else {
+					withCell(build.VSUBPS_BCST, a.subtract, 0, column[part])
+				}
+				a.add(part, sums[i*n:][:n])
 			}
 		})
 		for i, sum := range sums {
-			offset := i%n*tileBytes + i/n*columnBytes
+			offset := i%n*tileBytes + i/n/parts*columnBytes + i/n%parts*f.Bytes
 			if k.terms[i%n] == term.Max {
 				build.VPMAXSD(vector.At(earlier, offset), sum, sum)
 			} else {
@@ -102,7 +115,8 @@ func sparseKernel(isa vector.ISA, k kernel) {
 	strips, marks, lanes, blocks := vector.Param("strips"), vector.Param("marks"), vector.Param("lanes"), vector.Param("blocks")
 	columns, limits, kept, first := vector.Param("columns"), vector.Param("limits"), build.GP64(), build.GP64()
 	sums, column, limit := f.Vectors(columnBytes/f.Bytes), f.Vector(), f.Vector()
-	a := newArithmetic(f, k.terms, vector.Param("constants"))
+	markBeyond := newMarker(f)
+	a := newArithmetic(f, k.terms, 1, vector.Param("constants"))
 	build.XORQ(kept, kept)
 	build.XORQ(first, first)
 
@@ -127,15 +141,15 @@ func sparseKernel(isa vector.ISA, k kernel) {
 		build.VBROADCASTSS(vector.At(lane, 0), column)
 		a.beginColumn(column)
 		for i := range sums {
-			build.VSUBPS(vector.At(block, i*f.Bytes), column, a.gap)
-			a.add(sums[i : i+1])
+			a.subtract(vector.At(block, i*f.Bytes), column, a.gap)
+			a.add(0, sums[i:i+1])
 		}
 	})
 	within, step := build.GP64(), build.GP64()
 	build.XORQ(within, within)
 	for i, sum := range sums {
 		build.VMOVUPS(sum, vector.At(strips, i*f.Bytes))
-		markBeyond(f, sum, limit, sum, within, i*f.Bytes/4)
+		markBeyond(sum, limit, sum, within, i*f.Bytes/4)
 	}
 	build.XORQ(operand.U32(1<<side-1), within)
 	build.MOVL(within.As32(), vector.At(strips, columnBytes+4))

@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"whichnorm/tools/internal/neon"
 	"whichnorm/tools/internal/term"
 	"whichnorm/tools/internal/vector"
 )
@@ -35,27 +36,36 @@ type powerConstants struct{ high, low, c0, c1, c2 operand.Op }
 // arithmetic emits the terms of one kernel.
 type arithmetic struct {
 	*vector.Function
-	terms                                  []term.Kind
-	hasAllowance, tabled                   bool
-	gap, t, u, high, low, allowance, steep reg.VecPhysical
-	abs, floor, ceiling, mantissa, unit    operand.Op
-	allowanceFactor                        operand.Op
-	powers                                 []powerConstants
+	terms                               []term.Kind
+	hasAllowance, tabled                bool
+	gap, t, u, high, low, steep         reg.VecPhysical
+	allowances                          []reg.VecPhysical  // One for each register of lanes.
+	topBytes, entryBits, entryBytes     reg.VecPhysical    // For NEON's tables; see byteIndices.
+	subtract                            vector.Instruction // On NEON it drops the sign too.
+	abs, floor, ceiling, mantissa, unit operand.Op
+	allowanceFactor                     operand.Op
+	powers                              []powerConstants
 }
 
 // newArithmetic takes its scratch registers, and gives what remain to constants.
-func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register) *arithmetic {
+func newArithmetic(f *vector.Function, terms []term.Kind, parts int, constants reg.Register) *arithmetic {
 	a := &arithmetic{Function: f, terms: terms, tabled: slices.Max(terms) >= term.Power}
 	a.hasAllowance = a.tabled || terms[0] == term.Root
 	a.gap, a.t, a.u = f.Vector(), f.Vector(), f.Vector()
 	if a.hasAllowance {
-		a.allowance = f.Vector()
+		a.allowances = f.Vectors(parts)
 	}
 	if a.tabled {
 		a.high, a.low = f.Vector(), f.Vector()
 	}
 	if terms[0] > term.Power {
 		a.steep = f.Vector()
+	}
+	a.subtract = build.VSUBPS
+	var tables []reg.VecPhysical
+	if f.NEON() {
+		a.subtract = neon.Gap32.Emit
+		tables = a.reserveTables()
 	}
 	a.abs = f.Constant(vector.At(constants, absAt))
 	if a.hasAllowance {
@@ -64,32 +74,78 @@ func newArithmetic(f *vector.Function, terms []term.Kind, constants reg.Register
 	for _, t := range terms {
 		if t >= term.Power {
 			at := func(i int) operand.Op {
-				return f.Constant(vector.At(constants, powersAt+(5*len(a.powers)+i)*columnBytes))
+				constant := vector.At(constants, powersAt+(5*len(a.powers)+i)*columnBytes)
+				if !f.NEON() || i >= 2 {
+					return f.Constant(constant)
+				}
+				pair := tables[4*len(a.powers)+2*i:]
+				build.VMOVUPS(constant, pair[0])
+				build.VMOVUPS(constant.Offset(f.Bytes), pair[1])
+				return pair[0]
 			}
 			a.powers = append(a.powers, powerConstants{at(0), at(1), at(2), at(3), at(4)})
 		}
 	}
-	a.allowanceFactor, a.ceiling = vector.At(constants, allowanceAt), vector.At(constants, ceilingAt)
-	a.mantissa, a.unit = vector.At(constants, mantissaAt), vector.At(constants, oneAt)
+	rest := func(at int, used bool) operand.Op {
+		if f.NEON() && used { // Only x86 reads an operand from memory without another instruction.
+			return f.Constant(vector.At(constants, at))
+		}
+		return vector.At(constants, at)
+	}
+	a.ceiling, a.mantissa, a.unit = rest(ceilingAt, a.tabled), rest(mantissaAt, a.tabled), rest(oneAt, a.tabled)
+	a.allowanceFactor = rest(allowanceAt, a.hasAllowance)
 	return a
 }
 
-// beginColumn finds how much of a gap from these lanes could be rounding alone.
-func (a *arithmetic) beginColumn(lanes reg.VecPhysical) {
-	if a.hasAllowance {
-		build.VANDPS(a.abs, lanes, a.allowance)
-		build.VMULPS(a.allowanceFactor, a.allowance, a.allowance)
+// reserveTables returns a pair of registers for each table of eight entries, and loads
+// the constants of byteIndices.
+func (a *arithmetic) reserveTables() (tables []reg.VecPhysical) {
+	if !a.tabled {
+		return nil
+	}
+	a.topBytes, a.entryBits, a.entryBytes = a.Vector(), a.Vector(), a.Vector()
+	neon.Literal(0x07070707_03030303, 0x0f0f0f0f_0b0b0b0b, a.topBytes)
+	neon.Literal(0x1c1c1c1c_1c1c1c1c, 0x1c1c1c1c_1c1c1c1c, a.entryBits)
+	neon.Literal(0x03020100_03020100, 0x03020100_03020100, a.entryBytes)
+	for _, t := range a.terms {
+		if t >= term.Power {
+			tables = append(tables, a.Vectors(4)...)
+		}
+	}
+	return tables
+}
+
+// byteIndices turns bits 26 to 28 of each lane into the places of that entry's four
+// bytes, since NEON looks up only bytes.
+func (a *arithmetic) byteIndices(lanes, indices reg.VecPhysical) {
+	neon.Shuffle.Emit(a.topBytes, lanes, indices)
+	neon.KeepMasked.Emit(a.entryBits, a.entryBytes, indices)
+}
+
+func (a *arithmetic) lookUp(table operand.Op, indices, entries reg.VecPhysical) {
+	if a.NEON() {
+		neon.ShufflePair.Emit(indices, table, entries)
+	} else {
+		build.VPERMPS(table, indices, entries)
 	}
 }
 
-// add adds each term of the signed difference in a.gap to its sum. Non-negative
-// floats order as integers do, and integer instructions run on more ports.
-func (a *arithmetic) add(sums []reg.VecPhysical) {
-	if a.hasAllowance || slices.Contains(a.terms, term.One) || slices.Contains(a.terms, term.Max) {
+// beginColumn finds how much of a gap from these lanes could be rounding alone.
+func (a *arithmetic) beginColumn(lanes ...reg.VecPhysical) {
+	for part, allowance := range a.allowances {
+		build.VANDPS(a.abs, lanes[part], allowance)
+		build.VMULPS(a.allowanceFactor, allowance, allowance)
+	}
+}
+
+// add adds each term of the difference in a.gap, from one register of lanes, to its sum.
+// Non-negative floats order as integers do, and integer instructions run on more ports.
+func (a *arithmetic) add(part int, sums []reg.VecPhysical) {
+	if !a.NEON() && (a.hasAllowance || slices.Contains(a.terms, term.One) || slices.Contains(a.terms, term.Max)) {
 		build.VANDPS(a.abs, a.gap, a.gap)
 	}
 	if a.hasAllowance {
-		build.VSUBPS(a.allowance, a.gap, a.gap)
+		build.VSUBPS(a.allowances[part], a.gap, a.gap)
 		build.VPMAXSD(a.floor, a.gap, a.gap)
 	}
 	squared := slices.ContainsFunc(a.terms, term.Kind.NeedsSquare)
@@ -99,6 +155,11 @@ func (a *arithmetic) add(sums []reg.VecPhysical) {
 	powers := 0
 	for i, t := range a.terms {
 		switch {
+		case t == term.Root && a.NEON():
+			neon.RootEstimate.Emit(a.gap, a.t)
+			build.VMULPS(a.gap, a.t, a.u)
+			neon.RootStep.Emit(a.u, a.t, a.t)
+			build.VFMADD231PS(a.u, a.t, sums[i])
 		case t == term.Root:
 			if a.Wide() {
 				build.VRSQRT14PS(a.gap, a.t)
@@ -126,8 +187,8 @@ func (a *arithmetic) add(sums []reg.VecPhysical) {
 }
 
 // splitGap leaves the two halves of the gap's exponent in a.high and a.low, and
-// its mantissa in a.gap. AVX2's tables have eight entries, so they cover a
-// window of 64 exponents, and larger gaps are lowered into it.
+// its mantissa in a.gap. The tables of AVX2 and NEON have eight entries, so they
+// cover a window of 64 exponents, and larger gaps are lowered into it.
 func (a *arithmetic) splitGap(t term.Kind) {
 	if t > term.Power {
 		build.VMULPS(a.gap, a.gap, a.t)
@@ -144,6 +205,13 @@ func (a *arithmetic) splitGap(t term.Kind) {
 		return
 	}
 	build.VPMINSD(a.ceiling, a.gap, a.gap)
+	if a.NEON() {
+		a.byteIndices(a.gap, a.high)
+		build.VPSLLD(operand.U8(3), a.gap, a.low)
+		a.byteIndices(a.low, a.low)
+		neon.KeepMasked.Emit(a.mantissa, a.unit, a.gap)
+		return
+	}
 	build.VPSRLD(operand.U8(26), a.gap, a.high)
 	build.VPSRLD(operand.U8(23), a.gap, a.low)
 	build.VANDPS(a.mantissa, a.gap, a.gap)
@@ -151,8 +219,8 @@ func (a *arithmetic) splitGap(t term.Kind) {
 }
 
 func (a *arithmetic) addPower(t term.Kind, c powerConstants, sum reg.VecPhysical) {
-	build.VPERMPS(c.high, a.high, a.t)
-	build.VPERMPS(c.low, a.low, a.u)
+	a.lookUp(c.high, a.high, a.t)
+	a.lookUp(c.low, a.low, a.u)
 	build.VMULPS(a.u, a.t, a.t)
 	build.VADDPS(c.c2, a.gap, a.u)
 	build.VFMADD213PS(c.c1, a.gap, a.u)

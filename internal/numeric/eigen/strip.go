@@ -32,7 +32,7 @@ type kernels struct {
 	dots     stripKernel // column = s rᵀ
 }
 
-var kernelsOf = [cpu.AVX512 + 1]kernels{cpu.Portable: {combineGo, addOuterGo, dotsGo}}
+var kernelsOf = [cpu.AVX512 + 1]kernels{cpu.Portable: {combineGo, addOuterGo, dotsGo}, cpu.NEON: {combineGo, addOuterGo, dotsGo}}
 
 func (s strip) row(i int) *row { return (*row)(s.cells[i*s.stride:]) }
 

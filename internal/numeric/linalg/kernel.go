@@ -18,7 +18,7 @@ type kernel struct {
 // maxTile is the number of cells in the largest kernel's tile.
 const maxTile = 8 * 24
 
-var kernelOf = [cpu.AVX512 + 1]kernel{cpu.Portable: {4, 2, addTileGo, countTileGo}}
+var kernelOf = [cpu.AVX512 + 1]kernel{cpu.Portable: {4, 2, addTileGo, countTileGo}, cpu.NEON: {4, 2, addTileGo, countTileGo}}
 
 // addTileGo is the kernels' specification: each cell takes its terms in order,
 // each by one fused multiply-add.

@@ -3,6 +3,7 @@ package metric
 import "whichnorm/internal/sys/cpu"
 
 //go:generate go run -C ../../../tools ./lp -out ../internal/search/metric/generated_amd64.s -stubs ../internal/search/metric/generated_amd64.go -pkg metric
+//go:generate go run -C ../../../tools ./lp -arch arm64 -out ../internal/search/metric/generated_arm64.s -stubs ../internal/search/metric/generated_arm64.go -pkg metric
 
 type partialsKernel func(partials, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)
 

@@ -9,6 +9,7 @@ import (
 )
 
 //go:generate go run -C ../../../tools ./tile -out ../internal/search/tile/generated_amd64.s -stubs ../internal/search/tile/generated_amd64.go -pkg tile
+//go:generate go run -C ../../../tools ./tile -arch arm64 -out ../internal/search/tile/generated_arm64.s -stubs ../internal/search/tile/generated_arm64.go -pkg tile
 
 // fusions lists the sets of terms that have one kernel, the best first.
 var fusions = [...][]term.Kind{

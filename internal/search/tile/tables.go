@@ -48,8 +48,8 @@ type constants struct {
 // powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
 type powerTables struct{ high, low, c0, c1, c2 vector }
 
-// narrowWindow is the first of the 64 biased exponents that AVX2's tables cover.
-// The other paths cover them all, but send the lowest sixteen to 0.
+// narrowWindow is the first of the 64 biased exponents that the tables of AVX2 and NEON
+// cover. The other paths cover them all, but send the lowest sixteen to 0.
 const narrowWindow = 80
 
 func newConstants(path cpu.Path, filters []*Filter) *constants {
@@ -59,7 +59,7 @@ func newConstants(path cpu.Path, filters []*Filter) *constants {
 		mantissa: term.Splat(math.Float32frombits(1<<23 - 1)), one: term.Splat(1),
 	}
 	entries, window := 16, 0
-	if path == cpu.AVX2 {
+	if path == cpu.AVX2 || path == cpu.NEON {
 		entries, window, c.floor = 8, narrowWindow, term.Splat(leastGap)
 	}
 	tables := c.powers[:]

@@ -3,6 +3,7 @@ package cpu
 
 import (
 	"os"
+	"runtime"
 
 	"golang.org/x/sys/cpu"
 )
@@ -10,18 +11,22 @@ import (
 // Path is a family of kernels.
 type Path int
 
-// The paths, slowest first.
+// The paths, narrowest first.
 const (
 	Portable Path = iota
+	NEON          // Only the search has these kernels.
 	AVX2
 	AVX512
 )
 
-func (p Path) String() string { return [...]string{"portable", "avx2", "avx512"}[p] }
+func (p Path) String() string { return [...]string{"portable", "neon", "avx2", "avx512"}[p] }
 
 // Available returns the paths that this build can run on this processor, slowest first.
 func Available() []Path {
 	paths := []Path{Portable}
+	if hasAssembly && runtime.GOARCH == "arm64" { // Go requires NEON there.
+		paths = append(paths, NEON)
+	}
 	if hasAssembly && cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		paths = append(paths, AVX2)
 		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VL {

@@ -1,11 +1,16 @@
-// Package vector lets one description of a kernel serve AVX2 and AVX-512.
+// Package vector lets one description of a kernel serve AVX2, AVX-512 and NEON.
 package vector
 
 import (
+	"flag"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/reg"
+
+	"whichnorm/tools/internal/neon"
 )
 
 // ISA is an instruction set.
@@ -21,10 +26,18 @@ type Instruction = func(...operand.Op)
 // ConstantBytes is the size of a constant in memory, which fills the widest register.
 const ConstantBytes = 64
 
-// Generate writes the kernels of every instruction set.
+var arch = flag.String("arch", "amd64", "write kernels for amd64 or arm64")
+
+var instructionSets = map[string][]ISA{"amd64": {{"AVX2", 32, 16}, {"AVX512", 64, 32}}, "arm64": {{"NEON", 16, 32}}}
+
+// Generate writes the kernels of every instruction set of one architecture.
 func Generate(kernels ...func(ISA)) {
-	build.ConstraintExpr("amd64,!purego")
-	for _, isa := range []ISA{{"AVX2", 32, 16}, {"AVX512", 64, 32}} {
+	flag.Parse()
+	build.ConstraintExpr(*arch + ",!purego")
+	for _, isa := range instructionSets[*arch] {
+		if isa.NEON() {
+			pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(neon.Translate))
+		}
 		for _, kernel := range kernels {
 			kernel(isa)
 		}
@@ -34,6 +47,9 @@ func Generate(kernels ...func(ISA)) {
 
 // Wide reports whether the set is AVX-512.
 func (isa ISA) Wide() bool { return isa.Bytes == 64 }
+
+// NEON reports whether the set is arm64's.
+func (isa ISA) NEON() bool { return isa.Bytes == 16 }
 
 // A Function is a kernel being written. It hands out physical registers,
 // because avo's allocator may give AVX2 code the upper sixteen, which it lacks.
@@ -46,6 +62,9 @@ type Function struct {
 func Begin(isa ISA, name, signature string) *Function {
 	build.TEXT(name+isa.Name, build.NOSPLIT, signature)
 	build.Pragma("noescape")
+	if isa.NEON() {
+		return &Function{ISA: isa, used: neon.Scratch}
+	}
 	return &Function{ISA: isa}
 }
 
@@ -61,10 +80,7 @@ func (f *Function) Vector() reg.VecPhysical {
 		panic("vector: out of registers")
 	}
 	f.used++
-	spec := reg.S256
-	if f.Wide() {
-		spec = reg.S512
-	}
+	spec := map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[f.Bytes]
 	return reg.Vector.Lookup(reg.Index(f.used-1), spec).(reg.VecPhysical)
 }
 

@@ -26,7 +26,7 @@ type kernel struct {
 
 const twinLanes = 4
 
-var kernels = [cpu.AVX512 + 1]kernel{cpu.Portable: {twinLanes, raiseGo, accumulateGo}}
+var kernels = [cpu.AVX512 + 1]kernel{cpu.Portable: {twinLanes, raiseGo, accumulateGo}, cpu.NEON: {twinLanes, raiseGo, accumulateGo}}
 
 // Terms are clamped to about 2^±widestPower.
 const widestPower = 100
