@@ -42,6 +42,8 @@ func (c *clusterFlags) check() (err error) {
 	switch {
 	case c.executor != "local" && c.executor != "slurm":
 		return usageErrorf("--executor %s: use local or slurm", c.executor)
+	case c.executor == "slurm" && !slurm.Supported:
+		return usageErrorf("--executor slurm: Slurm does not run on Windows; run on the cluster's login node, or leave the flag out")
 	case c.executor == "local" && c.sbatch != nil:
 		return usageErrorf("--sbatch needs --executor slurm")
 	case c.shardTime < 0:

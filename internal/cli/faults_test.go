@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -254,7 +253,7 @@ func testLittleMemory(tr trial) {
 		return append([]string{"-c", `ulimit -d 1000000; exec whichnorm --db small.db "$@"`, "sh"}, args...)
 	}
 	tr.check(os.WriteFile(tr.path("huge.csv"), nil, 0o666))
-	tr.check(syscall.Truncate(tr.path("huge.csv"), 3<<30))
+	tr.check(os.Truncate(tr.path("huge.csv"), 3<<30))
 	tr.expect(1, "huge.csv: reading it needs about 6.0 GiB of memory, but ulimit -d allows", "sh", limited("compare", "huge.csv")...)
 
 	var table bytes.Buffer

@@ -43,7 +43,8 @@ func (a *app) call(s *store.Store) (call store.Call) {
 	// Where the folder is unknown, a replay looks for the files beside the database.
 	here, _ := os.Getwd()
 	here, _ = filepath.EvalSymlinks(here)
-	call.Folder, _ = filepath.Rel(filepath.Dir(s.Path()), here)
+	relative, _ := filepath.Rel(filepath.Dir(s.Path()), here) // Empty on another drive.
+	call.Folder = filepath.ToSlash(cmp.Or(relative, here))
 	return call
 }
 
@@ -70,8 +71,11 @@ func (a *app) replay(ctx context.Context, s *store.Store, run store.Run) (graph 
 	if err != nil {
 		return nil, err
 	}
+	if !filepath.IsAbs(call.Folder) {
+		call.Folder = filepath.Join(filepath.Dir(s.Path()), call.Folder)
+	}
 	// A built-in study needs no folder, and any other says which file it misses.
-	if os.Chdir(filepath.Join(filepath.Dir(s.Path()), call.Folder)) == nil {
+	if os.Chdir(call.Folder) == nil {
 		defer os.Chdir(here)
 	}
 	root.SetArgs(slices.Concat([]string{"--log-level=error", "--mirror=" + a.mirror}, call.Arguments))

@@ -40,7 +40,7 @@ func (a *app) scope(call store.Call, graph *pipeline.Graph) (string, error) {
 	}
 	slices.Sort(options)
 
-	parts := []string{"in " + filepath.ToSlash(call.Folder) + "/"}
+	parts := []string{"in " + call.Folder + "/"}
 	if piped {
 		digest, err := graph.InputDigest()
 		if err != nil {
@@ -51,7 +51,7 @@ func (a *app) scope(call store.Call, graph *pipeline.Graph) (string, error) {
 		parts[0] = "in /"
 	}
 	if verb == "run" {
-		parts = append(parts, filepath.Clean(input))
+		parts = append(parts, filepath.ToSlash(filepath.Clean(input)))
 	}
 	return strings.Join(append(parts, options...), ", "), nil
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -24,7 +23,7 @@ func command(stdin, name string, arguments ...string) (string, error) {
 	defer cancel()
 	program := exec.CommandContext(ctx, name, arguments...)
 	program.Stdin = strings.NewReader(stdin)
-	program.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	shield(program)
 	// These would hide jobs, or make a program wait or ask.
 	program.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") || strings.HasPrefix(v, "SBATCH_WAIT=")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"database/sql"
@@ -12,6 +13,8 @@ import (
 	"path/filepath"
 
 	"github.com/jmoiron/sqlx"
+
+	"whichnorm/internal/sys/disk"
 )
 
 // Blobs above this size are files, which are written once. One in the database is
@@ -120,7 +123,17 @@ func (s *Store) draftBlob(data []byte) (b Blob, draft string, err error) {
 	digest := make(chan Digest, 1)
 	go func() { digest <- Sum(data) }()
 	draft = filepath.Join(s.BlobDir(), rand.Text()+unfinished)
-	err = os.WriteFile(draft, data, s.mode)
+	err = s.writeDraft(draft, data)
 	b.Digest = <-digest
 	return b, draft, err
+}
+
+func (s *Store) writeDraft(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, s.mode)
+	if err != nil {
+		return err
+	}
+	disk.CopyAccess(s.path, path)
+	_, err = file.Write(data)
+	return cmp.Or(err, file.Close())
 }

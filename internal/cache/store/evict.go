@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"github.com/jmoiron/sqlx"
+
+	"whichnorm/internal/sys/disk"
 )
 
 // CacheBytes is how much of the blobs that can be computed again a store keeps.
@@ -70,7 +72,7 @@ func (s *Store) dropBlobs(disown func(tx *sqlx.Tx) ([]Blob, error)) error {
 			default:
 				_, err = tx.Exec(`DELETE FROM blobs WHERE digest = ?`, b.Digest)
 			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) && !disk.InUse(err) { // gc takes one that is being read.
 				return err
 			}
 		}

@@ -2,9 +2,10 @@ package store
 
 import (
 	"errors"
-	"syscall"
 
 	"github.com/mattn/go-sqlite3"
+
+	"whichnorm/internal/sys/disk"
 )
 
 // A Fault is an error of the disk or the file, and not of what was to be stored, so
@@ -33,8 +34,7 @@ func adviceOn(err error) string {
 	switch {
 	case cause.Code == sqlite3.ErrCorrupt:
 		return "the database is damaged: restore it from a copy, or move it away and run again"
-	case cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrIoErr ||
-		errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG):
+	case cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrIoErr || disk.NoRoom(err):
 		return "the disk may be full: finished work is stored, so make room ('whichnorm gc' may help) and run the same command again"
 	}
 	return ""

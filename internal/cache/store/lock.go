@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/mattn/go-sqlite3"
 
+	"whichnorm/internal/sys/disk"
 	"whichnorm/internal/sys/option"
 )
 
@@ -98,7 +99,9 @@ func (s *Store) TakeTurn(ctx context.Context, study Study, call Call, waiting fu
 	work := Sum(fmt.Appendf(nil, "%q %q", study, call.Arguments))[:16]
 	lock := s.newLock(s.path + turnInfix + string(work))
 	return Turn{work, lock}, await(ctx, waiting, func() (bool, error) {
-		if locked, err := lock.TryLock(); !locked {
+		if locked, err := lock.TryLock(); disk.InUse(err) { // The last holder is removing it.
+			return false, nil
+		} else if !locked {
 			return false, fault(err)
 		}
 		// The last holder may have removed the file since it was opened here.
@@ -116,8 +119,11 @@ func (t Turn) End() { discard(t.lock) }
 
 // discard removes a lock's file and unlocks it. If the file stays, gc takes it.
 func discard(lock *flock.Flock) {
-	os.Remove(lock.Path())
+	err := os.Remove(lock.Path())
 	lock.Unlock()
+	if disk.InUse(err) { // Windows removes it only once nobody has it open.
+		os.Remove(lock.Path())
+	}
 }
 
 // Protect makes gc pass over a run, without waiting for it, until done is called. That

@@ -15,6 +15,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 	_ "github.com/mattn/go-sqlite3" // The driver.
+
+	"whichnorm/internal/sys/disk"
 )
 
 // ErrAbsent reports that nothing was ever stored at a path.
@@ -63,6 +65,7 @@ func openWriter(ctx context.Context, path string, alone bool, waiting func()) (*
 		s.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	disk.CopyAccess(s.path, s.path+"-wal") // SQLite copies only the mode.
 	return s, nil
 }
 
@@ -71,8 +74,12 @@ func connect(path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
+	_, absent := os.Stat(path)
 	if err := probe(path, os.O_CREATE); err != nil {
 		return nil, err
+	}
+	if absent != nil {
+		disk.Restrict(path)
 	}
 	s, err := locate(path)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"whichnorm/internal/sys/disk"
 	"whichnorm/pipeline/task"
 )
 
@@ -123,7 +124,7 @@ func (s *Store) Commit(f Finished) (*Task, error) {
 				return err
 			}
 			if blob.isFile() {
-				if err := os.Rename(drafts[port], s.blobPath(blob)); err != nil {
+				if err := disk.Replace(drafts[port], s.blobPath(blob)); err != nil {
 					return err
 				}
 				delete(drafts, port)

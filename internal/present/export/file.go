@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/render"
+	"whichnorm/internal/sys/disk"
 )
 
 // SameFile sees through links, and also compares files that do not exist yet.
@@ -41,7 +41,8 @@ func WriteFile(path string, write func(w io.Writer) error) (err error) {
 			err = fmt.Errorf("cannot write %s: %w", path, failure.Err) // Its own path is the temporary one.
 		}
 	}()
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // Such as a pipe.
+	old, absent := os.Stat(path)
+	if absent == nil && !old.Mode().IsRegular() { // Such as a pipe.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
@@ -49,19 +50,27 @@ func WriteFile(path string, write func(w io.Writer) error) (err error) {
 		return writeAndClose(file, write)
 	}
 	linked, _ := filepath.EvalSymlinks(path) // Empty for a new file.
-	target := cmp.Or(linked, path)
-	file, err := renameio.NewPendingFile(target, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(target)))
+	target, mode := cmp.Or(linked, path), os.FileMode(0o666)
+	if absent == nil {
+		mode = old.Mode().Perm()
+	}
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".whichnorm-"+rand.Text()), os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
 	if err != nil {
 		return err
 	}
-	// The library's own replacement waits for the disk, which can take longer than the search.
-	if err = writeAndClose(file.File, write); err == nil {
-		err = os.Rename(file.Name(), target)
+	defer os.Remove(draft.Name())
+	if absent == nil {
+		draft.Chmod(mode) // The umask may have narrowed it.
+		disk.CopyAccess(target, draft.Name())
 	}
-	if err != nil {
-		os.Remove(file.Name())
+	// It is not synced, since the wait for the disk can be longer than the search.
+	if err := writeAndClose(draft, write); err != nil {
+		return err
 	}
-	return err
+	if err := disk.Replace(draft.Name(), target); err != nil {
+		return fmt.Errorf("cannot replace %s: %w; close any program that has it open, or name another file", path, errors.Unwrap(err))
+	}
+	return nil
 }
 
 func writeAndClose(file *os.File, write func(w io.Writer) error) error {

@@ -1,0 +1,7 @@
+package slurm
+
+import "os/exec"
+
+const Supported = false
+
+func shield(*exec.Cmd) {}
