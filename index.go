@@ -44,7 +44,7 @@ func NewIndexContext(ctx context.Context, x Matrix, m Metric) (*Index, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows, err := x.dense(ctx, 1)
+		rows, err := x.checked(ctx, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (n Neighbors) Of(query int) (indices []int, distances []float64) {
 // queries in one call cost far less than one call for each.
 func (x *Index) Search(ctx context.Context, queries Matrix, k int) (Neighbors, error) {
 	return guard(ctx, func() (Neighbors, error) {
-		rows, err := queries.dense(ctx, 0)
+		rows, err := queries.checked(ctx, 0)
 		if err != nil {
 			return Neighbors{}, fmt.Errorf("queries: %w", err)
 		}

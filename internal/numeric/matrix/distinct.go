@@ -21,7 +21,10 @@ func Distinct(ctx context.Context, m *Dense, groups []int32) (numberOf, firstRow
 			if groups != nil {
 				seed = uint64(groups[i])
 			}
-			hashes[i] = hashRow(m.Row(i), seed)
+			for _, column := range m.listedColumns(i) {
+				seed = mix(seed, uint64(column))
+			}
+			hashes[i] = hashRow(m.Stored(i), seed)
 		}
 	})
 	// An open-addressed table of numbers plus one is five times quicker than a map.
@@ -32,7 +35,8 @@ func Distinct(ctx context.Context, m *Dense, groups []int32) (numberOf, firstRow
 		slot := hash & mask
 		for ; slots[slot] != 0; slot = (slot + 1) & mask {
 			first := int(firstRow[slots[slot]-1])
-			if hashes[first] == hash && (groups == nil || groups[first] == groups[i]) && slices.Equal(m.Row(first), m.Row(i)) {
+			if hashes[first] == hash && (groups == nil || groups[first] == groups[i]) &&
+				slices.Equal(m.Stored(first), m.Stored(i)) && slices.Equal(m.listedColumns(first), m.listedColumns(i)) {
 				break
 			}
 		}
@@ -43,6 +47,13 @@ func Distinct(ctx context.Context, m *Dense, groups []int32) (numberOf, firstRow
 		numberOf[i] = slots[slot] - 1
 	}
 	return numberOf, firstRow
+}
+
+func (m *Dense) listedColumns(i int) (columns []int32) {
+	if m.Sparse != nil {
+		columns, _ = m.Listed(i)
+	}
+	return columns
 }
 
 func hashRow(row []float64, hash uint64) uint64 {

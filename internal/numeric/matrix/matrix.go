@@ -13,6 +13,9 @@ import (
 type Dense struct {
 	Rows, Cols int
 	Data       []float64
+	// If Sparse is set, Data holds only the cells that it lists. Row, At and RowRange do not
+	// apply then, so such a matrix goes only to code that says that it takes one.
+	Sparse *Sparse
 }
 
 // New returns a matrix of zeros.
@@ -45,9 +48,14 @@ func (m *Dense) RowRange(from, to int) *Dense {
 	return &Dense{Rows: to - from, Cols: m.Cols, Data: m.Data[from*m.Cols : to*m.Cols]}
 }
 
+// Blank returns a matrix that stores the same cells as m, with zeros in them.
+func (m *Dense) Blank() *Dense {
+	return &Dense{Rows: m.Rows, Cols: m.Cols, Data: packed.Make[float64](len(m.Data)), Sparse: m.Sparse}
+}
+
 // Clone returns a copy.
 func (m *Dense) Clone() *Dense {
-	clone := New(m.Rows, m.Cols)
+	clone := m.Blank()
 	copy(clone.Data, m.Data)
 	return clone
 }
@@ -58,13 +66,16 @@ func (m *Dense) At(i, j int) float64 { return m.Data[i*m.Cols+j] }
 func (m *Dense) Column(j int) []float64 {
 	column := make([]float64, m.Rows)
 	for i := range column {
-		column[i] = m.At(i, j)
+		column[i] = m.Lookup(i, j)
 	}
 	return column
 }
 
 // SelectRows returns a copy of the given rows, in the given order.
 func SelectRows[I int | int32](m *Dense, rows []I) *Dense {
+	if m.Sparse != nil {
+		return selectSparseRows(m, rows)
+	}
 	selected := New(len(rows), m.Cols)
 	for i, row := range rows {
 		copy(selected.Row(i), m.Row(int(row)))
@@ -74,6 +85,9 @@ func SelectRows[I int | int32](m *Dense, rows []I) *Dense {
 
 // SelectColumns returns a copy of the given columns, in the given order.
 func SelectColumns(m *Dense, columns []int) *Dense {
+	if m.Sparse != nil {
+		return selectSparseRows(m.Transposed(), columns).Transposed()
+	}
 	selected := New(m.Rows, len(columns))
 	selected.SetToColumns(m, columns)
 	return selected
@@ -94,15 +108,24 @@ func (m *Dense) SetToColumns(source *Dense, columns []int) {
 // MarshalBinary gives equal bytes for equal matrices.
 func (m *Dense) MarshalBinary() ([]byte, error) {
 	data := packed.Append(packed.Make[byte](32 + 8*len(m.Data))[:0], []int64{int64(m.Rows), int64(m.Cols)})
-	return packed.Append(data, m.Data), nil
+	data = packed.Append(data, m.Data)
+	if s := m.Sparse; s != nil {
+		data = packed.Append(packed.Append(packed.Append(packed.Append(data, s.Starts), s.Columns), s.ColumnFill), s.RowFill)
+	}
+	return data, nil
 }
 
 func (m *Dense) UnmarshalBinary(data []byte) error {
 	r := packed.Reader{Data: data}
 	shape, cells := packed.Read[int64](&r), packed.Read[float64](&r)
-	if r.Err != nil || len(shape) != 2 || shape[0]*shape[1] != int64(len(cells)) {
+	var s *Sparse
+	if len(r.Data) > 0 {
+		fill := func() []float64 { return append([]float64(nil), packed.Read[float64](&r)...) } // Nil where there is none.
+		s = &Sparse{packed.Read[int32](&r), packed.Read[int32](&r), fill(), fill()}
+	}
+	if r.Err != nil || len(shape) != 2 || s == nil && shape[0]*shape[1] != int64(len(cells)) || s != nil && len(s.Columns) != len(cells) {
 		return errors.New("matrix: the stored shape and cells disagree")
 	}
-	*m = Dense{Rows: int(shape[0]), Cols: int(shape[1]), Data: cells}
+	*m = Dense{Rows: int(shape[0]), Cols: int(shape[1]), Data: cells, Sparse: s}
 	return nil
 }

@@ -14,17 +14,20 @@ import (
 // crowdedBallots visits the ballots at the crowded edges of some queries. It
 // finds all rows within each edge again, and keeps only the counts of their classes.
 func (l *Lists) crowdedBallots(ctx context.Context, p Problem, queries []int32, ks []int, labels dataset.Labels, visit func(Ballot)) error {
-	prepared, err := p.prepare(ctx, l.Distance)
+	prepared, err := p.inCheaperForm(Options{}).prepare(ctx, l.Distance)
 	if err != nil {
 		return err
 	}
-	s := newIndex(ctx, prepared, cpu.Best).newEstimator(l.Distance)
 	tieCount := &tieCount{lists: l, ks: ks, labels: labels, visit: visit}
+	if prepared.Rows.Sparse != nil {
+		return newSparseSearch(prepared, l.Distance).countCrowded(ctx, tieCount, queries)
+	}
+	s := newIndex(ctx, prepared, cpu.Best).newEstimator(l.Distance)
 	g := s.newReranker()
 	var ranges []rangeQuery
 	for slot, query := range s.queries.rows {
 		if _, crowded := slices.BinarySearch(queries, query); crowded {
-			ranges = append(ranges, rangeQuery{slot, slices.Max(tieCount.bounds(nil, &g, slot))})
+			ranges = append(ranges, rangeQuery{slot, slices.Max(tieCount.boundsAt(nil, &g, slot))})
 		}
 	}
 	return s.scanRanges(ctx, ranges, func() rangeVisitor {
@@ -44,17 +47,21 @@ type tieCount struct {
 // notCrowded is the bound of an edge that needs no counting.
 const notCrowded metric.Key = -1
 
-// bounds appends, for each k, the greatest key within the edge of the query in a slot.
-func (c *tieCount) bounds(dst []metric.Key, g *reranker, slot int) []metric.Key {
-	query := int(g.queries.rows[slot])
+// bounds appends, for each k, the greatest key within the edge of a query.
+func (c *tieCount) bounds(dst []metric.Key, measure *metric.Measure, query int, keyOf func(row int32) metric.Key) []metric.Key {
 	for _, k := range c.ks {
 		bound := notCrowded
 		if e, votes := c.lists.edgeAt(query, k); e.crowded() {
-			_, bound = g.measure.TieRange(g.keyOf(slot, c.lists.head(query, k)[votes-1]))
+			_, bound = measure.TieRange(keyOf(c.lists.head(query, k)[votes-1]))
 		}
 		dst = append(dst, bound)
 	}
 	return dst
+}
+
+// boundsAt is bounds for the query in a slot.
+func (c *tieCount) boundsAt(dst []metric.Key, g *reranker, slot int) []metric.Key {
+	return c.bounds(dst, g.measure, int(g.queries.rows[slot]), func(row int32) metric.Key { return g.keyOf(slot, row) })
 }
 
 // voters counts the rows of one class, and sums their amounts.
@@ -64,6 +71,15 @@ type voters struct {
 }
 
 func (v *voters) add(rows int, amount float64) { v.rows, v.amount = v.rows+rows, v.amount+amount }
+
+// emptyCounts returns zeros by label and class, in the memory of counts.
+func emptyCounts(counts [][]voters, labels dataset.Labels) [][]voters {
+	counts = slices.Grow(counts[:0], len(labels))[:len(labels)]
+	for li, label := range labels {
+		counts[li] = append(counts[li][:0], make([]voters, len(label.Classes))...)
+	}
+	return counts
+}
 
 // A counter counts the classes within the crowded edges of a batch of queries.
 type counter struct {
@@ -82,14 +98,12 @@ func (c *counter) begin(queries []rangeQuery) {
 	c.batch = queries
 	for i, q := range queries {
 		lane := &c.lanes[i]
-		lane.bounds = c.bounds(lane.bounds[:0], &c.reranker, q.slot)
+		lane.bounds = c.boundsAt(lane.bounds[:0], &c.reranker, q.slot)
 		for k := range c.ks {
 			if len(lane.counts) == k {
-				lane.counts = append(lane.counts, make([][]voters, len(c.labels)))
+				lane.counts = append(lane.counts, nil)
 			}
-			for li, label := range c.labels {
-				lane.counts[k][li] = append(lane.counts[k][li][:0], make([]voters, len(label.Classes))...)
-			}
+			lane.counts[k] = emptyCounts(lane.counts[k], c.labels)
 		}
 		if query := c.queries.rows[q.slot]; !c.grouped && c.ownCopies(query) != nil {
 			c.take(i, []neighbor{{c.keyOf(q.slot, query), query}})
@@ -135,7 +149,7 @@ func (c *counter) end() {
 		for k, bound := range lane.bounds {
 			for _, query := range queries {
 				if bound != notCrowded {
-					c.cast(int(query), k, lane.counts[slices.Index(lane.bounds, bound)], ownKey <= bound)
+					c.cast(c.box, int(query), k, lane.counts[slices.Index(lane.bounds, bound)], ownKey <= bound)
 				}
 			}
 		}
@@ -144,7 +158,7 @@ func (c *counter) end() {
 
 // cast visits a query's ballots for one k. counts has the rows nearer than the
 // edge too, and the query itself if countsSelf is set.
-func (c *counter) cast(query, k int, counts [][]voters, countsSelf bool) {
+func (c *tieCount) cast(box *ballotBox, query, k int, counts [][]voters, countsSelf bool) {
 	e, votes := c.lists.edgeAt(query, c.ks[k])
 	for li, label := range c.labels {
 		sharers := 0
@@ -153,13 +167,13 @@ func (c *counter) cast(query, k int, counts [][]voters, countsSelf bool) {
 				count.add(-1, -label.Amount(int32(query)))
 			}
 			if sharers += count.rows; count.rows > 0 {
-				c.box.add(int32(class), false, count.amount)
+				box.add(int32(class), false, count.amount)
 			}
 		}
 		for _, row := range c.lists.head(query, e.nearer()) {
-			c.box.add(label.ClassOf[row], true, label.Amount(row))
-			c.box.add(label.ClassOf[row], false, -label.Amount(row))
+			box.add(label.ClassOf[row], true, label.Amount(row))
+			box.add(label.ClassOf[row], false, -label.Amount(row))
 		}
-		c.visit(Ballot{query, k, li, c.box.count(votes-e.nearer(), sharers-e.nearer()), float64(votes), true})
+		c.visit(Ballot{query, k, li, box.count(votes-e.nearer(), sharers-e.nearer()), float64(votes), true})
 	}
 }

@@ -35,7 +35,7 @@ func (l *Lists) measure(ctx context.Context, prepared Problem, k int, convert fu
 		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
 		for query := from; query < to; query++ {
 			rows := l.head(query, k)
-			measure.Keys(keys[:len(rows)], prepared.queries().Row(query), prepared.Rows, rows)
+			measure.KeysFrom(keys[:len(rows)], prepared.queries(), query, prepared.Rows, rows)
 			convert(measure, values.Row(query)[:len(rows)], keys[:len(rows)])
 		}
 	})

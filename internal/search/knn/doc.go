@@ -19,6 +19,9 @@
 // walking a k-d tree, by visiting all pairs, or by an integer matrix product. A trial on
 // a few queries chooses the [Strategy] for each distance.
 //
+// Rows that are mostly zeros take the same steps with the bounds of package inverted.
+// form.go chooses between the two ways, and sparse.go takes that one.
+//
 // # Words
 //
 //   - A key is an exact distance with no root taken, such as Σ|a-b|^p. A value is its

@@ -20,8 +20,9 @@ func CheckFinite(ctx context.Context, m *matrix.Dense, rowName string) error {
 	parallel.Ranges(ctx, len(m.Data), piece, func(from, to int) {
 		for i, cell := range m.Data[from:to] {
 			if cell-cell != 0 {
+				row, column := m.Place(from + i)
 				errs[from/piece] = fmt.Errorf("%s %d, column %d holds %v, so no distance to it exists; fill the cell or leave the column out",
-					rowName, (from+i)/m.Cols+1, (from+i)%m.Cols+1, cell)
+					rowName, row+1, column+1, cell)
 				return
 			}
 		}

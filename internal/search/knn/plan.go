@@ -20,6 +20,8 @@ const (
 	dense Strategy = "dense"
 	// product is dense on the int16 grid, for the Euclidean and cosine distances.
 	product Strategy = "product"
+	// byInvertedIndex visits the cells that sparse rows share, and has no shortlists.
+	byInvertedIndex Strategy = "inverted"
 )
 
 // A distancePlan says how one distance of a search is to be shortlisted.

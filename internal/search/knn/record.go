@@ -126,7 +126,7 @@ func (a *answer) newSelector(s *estimator) *selector {
 	return a.selectors[len(a.selectors)-1]
 }
 
-// finish scans again for the unproven queries, and puts all ties in query order.
+// finish scans again for the unproven queries, and completes the lists.
 func (a *answer) finish(ctx context.Context, s *estimator) error {
 	var unproven []rangeQuery
 	for _, selector := range a.selectors {
@@ -135,8 +135,18 @@ func (a *answer) finish(ctx context.Context, s *estimator) error {
 	if err := s.scanRanges(ctx, unproven, func() rangeVisitor { return &rescanner{selector: a.newSelector(s)} }); err != nil {
 		return err
 	}
-	l := a.lists
-	a.eachTied(func(query int32, ties []int32) {
+	recorders := make([]*recorder, len(a.selectors))
+	for i, selector := range a.selectors {
+		recorders[i] = &selector.recorder
+	}
+	a.lists.gatherTies(recorders)
+	a.selectors = nil
+	return nil
+}
+
+// gatherTies takes the ties that recorders have kept aside, and puts them in query order.
+func (l *Lists) gatherTies(recorders []*recorder) {
+	eachTied(recorders, func(query int32, ties []int32) {
 		if l.tieStart == nil {
 			l.tieStart = make([]uint32, l.Queries()+1)
 		}
@@ -148,13 +158,11 @@ func (a *answer) finish(ctx context.Context, s *estimator) error {
 		l.tieStart[i] = total
 	}
 	l.ties = packed.Make[int32](int(total))
-	a.eachTied(func(query int32, ties []int32) { copy(l.tiesOf(int(query)), ties) })
-	a.selectors = nil
-	return nil
+	eachTied(recorders, func(query int32, ties []int32) { copy(l.tiesOf(int(query)), ties) })
 }
 
-func (a *answer) eachTied(visit func(query int32, ties []int32)) {
-	for _, s := range a.selectors {
+func eachTied(recorders []*recorder, visit func(query int32, ties []int32)) {
+	for _, s := range recorders {
 		for _, rest := range append(s.full, s.pending) {
 			for ; len(rest) > 0; rest = rest[2+rest[1]:] {
 				visit(rest[0], rest[2:2+rest[1]])

@@ -14,7 +14,7 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// Problem says whose neighbours are sought among which rows.
+// Problem says whose neighbours are sought among which rows. Either matrix may be sparse.
 type Problem struct {
 	Rows *matrix.Dense
 	// Queries holds new rows. If it is nil, each of Rows is a query and is left
@@ -93,6 +93,8 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 	}
 	path := *cmp.Or(o.path, &cpu.Best)
 	lists := make([]*Lists, len(distances))
+	p = p.inCheaperForm(o)
+	sparseWork := &workDone{ctx: ctx, report: o.Progress, total: float64(len(distances) * p.Count())}
 	var passes []*pass
 	// The distances that take the rows as they are share one index with l_p.
 	for family := range metric.NumFamilies {
@@ -113,6 +115,12 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 			lists[i] = newLists(d, depth, p.Count())
 			if p.Rows.Rows == 0 || p.Count() == 0 {
 				lists[i].clear()
+				continue
+			}
+			if prepared.Rows.Sparse != nil {
+				if err := newSparseSearch(prepared, d).fill(sparseWork, lists[i]); err != nil {
+					return nil, err
+				}
 				continue
 			}
 			if x == nil {
@@ -161,6 +169,9 @@ func (p Problem) check(depth int) error {
 
 // prepare returns the problem with the rows that d measures.
 func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Problem, err error) {
+	if p, err = p.measurable(d); err != nil {
+		return p, err
+	}
 	if p.Queries != nil {
 		if prepared.Queries, err = d.PrepareNew(ctx, p.Queries); err != nil {
 			return p, err

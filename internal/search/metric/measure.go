@@ -28,10 +28,10 @@ func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, 
 	if transform == nil {
 		return m, nil
 	}
-	prepared, scratch := matrix.New(m.Rows, m.Cols), gridsum.New(m.Cols, 1)
+	prepared, scratch := m.Blank(), gridsum.New(m.Cols, 1)
 	parallel.Ranges(ctx, m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
-			transform(prepared.Row(i), m.Row(i), scratch)
+			transform(prepared.Stored(i), m.Stored(i), scratch)
 		}
 	})
 	return prepared, nil
@@ -43,7 +43,7 @@ func (d Distance) PrepareNew(ctx context.Context, m *matrix.Dense) (*matrix.Dens
 	if !d.NonNegative() {
 		return d.Prepare(ctx, m)
 	}
-	clipped := matrix.New(m.Rows, m.Cols)
+	clipped := m.Blank()
 	for i, v := range m.Data {
 		clipped.Data[i] = max(v, 0)
 	}
@@ -62,6 +62,8 @@ type Measure struct {
 	// Degree is the power of the distance that a key is proportional to.
 	Degree          float64
 	nearer, farther float64
+	pair            pair
+	owns            [2]float64
 }
 
 // NewMeasure returns a measure of d that runs on the given path.

@@ -66,17 +66,17 @@ func logSum(p float64, a, b []float64) float64 {
 		return logLargest
 	}
 	negligible := largest * math.Exp2(-80/p)
-	sum := 0.0
+	var sums [partials]float64
 	for j, x := range a {
 		switch gap := math.Abs(float64(x*shrink) - float64(b[j]*shrink)); {
 		case gap == 0 || gap < negligible:
 		case p < 1: // The ratio of the gaps could underflow, and still count.
-			sum += math.Exp2(p * (math.Log2(gap) - math.Log2(largest)))
+			sums[j%partials] += math.Exp2(p * (math.Log2(gap) - math.Log2(largest)))
 		default:
-			sum += power(gap/largest, p)
+			sums[j%partials] += power(gap/largest, p)
 		}
 	}
-	return float64(p*logLargest) + math.Log2(sum)
+	return float64(p*logLargest) + math.Log2(join(term.One, &sums))
 }
 
 func largestGap(a, b []float64, shrink float64) (largest float64) {
@@ -88,14 +88,15 @@ func largestGap(a, b []float64, shrink float64) (largest float64) {
 	return largest
 }
 
-// total adds up a row in four sums, which a processor can work on together.
+// total adds up a row in the partial sums of a pair, so a sparse row gives the same bits.
 func total(row []float64) float64 {
-	var a, b, c, d float64
-	for ; len(row) >= 4; row = row[4:] {
-		a, b, c, d = a+row[0], b+row[1], c+row[2], d+row[3]
+	var a, b, c, d, e, f, g, h float64
+	for ; len(row) >= partials; row = row[partials:] {
+		a, b, c, d, e, f, g, h = a+row[0], b+row[1], c+row[2], d+row[3], e+row[4], f+row[5], g+row[6], h+row[7]
 	}
-	for _, v := range row {
-		a += v
+	sums := [partials]float64{a, b, c, d, e, f, g, h}
+	for j, v := range row {
+		sums[j] += v
 	}
-	return a + b + c + d
+	return join(term.One, &sums)
 }

@@ -10,6 +10,9 @@ const (
 	Cells     = 2_000_000_000 // Rows times columns; a cell takes eight bytes.
 	CellBytes = 1 << 20
 
+	// SparseColumns is Columns where rows stay sparse. Cells then counts those other than 0.
+	SparseColumns = 1 << 24
+
 	// DownloadBytes bounds one downloaded file.
 	DownloadBytes = 1 << 30
 
@@ -40,6 +43,14 @@ func CheckShape(rows, columns int) error {
 		return fmt.Errorf("%d rows of %d columns are past the limit of %d cells; use fewer of either", rows, columns, Cells)
 	}
 	return nil
+}
+
+// CheckSparseShape is CheckShape for rows that stay sparse.
+func CheckSparseShape(rows, columns int) error {
+	if columns < 0 || columns > SparseColumns {
+		return fmt.Errorf("%d columns are past the limit of %d for sparse rows; use fewer columns", columns, SparseColumns)
+	}
+	return CheckShape(rows, 0)
 }
 
 // Expanded returns the most bytes that compact input of the given size may grow to.
