@@ -1,0 +1,10 @@
+"""Exact nearest neighbours under any norm, and the distance that suits a table."""
+
+from ._neighbors import KNeighborsClassifier, KNeighborsRegressor, KNeighborsTransformer, NearestNeighbors
+
+__all__ = [
+    "KNeighborsClassifier",
+    "KNeighborsRegressor",
+    "KNeighborsTransformer",
+    "NearestNeighbors",
+]
