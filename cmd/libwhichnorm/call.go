@@ -21,6 +21,7 @@ import (
 
 	"whichnorm"
 	"whichnorm/internal/sys/memory"
+	"whichnorm/internal/sys/option"
 	"whichnorm/internal/sys/parallel"
 )
 
@@ -71,7 +72,7 @@ func start(handle C.uintptr_t, work func(*call) error) {
 				c.err = parallel.Recovered(value)
 			}
 			if c.err != nil {
-				c.reply = []byte(c.err.Error())
+				c.reply = []byte(option.Spell(c.err.Error(), keyword))
 			}
 		}()
 		c.err = work(c)

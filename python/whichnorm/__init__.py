@@ -1,5 +1,6 @@
 """Exact nearest neighbours under any norm, and the distance that suits a table."""
 
+from ._dimension import dimension
 from ._neighbors import KNeighborsClassifier, KNeighborsRegressor, KNeighborsTransformer, NearestNeighbors
 
 __all__ = [
@@ -7,4 +8,5 @@ __all__ = [
     "KNeighborsRegressor",
     "KNeighborsTransformer",
     "NearestNeighbors",
+    "dimension",
 ]

@@ -34,6 +34,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # The result, and then the argument
     "free": (None, _HANDLE),
     "index": (None, _HANDLE, POINTER(Matrix), c_char_p),
     "search": (None, _HANDLE, _HANDLE, POINTER(Matrix), c_int64, c_int64, c_void_p, c_void_p),
+    "dimension": (None, _HANDLE, POINTER(Matrix), c_char_p),
 }
 _RUNNING = 1
 _ERRORS = {2: ValueError, 3: MemoryError, 4: RuntimeError}
