@@ -2,7 +2,7 @@ GO ?= go
 DB ?= results.db
 OUT ?= out
 PREFIX ?= /usr/local
-# A Python with NumPy, SciPy, scikit-learn and faiss, for the benchmarks' peers.
+# For the wheel, its tests and the benchmarks' peers. docs/python.md lists what each needs.
 PYTHON ?= python3
 BENCH ?= search analyses svm reduce commands
 # MIRROR=DIR or URL replaces the network; SKIP=a,b leaves data sets out.
@@ -11,6 +11,7 @@ STUDIES = $(basename $(notdir $(wildcard study/builtin/*.toml)))
 PAPERS = $(filter-out quick,$(STUDIES))
 
 .PHONY: all build test lint reproduce results.db.example bench fuzz generate install dist clean
+.PHONY: wheel library test-python bench-python
 
 all: build
 	bin/whichnorm run quick --db '$(DB)'
@@ -48,6 +49,22 @@ bench: build
 	{ echo "make bench needs PYTHON=a Python with numpy, scipy, scikit-learn and faiss; see docs/performance.md" >&2; exit 1; }
 	@unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; \
 	for name in $(BENCH); do MIRROR='$(MIRROR)' SKIP='$(SKIP)' '$(PYTHON)' bench/$$name.py || exit; done
+
+# GOOS, GOARCH and CC in the environment choose another platform.
+wheel:
+	GO='$(GO)' '$(PYTHON)' -m pip wheel --quiet --no-deps --no-index --no-build-isolation --wheel-dir dist .
+
+# Lets Python import the package from python/, on Linux.
+library:
+	$(GO) build -buildmode=c-shared -o python/whichnorm/libwhichnorm.so ./cmd/libwhichnorm
+
+test-python: build library
+	'$(PYTHON)' -m ruff check
+	'$(PYTHON)' -m mypy
+	'$(PYTHON)' -m pytest
+
+bench-python: library
+	@unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; '$(PYTHON)' bench/estimators.py
 
 FUZZTIME ?= 5m
 fuzz:

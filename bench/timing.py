@@ -22,7 +22,7 @@ def run(folder, *arguments, kernels="", threads=THREADS):
     command = ["time", "-f", "%M", PROGRAM, *map(str, arguments), "--jobs", str(threads)]
     start = time.perf_counter()
     done = subprocess.run(command, cwd=folder, text=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                          env=os.environ | {"WHICHNORM_KERNELS": kernels})
+                          env=os.environ | {"WHICHNORM_KERNELS": kernels}, check=False)
     seconds = time.perf_counter() - start
     if done.returncode:
         raise SystemExit(done.stderr)
