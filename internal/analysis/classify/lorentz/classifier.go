@@ -21,17 +21,19 @@ const (
 // A Compression is the diagonal (a, b) that multiplies a pair's columns, in tenths.
 type Compression struct{ A, B int }
 
+// gridSteps is the greatest a or b.
+const gridSteps = 20
+
 // Grid returns the compressions with a and b from 0.1 to 2, by a and then b. Only
 // b/a matters, so it keeps the first of each ratio: 255 of the 400.
 func Grid() []Compression {
-	const steps = 20
-	var repeats [steps + 1][steps + 1]bool
+	var repeats [gridSteps + 1][gridSteps + 1]bool
 	var grid []Compression
-	for a := 1; a <= steps; a++ {
-		for b := 1; b <= steps; b++ {
+	for a := 1; a <= gridSteps; a++ {
+		for b := 1; b <= gridSteps; b++ {
 			if !repeats[a][b] {
 				grid = append(grid, Compression{a, b})
-				for times := 2; times*max(a, b) <= steps; times++ {
+				for times := 2; times*max(a, b) <= gridSteps; times++ {
 					repeats[times*a][times*b] = true
 				}
 			}

@@ -41,10 +41,12 @@ type filter struct {
 	x, y    float64
 	us, vs  []float32
 	closeBy [3]gap
+	rows    int // No later row can be among its nearest.
 
 	// Scratch space.
 	window  window
 	outside []uint64
+	listed  []int32
 	gaps    []gap
 }
 
@@ -56,6 +58,7 @@ func newFilter(path cpu.Path, train split.Rows, filterAbove int) *filter {
 		kernels: kernelsOf[path], masks: masks, filterAbove: filterAbove,
 		voters: make([]uint64, words), outside: make([]uint64, words),
 		us: make([]float32, 64*words), vs: make([]float32, 64*words), gaps: make([]gap, train.Rows),
+		listed: make([]int32, train.Rows+4),
 	}
 	for row, class := range train.ClassOf {
 		f.tags = append(f.tags, uint64(row)<<classBits|uint64(class))
@@ -78,7 +81,7 @@ func (f *filter) setVoters(votes func(row int) bool) {
 
 // setQuery makes (x, y) the query.
 func (f *filter) setQuery(p plane, x, y float64) {
-	f.plane, f.x, f.y = p, x, y
+	f.plane, f.x, f.y, f.rows = p, x, y, len(f.tags)
 	if f.voterCount <= f.filterAbove {
 		return
 	}
@@ -87,7 +90,10 @@ func (f *filter) setQuery(p plane, x, y float64) {
 	// Among z-scores, the first circle usually holds three rows.
 	var circle []gap
 	for radius := 32 / float32(f.voterCount); len(circle) < 3; radius *= 4 {
-		circle = f.within(window{{1, -radius, radius}, {1, -radius, radius}})
+		if f.mark(window{{1, -radius, radius}, {1, -radius, radius}}); f.stopAtCopies() {
+			return
+		}
+		circle = f.measure()
 	}
 	sums := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for _, g := range circle {
@@ -99,6 +105,25 @@ func (f *filter) setQuery(p plane, x, y float64) {
 			f.closeBy[at], sums[at] = g, sum
 		}
 	}
+}
+
+// stopAtCopies looks for three rows that are not outside, and at distance 0 under every
+// slope. Ties go to the earliest, so no row after them counts. Without this, columns of
+// few values, or with a huge code that flattens the rest, would make most rows candidates.
+func (f *filter) stopAtCopies() bool {
+	const steepest, roundsToZero = gridSteps * gridSteps, 0.4 / resolution
+	found := 0
+	for i, voters := range f.voters {
+		for word := voters &^ f.outside[i]; word != 0; word &= word - 1 {
+			if row := 64*i + bits.TrailingZeros64(word); f.us[row]+steepest*f.vs[row] < roundsToZero {
+				if found++; found == len(f.closeBy) {
+					f.closeBy, f.rows = [3]gap{}, row+1
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (f *filter) squareGaps(squares []float32, column []float64, centre float64) {
@@ -127,37 +152,61 @@ func (f *filter) candidates(least, greatest float64) []gap {
 		radius := float32((max(distance(&f.closeBy[0]), distance(&f.closeBy[1]), distance(&f.closeBy[2])) + 2) * (1 / resolution))
 		w[end] = windowEnd{float32(slope), -radius, radius}
 	}
-	return f.within(w)
+	f.mark(w)
+	return f.measure()
 }
 
-// within returns the gaps of the voters in a window.
-func (f *filter) within(w window) []gap {
+// mark finds the rows outside a window.
+func (f *filter) mark(w window) {
 	if f.markOutside != nil {
 		f.window = w // A local one would move to the heap.
-		f.markOutside(&f.outside[0], &f.us[0], &f.vs[0], len(f.plane.xs)/16, &f.window[0].slope)
-		return f.measure()
+		f.markOutside(&f.outside[0], &f.us[0], &f.vs[0], (f.rows+15)/16, &f.window[0].slope)
+		return
 	}
 	clear(f.outside)
-	for row := range f.tags {
+	for row := range f.rows {
 		first, second := f.us[row]+w[0].slope*f.vs[row], f.us[row]+w[1].slope*f.vs[row]
 		if first > w[0].ceiling && second > w[1].ceiling || first < w[0].floor && second < w[1].floor {
 			f.outside[row/64] |= 1 << (row % 64)
 		}
 	}
-	return f.measure()
 }
 
 // measure returns the exact gaps of the voters that are not outside.
 func (f *filter) measure() []gap {
-	gaps, count, x, y := f.gaps, 0, f.x, f.y
-	xs, ys, tags := f.plane.xs[:len(f.tags)], f.plane.ys[:len(f.tags)], f.tags
-	for i, voters := range f.voters {
-		for word := voters &^ f.outside[i]; word != 0; word &= word - 1 {
-			row := 64*i + bits.TrailingZeros64(word)
-			dx, dy := xs[row]-x, ys[row]-y
-			gaps[count] = gap{dx * dx * resolution, dy * dy * resolution, tags[row]}
-			count++
+	rows, x, y := f.inside(), f.x, f.y
+	gaps, xs, ys, tags := f.gaps[:len(rows)], f.plane.xs[:len(f.tags)], f.plane.ys[:len(f.tags)], f.tags
+	for i, row := range rows {
+		dx, dy := xs[row]-x, ys[row]-y
+		gaps[i] = gap{dx * dx * resolution, dy * dy * resolution, tags[row]}
+	}
+	return gaps
+}
+
+// inside lists the voters that are not outside. It writes four rows at a time, spare ones
+// too, since a loop over a word's few bits would end in a mispredicted branch.
+func (f *filter) inside() []int32 {
+	listed, count := f.listed, 0
+	for i, voters := range f.voters[:(f.rows+63)/64] {
+		word, first := voters&^f.outside[i], int32(64*i)
+		next := func() int32 {
+			row := first + int32(bits.TrailingZeros64(word))
+			word &= word - 1
+			return row
+		}
+		at := count
+		for count += bits.OnesCount64(word); ; at += 4 {
+			four := (*[4]int32)(listed[at:])
+			four[0] = next()
+			four[1] = next()
+			four[2] = next()
+			if four[3] = next(); word == 0 {
+				break
+			}
 		}
 	}
-	return gaps[:count]
+	for count > 0 && int(listed[count-1]) >= f.rows {
+		count--
+	}
+	return listed[:count]
 }

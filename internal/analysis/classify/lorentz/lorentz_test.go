@@ -118,6 +118,41 @@ func TestSiftingManyRowsLosesNoNeighbour(t *testing.T) {
 	}
 }
 
+// awkwardCells turn a normal number into a cell of a column in which most rows tie.
+var awkwardCells = map[string]func(x float64) float64{
+	"binary": func(x float64) float64 { return math.Copysign(1, x) },
+	"coded":  func(x float64) float64 { return x + 1e9*math.Floor(min(math.Abs(x)/2, 1)) },
+	"faint":  func(x float64) float64 { return x + 3e4*math.Floor(min(math.Abs(x)/2, 1)) },
+}
+
+func mapCells(rows split.Rows, cell func(float64) float64) split.Rows {
+	for i, x := range rows.Data {
+		rows.Data[i] = cell(x)
+	}
+	rows.Dense = scale.Fit(context.Background(), scale.ZScore, rows.Dense).Apply(context.Background(), rows.Dense)
+	return rows
+}
+
+func TestStoppingAtCopiesLosesNoNeighbour(t *testing.T) {
+	grid := Grid()
+	for name, cell := range awkwardCells {
+		train := mapCells(drawRows(1, 150, 2, 3, false), cell)
+		for _, metric := range []Metric{Lorentzian, Euclidean} {
+			c := Classifier{train, []Pair{{I: 0, J: 1}}, metric}
+			for _, leaveOut := range []bool{false, true} {
+				for _, path := range cpu.Available() {
+					got, _ := c.curves(t.Context(), path, train, leaveOut, grid)
+					for _, i := range []int{0, 19, 100 + int(path), 254} {
+						if !slices.Equal(got[i], slowCurve(c, train, leaveOut, grid[i])) {
+							t.Errorf("%s cells: %v differs with metric %v, %v, leaving out %t", name, path, metric, grid[i], leaveOut)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestPairsMatchTheDefinition(t *testing.T) {
 	train := drawRows(1, 31, 60, 3, false)
 	for i := range train.Rows {
@@ -175,6 +210,23 @@ func BenchmarkLeaveOneOut(b *testing.B) {
 				Classifier{train, pairs, metric}.LeaveOneOut(b.Context(), Grid())
 			}
 		})
+	}
+}
+
+// BenchmarkCliffs times columns in which most rows tie, after plain ones.
+func BenchmarkCliffs(b *testing.B) {
+	run := func(name string, train split.Rows) {
+		pairs, _ := SelectPairs(b.Context(), train)
+		b.Run("classify/"+name, func(b *testing.B) {
+			for b.Loop() {
+				Classifier{train, pairs, Lorentzian}.LeaveOneOut(b.Context(), Grid())
+				Classifier{train, pairs, Euclidean}.LeaveOneOut(b.Context(), Grid())
+			}
+		})
+	}
+	run("plain", drawRows(1, 1000, 20, 2, false))
+	for _, name := range []string{"binary", "coded"} {
+		run(name, mapCells(drawRows(1, 1000, 20, 2, false), awkwardCells[name]))
 	}
 }
 
