@@ -7,7 +7,6 @@ import (
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
-	"whichnorm/internal/sys/parallel"
 )
 
 // Rows returns the known and the unknown rows under a setting.
@@ -53,39 +52,4 @@ func (r ruler) distances(query []float64, rows *matrix.Dense, some []int32) []fl
 		}
 	}
 	return distances
-}
-
-// Table returns the distances between all texts, the known and then the unknown.
-// Between sliced texts it is the mean over their pairs of slices.
-func (s Setting) Table(ctx context.Context, c *Corpus) (*matrix.Dense, error) {
-	known, unknown := s.Rows(ctx, c)
-	rows := matrix.New(known.Rows+unknown.Rows, known.Cols)
-	copy(rows.Data[copy(rows.Data, known.Data):], unknown.Data)
-	rows = s.prepared(ctx, rows)
-	var rowsOf [][]int32
-	for text := range c.Known.Titles {
-		rowsOf = append(rowsOf, c.Known.RowsOf(text))
-	}
-	for text := range c.Unknown.Titles {
-		own := c.Unknown.RowsOf(text)
-		for i := range own {
-			own[i] += int32(known.Rows)
-		}
-		rowsOf = append(rowsOf, own)
-	}
-	table := matrix.New(len(rowsOf), len(rowsOf))
-	parallel.For(ctx, len(rowsOf), func(a int) {
-		r := s.newRuler()
-		for b := 0; b < a && ctx.Err() == nil; b++ {
-			var total float64
-			for _, row := range rowsOf[a] {
-				for _, distance := range r.distances(rows.Row(int(row)), rows, rowsOf[b]) {
-					total += distance
-				}
-			}
-			mean := total / float64(len(rowsOf[a])*len(rowsOf[b]))
-			table.Row(a)[b], table.Row(b)[a] = mean, mean
-		}
-	})
-	return table, ctx.Err()
 }
