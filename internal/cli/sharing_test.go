@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -58,6 +59,9 @@ func testManyCommands(tr trial) {
 		}
 	}
 	tr.expect(0, "is ok", "whichnorm", "verify", "--db=together.db")
+	if runtime.GOOS == "windows" { // Its modes do not say who may read a file.
+		return
+	}
 	for _, pattern := range []string{"together.db*", "together.db.blobs/*"} {
 		files, _ := filepath.Glob(tr.path(pattern))
 		for _, file := range files {

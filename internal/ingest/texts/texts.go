@@ -161,7 +161,7 @@ func (l *Library) addUnknown(path string) error {
 		return nil
 	}
 	if slices.ContainsFunc(l.Titles, func(t stylometry.Title) bool { return t.Name == name }) {
-		name = path
+		name = filepath.ToSlash(path)
 	}
 	if err := l.addFile(path, stylometry.Title{Name: name, File: filepath.Base(path)}); err != nil || l.Table == nil {
 		return err

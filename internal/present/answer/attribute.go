@@ -58,7 +58,7 @@ func ReadAttribute(ctx context.Context, run Run) (Attribute, error) {
 func ReadAliases(ctx context.Context, run Run) (map[string]string, error) {
 	r, aliases := &reader{Run: run, ctx: ctx}, make(map[string]string)
 	for i, claim := range slices.DeleteFunc(all[Claim](r, "attribute-claims"), func(c Claim) bool { return c.Rank > 1 }) {
-		if strings.ContainsRune(claim.Text, filepath.Separator) {
+		if strings.Contains(claim.Text, "/") {
 			aliases[claim.Text] = fmt.Sprintf("%s (text %d)", filepath.Base(claim.Text), i+1)
 		}
 	}
