@@ -23,13 +23,18 @@ type Matrix struct {
 // NewMatrix borrows data, which holds one row after another. Nothing is copied, so
 // data must not change while a call or an [Index] uses it. The call that takes the
 // matrix checks its shape and cells.
-func NewMatrix[T float32 | float64](rows, cols int, data []T) Matrix {
+func NewMatrix[T float64 | float32 | uint8](rows, cols int, data []T) Matrix {
 	m := Matrix{rows: rows, cols: cols}
 	switch data := any(data).(type) {
 	case []float64:
 		m.float64s = data
 	case []float32:
 		m.float32s = data
+	case []uint8:
+		m.float64s = make([]float64, len(data))
+		for i, cell := range data {
+			m.float64s[i] = float64(cell)
+		}
 	}
 	return m
 }
