@@ -77,10 +77,9 @@ generate:
 install: build
 	tools/install.sh '$(DESTDIR)$(PREFIX)'
 
+TARGETS ?= linux/amd64 linux/arm64 windows/amd64
 dist: build
-	@name=whichnorm-$$(bin/whichnorm --version | awk '{ print $$NF }' | tr -d '()')-$$($(GO) env GOOS)-$$($(GO) env GOARCH) && \
-	rm -rf dist && tools/install.sh "dist/$$name" && cp LICENSE "dist/$$name" && \
-	tar -C dist -czf "dist/$$name.tar.gz" "$$name" && rm -r "dist/$$name" && echo "dist/$$name.tar.gz"
+	@GO='$(GO)' PYTHON='$(PYTHON)' tools/dist.sh $(TARGETS)
 
 clean:
 	rm -rf bin dist
