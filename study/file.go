@@ -22,6 +22,7 @@ type File struct {
 	Path        string        `toml:"path"` // "-" is standard input.
 	Name        string        `toml:"name"` // By default the file's base name.
 	Label       Column        `toml:"label"`
+	Labels      string        `toml:"labels"` // The path of a file that holds the label.
 	Group       Column        `toml:"group"`
 	Time        Column        `toml:"time"` // Or "row".
 	Drop        []Column      `toml:"drop"`
@@ -126,7 +127,12 @@ func (b *Builder) LoadLike(first *Loaded, path string) (*Loaded, error) {
 
 func (f File) source() (load.File, error) {
 	data, err := intake.ReadFile(f.Path)
-	return load.File{Bytes: task.Literal(data), Layout: f.Layout.Options(), Path: intake.FileTitle(f.Path)}, err
+	source := load.File{Bytes: task.Literal(data), Layout: f.Layout.Options(), Path: intake.FileTitle(f.Path)}
+	if err == nil && f.Labels != "" {
+		data, err = intake.ReadFile(f.Labels)
+		source.LabelBytes, source.LabelPath = task.Literal(data), intake.FileTitle(f.Labels)
+	}
+	return source, err
 }
 
 func (b *Builder) addLoad(file File, variant string, spec task.Spec) *Loaded {

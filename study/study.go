@@ -92,8 +92,10 @@ func (s *Study) files(entries []fetch.Entry, skip []string) ([]File, error) {
 		if taken[name] {
 			return nil, fmt.Errorf("two data sets are named %s; give the [[file]] a name of its own", name)
 		}
-		if !filepath.IsAbs(file.Path) && file.Path != intake.Stdin {
-			file.Path = filepath.Join(filepath.Dir(s.File), file.Path)
+		for _, path := range []*string{&file.Path, &file.Labels} {
+			if *path != "" && *path != intake.Stdin && !filepath.IsAbs(*path) {
+				*path = filepath.Join(filepath.Dir(s.File), *path)
+			}
 		}
 		files, taken[name] = append(files, file), true
 	}

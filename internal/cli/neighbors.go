@@ -38,7 +38,8 @@ its nearest neighbours. A label or ID column is not measured.
 
 The columns are row, rank, neighbor and distance, and rows count from 1. A terminal
 shows the first rows; a pipe or --out gets all of them as CSV, unless --format or the
-file's name says otherwise. --out F.npy writes an n x k array of row indices from 0.`,
+file's name says otherwise. --out F.npy writes an n x k array of row indices from 0,
+and --out F.npz the arrays indices and distances.`,
 		Example: `  whichnorm neighbors cells.csv --label kind --p 0.5 --k 3 --scaling zscore
   whichnorm neighbors X.npy --k 11 --out nearest.npy
   whichnorm neighbors known.csv --query new.csv --distance cosine --out matches.csv`,
@@ -54,7 +55,7 @@ file's name says otherwise. --out F.npy writes an n x k array of row indices fro
 		"duplicates": "the `RULE` for a row's copies: keep them in its list, group to leave them out, or auto (default keep)",
 	})
 	flags.StringVar(&call.query, "query", "", "find neighbours for the rows of this `FILE`, among those of the first")
-	flags.StringVar(&call.out, "out", "", "write to this `FILE`: indices if it ends in .npy, and otherwise the table")
+	flags.StringVar(&call.out, "out", "", "write to this `FILE`: arrays if it ends in .npy or .npz, and otherwise the table")
 	command.RunE = func(*cobra.Command, []string) error { return call.run() }
 	return replayable(command)
 }
@@ -64,7 +65,7 @@ func (c *neighborsCall) run() error {
 	if c.out == "-" {
 		c.out = ""
 	}
-	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query), checkExtension("--out", c.out, export.TableExtensions(".npy")...)); err != nil {
+	if err := cmp.Or(c.check(grid), c.checkOutput("--out", c.out, c.file.Path, c.query), checkExtension("--out", c.out, export.TableExtensions(".npy", ".npz")...)); err != nil {
 		return err
 	}
 	b := c.newBuilder()
@@ -133,7 +134,7 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 	}
 	if !search.Groups.IsZero() {
 		if short := export.Short(lists, k); short > 0 {
-			c.notef("%d rows have fewer than %d rows outside their group, so their lists are shorter; in a .npy file -1 fills the rest", short, k)
+			c.notef("%d rows have fewer than %d rows outside their group, so their lists are shorter; in an array of indices -1 fills the rest", short, k)
 		}
 	}
 	if export.Extension(c.out) == ".npy" {
@@ -142,6 +143,9 @@ func (c *neighborsCall) write(result *pipeline.Result, search study.Nearest, k i
 	problem, err := search.Problem(result)
 	if err != nil {
 		return err
+	}
+	if export.Extension(c.out) == ".npz" {
+		return export.WriteFile(c.out, func(w io.Writer) error { return export.WriteNPZ(c.command.Context(), w, lists, problem, k) })
 	}
 	format, shown := c.outputFormat(), lists.Queries()
 	if format == render.Terminal && !c.command.Flags().Changed("format") {

@@ -42,7 +42,7 @@ func (a *app) checkOutput(flag, path string, inputs ...string) error {
 		return usageErrorf("%s %s is a folder; name a file", flag, path)
 	}
 	same := func(other string) bool { return export.SameFile(path, other) }
-	if slices.ContainsFunc(inputs, same) {
+	if labels, _ := a.command.Flags().GetString("labels"); slices.ContainsFunc(inputs, same) || same(labels) {
 		return usageErrorf("%s %s would overwrite the input; choose another name", flag, path)
 	}
 	if slices.ContainsFunc([]string{a.db, a.db + "-wal", a.db + "-shm", a.db + ".lock", a.db + ".blobs"}, same) {

@@ -17,7 +17,7 @@ func scopeFlags(verb string) []string {
 	if verb == "rank" {
 		return []string{"--dataset", "--method", "--score", "--sheet"}
 	}
-	return []string{"--group", "--label", "--predict", "--query", "--sheet", "--target", "--time", "--unknown"}
+	return []string{"--group", "--label", "--labels", "--predict", "--query", "--sheet", "--target", "--time", "--unknown"}
 }
 
 // scope returns what a study's name leaves out: see store.Study. A file is known by its

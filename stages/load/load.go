@@ -4,6 +4,7 @@ package load
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/intake"
@@ -33,23 +34,61 @@ type File struct {
 	Bytes  task.Input[[]byte]
 	Layout table.Options
 	Path   string `json:"-"` // For errors alone, which are never stored.
+	// LabelBytes, if given, is a file with the label of each row.
+	LabelBytes task.Input[[]byte]
+	LabelPath  string `json:"-"`
 	// Unreadable, if set, says why there are no bytes, and is the task's error.
 	Unreadable string `json:"-"`
 }
 
 func (File) Stage() string { return "load" }
 
-func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result, error)) error {
+func (f File) read(ctx *task.Context) (*table.Table, error) {
 	if f.Unreadable != "" {
-		return errors.New(f.Unreadable)
+		return nil, errors.New(f.Unreadable)
 	}
-	data, err := f.Bytes.Load(ctx)
-	if err != nil {
-		return err
+	in := ctx.Reader()
+	data, labels := f.Bytes.Read(in), f.LabelBytes.Read(in)
+	if in.Err != nil {
+		return nil, in.Err
 	}
 	t, err := table.Read(data, f.Layout)
 	if err != nil {
-		return fmt.Errorf("%s: %w", f.Path, err)
+		return nil, fmt.Errorf("%s: %w", f.Path, err)
+	}
+	if !f.LabelBytes.IsZero() {
+		if err := t.ReadLabels(labels, f.Layout); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.LabelPath, err)
+		}
+	}
+	return t, nil
+}
+
+// chooseLabels makes the column from the file of labels the label, unless the user chose
+// it as the label or the target. Any other choice would leave it among the features.
+func (f File) chooseLabels(t *table.Table, label *string, target string) error {
+	if f.LabelBytes.IsZero() {
+		return nil
+	}
+	choice, name := option.Label, *label
+	if target != "" {
+		choice, name = option.Target, target
+	}
+	if name == "" {
+		*label = t.Columns[t.Label-1].Name
+		if _, err := intake.FindColumn(t, *label); err != nil { // Another column has its name.
+			*label = strconv.Itoa(t.SourceColumn(t.Label - 1))
+		}
+	} else if j, err := intake.FindColumn(t, name); err != nil || j != t.Label-1 {
+		return fmt.Errorf("%s gives the column %d (%.40s), so %w must name that one", f.LabelPath, t.SourceColumn(t.Label-1), t.Columns[t.Label-1].Name, choice)
+	}
+	return nil
+}
+
+func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result, error)) error {
+	t, err := f.read(ctx)
+	if err != nil {
+		return err
 	}
 	r, err := prepare(t)
 	if err != nil {
@@ -88,7 +127,12 @@ type Spec struct {
 // Run parses the file and encodes its columns.
 func (s Spec) Run(ctx *task.Context) error {
 	s.Columns.OnlyListedMissing = len(s.Layout.Missing) > 0
-	return s.load(ctx, func(t *table.Table) (*intake.Result, error) { return intake.Prepare(t, s.Columns) })
+	return s.load(ctx, func(t *table.Table) (*intake.Result, error) {
+		if err := s.chooseLabels(t, &s.Columns.Label, s.Columns.Target); err != nil {
+			return nil, err
+		}
+		return intake.Prepare(t, s.Columns)
+	})
 }
 
 // Like reads new rows exactly as a first table was read.

@@ -5,7 +5,6 @@ import (
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/ingest/intake"
-	"whichnorm/internal/ingest/table"
 	"whichnorm/pipeline/task"
 )
 
@@ -18,14 +17,13 @@ type Square struct {
 func (Square) Stage() string { return "load-matrix" }
 
 func (s Square) Run(ctx *task.Context) error {
-	data, err := s.Bytes.Load(ctx)
+	s.Layout.AsWritten = true
+	t, err := s.read(ctx)
+	if err == nil {
+		err = s.chooseLabels(t, &s.Columns.Label, "")
+	}
 	if err != nil {
 		return err
-	}
-	s.Layout.AsWritten = true
-	t, err := table.Read(data, s.Layout)
-	if err != nil {
-		return fmt.Errorf("%s: %w", s.Path, err)
 	}
 	square, err := s.Columns.Read(t)
 	if err != nil {
@@ -34,6 +32,6 @@ func (s Square) Run(ctx *task.Context) error {
 	Features.Put(ctx, square.Matrix)
 	Names.Put(ctx, dataset.Names{Rows: square.Rows.Names})
 	Labels.Put(ctx, square.Labels)
-	Rows.Derive(ctx, square.Rows, int64(len(data)))
+	Rows.Derive(ctx, square.Rows, int64(len(square.Matrix.Data)))
 	return nil
 }

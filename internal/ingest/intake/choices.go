@@ -70,17 +70,23 @@ func (r *reading) applyChoices() error {
 // ErrNoColumn starts the message for a name or number that fits no column.
 var ErrNoColumn = errors.New("there is no column")
 
-// FindColumns finds the columns that an option names, up to the first that is absent.
+// FindColumns finds the columns that an option names, up to the first that is absent. To
+// drop or keep, the name v stands for v[0], v[1] and so on.
 func FindColumns(t *table.Table, choice option.Name, names []string) (columns []int, err error) {
 	for _, name := range names {
 		if name == "" {
 			continue
 		}
 		j, err := FindColumn(t, name)
-		if err != nil {
+		if err == nil {
+			columns = append(columns, j)
+			continue
+		}
+		list := lists.Where(t.Columns, func(c table.Column) bool { return strings.HasPrefix(c.Name, name+"[") })
+		if len(list) < 2 || choice != option.Drop && choice != option.Keep {
 			return columns, fmt.Errorf("%w: %w", choice, err)
 		}
-		columns = append(columns, j)
+		columns = append(columns, list...)
 	}
 	return columns, nil
 }

@@ -105,7 +105,6 @@ func TestParquet(t *testing.T) {
 		}
 		wantError(t, file[:len(file)/2], Options{}, "cut short")
 	}
-	wantError(t, parquetFile(t, []struct{ V []float32 }{{[]float32{1}}}), Options{}, "column 1 (V) holds lists")
 	wantTable(t, "PAR1,PAR2\n1,2\n", Options{}, "PAR1=1|PAR2=2")
 }
 

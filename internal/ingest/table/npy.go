@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"github.com/x448/float16"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
@@ -31,7 +33,7 @@ type npyArray struct {
 }
 
 // readNPY reads NumPy's format. A vector becomes one column.
-func readNPY(data []byte, fileSize int) (*Table, error) {
+func readNPY(data []byte, fileSize int, options Options) (*Table, error) {
 	a, err := parseNPY(data)
 	if err != nil {
 		return nil, err
@@ -39,26 +41,67 @@ func readNPY(data []byte, fileSize int) (*Table, error) {
 	if err := limits.CheckSparse(a.rows, a.columns, fileSize); err != nil {
 		return nil, err
 	}
-	decode := npyDecoder(a.dtype[1:])
-	if decode == nil {
-		return nil, fmt.Errorf("the array has the type %.40q; save real numbers, as array.astype(float) gives", a.dtype)
-	}
-	size, n := int(a.dtype[2]-'0'), a.rows*a.columns
-	if n*size != len(a.cells) {
+	size, n := a.cellSize(), a.rows*a.columns
+	switch {
+	case size == 0:
+		return nil, fmt.Errorf("the array has the type %.40q; save real numbers, as array.astype(float) gives, or one column of words, as array.astype(str) gives", a.dtype)
+	case n*size != len(a.cells):
 		return nil, fmt.Errorf("the header claims %d rows of %d columns in %d bytes, but %d follow; save the one array again with numpy.save",
 			a.rows, a.columns, n*size, len(a.cells))
+	case npyDecoder(a.dtype[1:]) == nil:
+		return typedTable(nil, []typedColumn{{texts: a.words(size)}}, a.rows, options)
 	}
+	t, err := a.table(size)
+	if err == nil {
+		t.Bare = true
+		t.markMissing(options.Missing)
+	}
+	return t, err
+}
+
+// cellSize is in bytes, and 0 for an array that cannot be read.
+func (a npyArray) cellSize() int {
+	if len(a.dtype) < 3 {
+		return 0
+	}
+	switch size, _ := strconv.Atoi(a.dtype[2:]); {
+	case npyDecoder(a.dtype[1:]) != nil:
+		return size
+	case a.columns != 1 || size < 0 || size > limits.CellBytes:
+	case a.dtype[1] == 'S':
+		return size
+	case a.dtype[1] == 'U':
+		return 4 * size
+	}
+	return 0
+}
+
+// words reads cells of bytes or of UTF-32, which zeros pad to one size.
+func (a npyArray) words(size int) (words []string) {
+	decoder := unicode.UTF8.NewDecoder()
+	if a.dtype[1] == 'U' {
+		order := utf32.LittleEndian
+		if a.dtype[0] == '>' {
+			order = utf32.BigEndian
+		}
+		decoder = utf32.UTF32(order, utf32.IgnoreBOM).NewDecoder()
+	}
+	for cell := range slices.Chunk(a.cells, size) {
+		word, _ := decoder.Bytes(cell) // It replaces what it cannot decode.
+		words = append(words, strings.TrimRight(string(word), "\x00"))
+	}
+	return words
+}
+
+func (a npyArray) table(size int) (*Table, error) {
+	n := a.rows * a.columns
 	if start := unsafe.Pointer(unsafe.SliceData(a.cells)); a.dtype == "<f8" && !a.fortranOrder && n > 0 && uintptr(start)%8 == 0 {
 		numbers := &matrix.Dense{Rows: a.rows, Cols: a.columns, Data: unsafe.Slice((*float64)(start), n)}
 		if allFinite(numbers.Data) { // Otherwise cells are rewritten, which the caller's bytes must not be.
-			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers, Bare: true}, nil
+			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers}, nil
 		}
 	}
-	t, err := numericTable(nil, a.decode(size, decode))
-	if err == nil {
-		t.Bare = true
-	}
-	return t, err
+	return numericTable(nil, a.decode(size, npyDecoder(a.dtype[1:])))
 }
 
 func (a npyArray) decode(size int, decode func([]byte) float64) *matrix.Dense {

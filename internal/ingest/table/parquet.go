@@ -41,8 +41,8 @@ func recoverParquet(err *error) {
 	}
 }
 
-// readParquet reads a file of plain columns. The index that pandas saves among
-// them gives the rows' names.
+// readParquet reads a file of plain columns and lists, whose places become the columns
+// name[0], name[1] and so on. The index that pandas saves among them gives the rows' names.
 func readParquet(data []byte, fileSize int, options Options) (t *Table, err error) {
 	defer recoverParquet(&err)
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)),
@@ -54,20 +54,44 @@ func readParquet(data []byte, fileSize int, options Options) (t *Table, err erro
 	if err := limits.CheckSparse(rows, len(fields), fileSize); err != nil {
 		return nil, err
 	}
-	names := make([]string, len(fields))
-	for j, field := range fields {
-		if names[j] = field.Name(); !field.Leaf() || field.Repeated() {
-			return nil, fmt.Errorf("column %d (%.40s) holds lists or records; save plain columns", j+1, names[j])
+	leaves := lists.Map(fields, parquetLeaf)
+	if j := slices.Index(leaves, nil); j >= 0 {
+		return nil, fmt.Errorf("column %d (%.40s) holds records, or lists of other things than numbers; save plain columns, or lists of numbers", j+1, fields[j].Name())
+	}
+	values, err := checkParquetPages(data, file.Metadata(), leaves)
+	if err != nil {
+		return nil, err
+	} else if rows == 0 {
+		return nil, errNoRows
+	}
+	width := 0
+	for j, n := range values {
+		width += (n + rows - 1) / rows
+		if err := limits.CheckSparse(rows, width, fileSize); err != nil {
+			return nil, fmt.Errorf("column %d (%.40s): %w", j+1, fields[j].Name(), err)
 		}
 	}
-	if err := checkParquetPages(data, file.Metadata()); err != nil {
-		return nil, err
-	}
-	columns, errs := make([]typedColumn, len(fields)), make([]error, len(fields))
-	parallel.For(context.Background(), len(fields), func(j int) { columns[j], errs[j] = parquetColumn(fields[j], rows) })
+	parts, errs := make([][]typedColumn, len(fields)), make([]error, len(fields))
+	parallel.For(context.Background(), len(fields), func(j int) {
+		if leaves[j].MaxRepetitionLevel() == 0 {
+			parts[j] = make([]typedColumn, 1)
+			parts[j][0], errs[j] = parquetColumn(leaves[j], rows)
+		} else if parts[j], errs[j] = parquetList(leaves[j], rows, values[j]); errs[j] != nil {
+			errs[j] = fmt.Errorf("column %d (%.40s): %w", j+1, fields[j].Name(), errs[j])
+		}
+	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
+	var names []string
+	for j, field := range fields {
+		for at := range parts[j] {
+			if names = append(names, field.Name()); len(parts[j]) > 1 {
+				names[len(names)-1] += fmt.Sprintf("[%d]", at)
+			}
+		}
+	}
+	columns := slices.Concat(parts...)
 	if t, err = typedTable(names, columns, rows, options); err != nil {
 		return nil, err
 	}

@@ -20,25 +20,26 @@ import (
 )
 
 // checkParquetPages compares what the pages' headers claim with the file, since
-// the library allocates whatever they ask for.
-func checkParquetPages(data []byte, metadata *format.FileMetaData) error {
-	room, rows := int64(limits.Expanded(len(data))), int64(0)
+// the library allocates whatever they ask for. It returns each leaf's number of values.
+func checkParquetPages(data []byte, metadata *format.FileMetaData, leaves []*parquet.Column) ([]int, error) {
+	room, rows, totals := int64(limits.Expanded(len(data))), int64(0), make([]int, len(leaves))
 	for _, group := range metadata.RowGroups {
 		rows += group.NumRows
-		for _, chunk := range group.Columns {
+		for j, chunk := range group.Columns {
 			values, size, err := parquetChunkSize(data, &chunk.MetaData, room)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			if room -= size; values != group.NumRows {
-				return damagedParquet(fmt.Errorf("it claims %d rows where its pages hold %d", group.NumRows, values))
+			if room -= size; values < group.NumRows || values > group.NumRows && leaves[j].MaxRepetitionLevel() == 0 {
+				return nil, damagedParquet(fmt.Errorf("it claims %d rows where its pages hold %d", group.NumRows, values))
 			}
+			totals[j] += int(values)
 		}
 	}
 	if rows != metadata.NumRows {
-		return damagedParquet(fmt.Errorf("it claims %d rows where its groups hold %d", metadata.NumRows, rows))
+		return nil, damagedParquet(fmt.Errorf("it claims %d rows where its groups hold %d", metadata.NumRows, rows))
 	}
-	return nil
+	return totals, nil
 }
 
 func parquetChunkSize(data []byte, chunk *format.ColumnMetaData, room int64) (values, size int64, err error) {

@@ -66,11 +66,7 @@ func readAnyFormat(file []byte, options Options) (*Table, error) {
 func readUnpacked(data []byte, fileSize int, options Options) (*Table, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(npyMagic)):
-		t, err := readNPY(data, fileSize)
-		if err == nil {
-			t.markMissing(options.Missing)
-		}
-		return t, err
+		return readNPY(data, fileSize, options)
 	case isParquet(data):
 		return readParquet(data, fileSize, options)
 	case rdata.Is(data):

@@ -85,7 +85,7 @@ func rColumn(v *rdata.Value) typedColumn {
 	case levels != nil:
 		return spelt(func(code float64) string { return factorLevel(levels, code) })
 	case v.Logical:
-		return typedColumn{v.Numbers, truthTexts(v.Numbers)}
+		return typedColumn{numbers: v.Numbers, texts: truthTexts(v.Numbers)}
 	case hasClass(v, "integer64"):
 		return integer64Column(v.Numbers)
 	case hasClass(v, "Date"):
@@ -101,7 +101,7 @@ func rColumn(v *rdata.Value) typedColumn {
 // integer64Column reads package bit64's integers, which lie in the bits of doubles.
 // The least of them stands for NA.
 func integer64Column(doubles []float64) typedColumn {
-	column := typedColumn{make([]float64, len(doubles)), make([]string, len(doubles))}
+	column := typedColumn{numbers: make([]float64, len(doubles)), texts: make([]string, len(doubles))}
 	for i, double := range doubles {
 		if n := int64(math.Float64bits(double)); n == math.MinInt64 {
 			column.numbers[i] = math.NaN()

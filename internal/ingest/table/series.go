@@ -19,7 +19,7 @@ type Series struct {
 func FromSeries(series []Series, rows int) (*Table, error) {
 	names, columns := make([]string, len(series)), make([]typedColumn, len(series))
 	for j, s := range series {
-		names[j], columns[j] = s.Name, typedColumn{s.Numbers, slices.Clone(s.Texts)}
+		names[j], columns[j] = s.Name, typedColumn{numbers: s.Numbers, texts: slices.Clone(s.Texts)}
 	}
 	t, err := typedTable(names, columns, rows, Options{AsWritten: true})
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 type typedColumn struct {
 	numbers []float64
 	texts   []string
+	skip    int // How many numbers of other columns lie between two rows.
 }
 
 // typedTable makes a table from columns that each have the given number of rows.
@@ -31,7 +32,7 @@ func typedTable(names []string, columns []typedColumn, rows int, options Options
 				if column.numbers == nil {
 					numbers.Data[i*len(columns)+j] = math.NaN()
 				} else {
-					numbers.Data[i*len(columns)+j] = column.numbers[i]
+					numbers.Data[i*len(columns)+j] = column.numbers[i*(1+column.skip)]
 				}
 			}
 		}

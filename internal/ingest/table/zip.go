@@ -11,7 +11,7 @@ import (
 	"whichnorm/internal/sys/option"
 )
 
-// readZip reads a workbook, or one file of a plain archive such as NumPy's .npz.
+// readZip reads a workbook, the features and labels of NumPy's .npz, or one file of a plain archive.
 func readZip(data []byte, options Options) (*Table, error) {
 	archive, err := unpack.OpenZip(data)
 	if err != nil {
@@ -32,6 +32,9 @@ func readZip(data []byte, options Options) (*Table, error) {
 		return nil, limits.ErrWorkbook
 	} else if isWorkbook {
 		return readWorkbook(data, options)
+	}
+	if features, labels := labelledArray(names, options.Sheet); features != "" && countDistinct(names) == len(names) {
+		return readNPZ(data, names, features, labels, options)
 	}
 	chosen := 0
 	if options.Sheet != "" {

@@ -1,12 +1,15 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
 	"strings"
+
+	"github.com/klauspost/compress/zip"
 
 	"whichnorm/internal/present/render"
 	"whichnorm/internal/search/knn"
@@ -68,7 +71,7 @@ func Short(lists *knn.Lists, k int) (queries int) {
 // WriteNPY writes each query's k nearest rows as a NumPy array of 32-bit indices from
 // 0. Where a query has fewer, -1 follows them.
 func WriteNPY(w io.Writer, lists *knn.Lists, k int) error {
-	if _, err := w.Write(npyHeader(lists.Queries(), k)); err != nil {
+	if _, err := w.Write(npyHeader("<i4", lists.Queries(), k)); err != nil {
 		return err
 	}
 	batch := make([]int32, 0, max(k, 1<<17)) // Small enough to stay in the processor's cache.
@@ -87,10 +90,41 @@ func WriteNPY(w io.Writer, lists *knn.Lists, k int) error {
 	return nil
 }
 
+// WriteNPZ writes an archive of two NumPy arrays: indices, as WriteNPY does, and distances,
+// which is infinite where an index is -1.
+func WriteNPZ(ctx context.Context, w io.Writer, lists *knn.Lists, p knn.Problem, k int) error {
+	distances, err := lists.Distances(ctx, p, k)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
+	}
+	var rows []int32
+	for query := range lists.Queries() {
+		rows = lists.Nearest(rows[:0], query, k)
+		for rank := len(rows); rank < k; rank++ {
+			distances.Row(query)[rank] = math.Inf(1)
+		}
+	}
+	archive := zip.NewWriter(w)
+	array, err := archive.CreateHeader(&zip.FileHeader{Name: "indices.npy"})
+	if err == nil {
+		err = WriteNPY(array, lists, k)
+	}
+	if err == nil {
+		array, err = archive.CreateHeader(&zip.FileHeader{Name: "distances.npy"})
+	}
+	if err == nil {
+		_, err = array.Write(npyHeader("<f8", lists.Queries(), k))
+	}
+	if err == nil {
+		_, err = array.Write(packed.Bytes(distances.Data))
+	}
+	return cmp.Or(err, archive.Close())
+}
+
 // npyHeader follows version 1.0 of the format, which pads the header to 64 bytes.
-func npyHeader(rows, columns int) []byte {
+func npyHeader(dtype string, rows, columns int) []byte {
 	const magic = "\x93NUMPY\x01\x00"
-	text := fmt.Sprintf("{'descr': '<i4', 'fortran_order': False, 'shape': (%d, %d), }", rows, columns)
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%d, %d), }", dtype, rows, columns)
 	text += strings.Repeat(" ", 63-(len(magic)+2+len(text))%64) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
 }
