@@ -1,12 +1,14 @@
 package whichnorm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"whichnorm/internal/analysis/compare"
+	"whichnorm/internal/analysis/compare/modelfile"
 )
 
 // A Model is a comparison's best setting, fitted to all rows. It holds those rows, and
@@ -80,4 +82,40 @@ func (m *Model[Y]) vote(ctx context.Context, x Matrix) (compare.Predictions, err
 		}
 		return m.model.Predict(ctx, rows)
 	})
+}
+
+// MarshalBinary returns the model in a format that later releases read too.
+func (m *Model[Y]) MarshalBinary() ([]byte, error) {
+	return guard(context.Background(), func() ([]byte, error) {
+		var data bytes.Buffer
+		err := modelfile.Write(&data, m.kind(), m.visit)
+		return data.Bytes(), err
+	})
+}
+
+// UnmarshalBinary replaces m. It refuses bytes that are damaged, or that hold another type of label.
+func (m *Model[Y]) UnmarshalBinary(data []byte) error {
+	read := Model[Y]{model: new(compare.Model)}
+	if err := modelfile.Read(data, m.kind(), read.visit); err != nil {
+		return fmt.Errorf("whichnorm: %w", err)
+	}
+	*m = read
+	return nil
+}
+
+func (*Model[Y]) kind() string { return fmt.Sprintf("%T labels", *new(Y)) }
+
+func (m *Model[Y]) visit(c *modelfile.Codec) {
+	modelfile.Int(c, &m.columns)
+	modelfile.Model(c, m.model, m.columns)
+	classes := len(m.model.Label.Classes)
+	switch list := any(&m.classes).(type) {
+	case *[]string:
+		modelfile.List(c, list, modelfile.Text)
+	case *[]int:
+		modelfile.List(c, list, modelfile.Signed)
+	default:
+		classes = 0
+	}
+	c.Require(len(m.classes) == classes && m.model.Label.Numeric() == (classes == 0), "classes")
 }

@@ -14,9 +14,9 @@ import (
 // their mean is removed from the products. Only one that is far from the origin,
 // or whose squares leave the range of a float64, is first moved and scaled.
 type centring struct {
-	origin    []float64 // Subtracted in a copy, or nil.
-	unit      float64   // A power of two that multiplies the copy.
-	remaining []float64 // The mean after that.
+	Origin    []float64 // Subtracted in a copy, or nil.
+	Unit      float64   // A power of two that multiplies the copy.
+	Remaining []float64 // The mean after that.
 	squares   float64   // The sum of squares about the mean, after that.
 	offset    float64   // What the mean adds to that sum.
 }
@@ -25,19 +25,19 @@ type centring struct {
 const maxOffset = 100
 
 func centre(ctx context.Context, x *matrix.Dense) (centring, table) {
-	c := centring{unit: 1}
+	c := centring{Unit: 1}
 	if t := c.measure(ctx, x); c.squares > 0x1p-400 && c.squares < 0x1p400 && c.offset <= maxOffset*c.squares {
 		return c, t
 	}
 	// Any row is near enough to the mean, and it turns a constant column into exact zeros.
-	c.origin = x.Row(0)
+	c.Origin = x.Row(0)
 	low, high := x.Bounds(0, x.Rows)
 	widest := 0.0
-	for j, origin := range c.origin {
+	for j, origin := range c.Origin {
 		widest = max(widest, high[j]/2-origin/2, origin/2-low[j]/2)
 	}
 	_, exponent := math.Frexp(widest)
-	c.unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
+	c.Unit = math.Ldexp(1, -min(max(exponent, -1000), 1000))
 	t := c.measure(ctx, c.prepare(ctx, x))
 	return c, t
 }
@@ -46,7 +46,7 @@ func (c *centring) measure(ctx context.Context, x *matrix.Dense) table {
 	sums, squares := sumsAndSquares(ctx, x)
 	t := table{ctx: ctx, x: x, mean: sums}
 	floats.Scale(1/float64(x.Rows), t.mean)
-	c.remaining, c.offset = t.mean, float64(x.Rows)*floats.Dot(t.mean, t.mean)
+	c.Remaining, c.offset = t.mean, float64(x.Rows)*floats.Dot(t.mean, t.mean)
 	c.squares = squares - c.offset
 	return t
 }
@@ -75,14 +75,14 @@ func sumsAndSquares(ctx context.Context, x *matrix.Dense) ([]float64, float64) {
 }
 
 func (c centring) prepare(ctx context.Context, x *matrix.Dense) *matrix.Dense {
-	if c.origin == nil {
+	if c.Origin == nil {
 		return x
 	}
-	moved, twice := matrix.New(x.Rows, x.Cols), 2*c.unit
+	moved, twice := matrix.New(x.Rows, x.Cols), 2*c.Unit
 	parallel.Ranges(ctx, x.Rows, 1+(1<<16)/x.Cols, func(from, to int) {
 		for i := from; i < to; i++ {
 			row, out := x.Row(i), moved.Row(i)
-			for j, origin := range c.origin {
+			for j, origin := range c.Origin {
 				out[j] = (row[j]/2 - origin/2) * twice
 			}
 		}

@@ -62,7 +62,7 @@ func fitOnce(ctx context.Context, x *matrix.Dense, dims int) (*Model, error) {
 	m := &Model{centring: c}
 	for _, value := range pairs.Values[:min(len(pairs.Values), x.Rows-1)] {
 		if value > rounding*max(pairs.Values[0], c.offset)*math.Sqrt(float64(pairs.Vectors.Cols)) {
-			m.Variances = append(m.Variances, value/float64(x.Rows-1)/c.unit/c.unit)
+			m.Variances = append(m.Variances, value/float64(x.Rows-1)/c.Unit/c.Unit)
 			m.Shares = append(m.Shares, min(1, value/c.squares))
 		}
 	}
@@ -94,9 +94,9 @@ func Sign(vector []float64) float64 {
 
 // Apply returns the scores of any rows, one column for each axis.
 func (m *Model) Apply(ctx context.Context, x *matrix.Dense) (*matrix.Dense, error) {
-	scores, err := table{ctx: ctx, x: m.prepare(ctx, x), mean: m.remaining}.project(m.Axes)
-	if m.unit != 1 {
-		floats.Scale(1/m.unit, scores.Data)
+	scores, err := table{ctx: ctx, x: m.prepare(ctx, x), mean: m.Remaining}.project(m.Axes)
+	if m.Unit != 1 {
+		floats.Scale(1/m.Unit, scores.Data)
 	}
 	return scores, err
 }

@@ -52,15 +52,15 @@ func (m *Model) refine(ctx context.Context, x *matrix.Dense, dims int) error {
 	rest, floors := matrix.New(x.Rows, x.Cols), make([]float64, x.Cols)
 	prepared := m.prepare(ctx, x)
 	for i := range x.Rows {
-		floats.SubTo(rest.Row(i), prepared.Row(i), m.remaining)
+		floats.SubTo(rest.Row(i), prepared.Row(i), m.Remaining)
 		for j, cell := range x.Row(i) {
-			floor := exhausted * cell * m.unit
+			floor := exhausted * cell * m.Unit
 			floors[j] += floor * floor
 		}
 	}
 	var axes [][]float64
 	var variances, shares []float64
-	for part, unit, left := m, 1.0, 1.0; ; unit = m.unit {
+	for part, unit, left := m, 1.0, 1.0; ; unit = m.Unit {
 		count := part.dominant(rest)
 		last := count == 0 || len(axes) >= maxDominant
 		if last {
@@ -89,7 +89,7 @@ func (m *Model) refine(ctx context.Context, x *matrix.Dense, dims int) error {
 		if part, err = fitOnce(ctx, rest, max(1, dims-len(axes))); err != nil {
 			return err
 		}
-		left = part.squares / part.unit / part.unit / m.squares
+		left = part.squares / part.Unit / part.Unit / m.squares
 	}
 	m.Variances, m.Shares, m.Axes = variances, shares, matrix.FromRows(axes[:min(dims, len(axes))])
 	return nil
