@@ -32,7 +32,8 @@ type Index struct {
 	rows   int
 }
 
-// NewIndex builds an index of x, which it goes on borrowing.
+// NewIndex checks x, and goes on borrowing it. What makes searches quick is built when it
+// pays: by the first search if that has many queries, and otherwise by the second.
 func NewIndex(x Matrix, m Metric) (*Index, error) {
 	return NewIndexContext(context.Background(), x, m)
 }

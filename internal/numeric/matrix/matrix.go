@@ -2,6 +2,7 @@
 package matrix
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -16,6 +17,9 @@ type Dense struct {
 	// If Sparse is set, Data holds only the cells that it lists. Row, At and RowRange do not
 	// apply then, so such a matrix goes only to code that says that it takes one.
 	Sparse *Sparse
+	// A narrow matrix has one of these in place of Data. See Borrow.
+	floats []float32
+	bytes  []uint8
 }
 
 // New returns a matrix of zeros.
@@ -78,7 +82,7 @@ func SelectRows[I int | int32](m *Dense, rows []I) *Dense {
 	}
 	selected := New(len(rows), m.Cols)
 	for i, row := range rows {
-		copy(selected.Row(i), m.Row(int(row)))
+		m.CopyRows(selected.Row(i), int(row))
 	}
 	return selected
 }
@@ -107,6 +111,7 @@ func (m *Dense) SetToColumns(source *Dense, columns []int) {
 
 // MarshalBinary gives equal bytes for equal matrices.
 func (m *Dense) MarshalBinary() ([]byte, error) {
+	m = m.Wide(context.Background())
 	data := packed.Append(packed.Make[byte](32 + 8*len(m.Data))[:0], []int64{int64(m.Rows), int64(m.Cols)})
 	data = packed.Append(data, m.Data)
 	if s := m.Sparse; s != nil {

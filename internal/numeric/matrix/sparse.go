@@ -149,9 +149,14 @@ func (m *Dense) Place(at int) (i, j int) {
 	return after - 1, int(m.Sparse.Columns[at])
 }
 
-// Lookup is At for a matrix that may be sparse.
+// Lookup is At for a matrix that may be sparse or narrow.
 func (m *Dense) Lookup(i, j int) float64 {
-	if m.Sparse == nil {
+	switch {
+	case m.floats != nil:
+		return float64(m.floats[i*m.Cols+j])
+	case m.bytes != nil:
+		return float64(m.bytes[i*m.Cols+j])
+	case m.Sparse == nil:
 		return m.At(i, j)
 	}
 	columns, values := m.Listed(i)
@@ -218,8 +223,10 @@ func (m *Dense) Compressed(fill []float64) *Dense {
 	}
 	compressed := NewSparse(m.Cols, 0)
 	compressed.Sparse.ColumnFill = fill
+	row := make([]float64, m.Cols)
 	for i := range m.Rows {
-		for j, value := range m.Row(i) {
+		m.CopyRows(row, i)
+		for j, value := range row {
 			if value != compressed.Sparse.Fill(i, int32(j)) {
 				compressed.Append(int32(j), value)
 			}

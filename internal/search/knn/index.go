@@ -32,6 +32,7 @@ type index struct {
 }
 
 func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
+	p.Rows = p.Rows.Wide(ctx)
 	x := &index{path: path, grouped: p.Groups != nil}
 	apart := p.Groups
 	if p.Subset != nil && !x.grouped { // A query is left out by its own slot, so it stands for no copy.

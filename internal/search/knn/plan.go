@@ -157,16 +157,7 @@ const maxTrials = 8
 // their queries that even the wide lists left unproven.
 func (m *distancePlan) try(ctx context.Context, scan func(trial, block int, b blockLists)) (trials int, unproven float64) {
 	depth := m.answer.lists.Depth
-	m.shape = tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32}
-	// Rows up to 1% farther than the last place cover the error of a filter that
-	// sums the key's own terms. For others the trial shows how far to look.
-	leastSlack := float32(math.Pow(1.01, m.degree()))
-	if m.sumsBase && m.distance.KeyIsSum() && m.grid == nil {
-		m.shape.Slack = leastSlack
-	}
-	if m.distance.Angular() {
-		m.shape.Rank++ // A row of zeros looks nearer than it is.
-	}
+	m.shape = m.widestShape()
 	trials = min(max(m.queries.blocks/128, 1), maxTrials)
 	needs, failures := make([]int, trials*tile.Side), make([]int, trials*tile.Side)
 	slacks := make([]float32, trials*tile.Side)
@@ -197,6 +188,22 @@ func (m *distancePlan) try(ctx context.Context, scan func(trial, block int, b bl
 	slices.Sort(needs)
 	need := max(needs[len(needs)-1-trials/2], depth)
 	m.shape.Width = min(m.shape.Width, wholeWidth(need+(need-depth)/2+3))
-	m.shape.Slack = min(m.shape.Slack, max(leastSlack, 3*slices.Max(slacks)-2))
+	m.shape.Slack = min(m.shape.Slack, max(m.leastSlack(), 3*slices.Max(slacks)-2))
 	return trials, unproven
+}
+
+// leastSlack admits rows up to 1% farther than the last place, which covers the error of a
+// filter that sums the key's own terms. For others a trial shows how far to look.
+func (m *distancePlan) leastSlack() float32 { return float32(math.Pow(1.01, m.degree())) }
+
+func (m *distancePlan) widestShape() tile.Shape {
+	depth := m.answer.lists.Depth
+	shape := tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32}
+	if m.sumsBase && m.distance.KeyIsSum() && m.grid == nil {
+		shape.Slack = m.leastSlack()
+	}
+	if m.distance.Angular() {
+		shape.Rank++ // A row of zeros looks nearer than it is.
+	}
+	return shape
 }

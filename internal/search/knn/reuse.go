@@ -2,6 +2,8 @@ package knn
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/inverted"
@@ -9,14 +11,19 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// An Index lays rows out once, for any number of searches under one distance. It is
-// safe for concurrent use. Its rows and queries must have passed CheckFinite.
+// An Index serves any number of searches of some rows under one distance. Its first search
+// does only the work that its own queries need. A second one suggests that many will follow,
+// so from then on the tree or the rounded rows are kept. It is safe for concurrent use. Its
+// rows and queries must have passed CheckFinite.
 type Index struct {
-	rows *matrix.Dense // As prepared.
-	// One of these is set.
-	laidOut  *index
-	inverted *inverted.Index
-	distance metric.Distance
+	first, later *source
+	inverted     *inverted.Index // Set where the rows are sparse.
+	searched     atomic.Bool
+
+	layingOut sync.Once
+	laidOut   *index
+	// Each search of the tree adds what one block of its queries cost.
+	treeCycles, trials atomic.Int64
 }
 
 // NewIndex borrows rows, which has at least one.
@@ -25,40 +32,94 @@ func NewIndex(ctx context.Context, rows *matrix.Dense, d metric.Distance) (*Inde
 	if err != nil {
 		return nil, err
 	}
+	x := &Index{first: newSource(p.Rows, d, cpu.Best)}
 	if p.Rows.Sparse != nil {
-		return &Index{rows: p.Rows, inverted: inverted.New(p.Rows, d), distance: d}, nil
+		x.inverted = inverted.New(p.Rows, d)
+		return x, nil
 	}
-	x := newIndex(ctx, p, cpu.Best)
-	x.root() // Now, under this context, and not in the first search.
-	return &Index{rows: p.Rows, laidOut: x, distance: d}, nil
+	later := *x.first
+	later.rounded, x.later = make([]keptPanel, later.panels()), &later
+	return x, nil
 }
 
 // Search returns each query's k nearest rows and its distances to them. If queries
 // is nil, each row of the index is a query and is left out of its own list.
 func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists *Lists, distances *matrix.Dense, err error) {
-	p := Problem{Rows: x.rows, Queries: queries}
+	p, d := Problem{Rows: x.first.rows, Queries: queries}, x.first.distance
 	if err := p.check(k); err != nil {
 		return nil, nil, err
 	}
 	if queries != nil {
-		if queries, err = inFormOf(x.rows, queries); err != nil {
+		if queries, err = inFormOf(p.Rows, queries); err != nil {
 			return nil, nil, err
 		}
-		if p.Queries, err = x.distance.PrepareNew(ctx, queries); err != nil {
+		if p.Queries, err = d.PrepareNew(ctx, queries); err != nil {
 			return nil, nil, err
 		}
 	}
-	lists = newLists(x.distance, k, p.queries().Rows)
-	if x.inverted != nil {
-		if err := (sparseSearch{p, x.inverted}).fill(&workDone{ctx: ctx}, lists); err != nil {
-			return nil, nil, err
-		}
-	} else if p.queries().Rows > 0 {
-		asked := x.laidOut.withQueries(ctx, p)
-		plans := []*distancePlan{{estimator: asked.newEstimator(x.distance), answer: &answer{lists: lists}}}
-		if err := runPasses(ctx, plan(ctx, asked, plans, Options{}), Options{}); err != nil {
-			return nil, nil, err
-		}
+	switch lists = newLists(d, k, p.Count()); {
+	case x.inverted != nil:
+		err = sparseSearch{p, x.inverted}.fill(&workDone{ctx: ctx}, lists)
+	case p.Count() == 0:
+	case x.tryStream(ctx, p, lists):
+		err = ctx.Err()
+	default:
+		err = x.searchLaidOut(ctx, p, lists)
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	return lists, lists.measure(ctx, p, k, (*metric.Measure).Distances), nil
+}
+
+func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bool) {
+	if !x.searched.Swap(true) {
+		return x.first.tryStream(ctx, p, lists, Options{})
+	}
+	c := x.later.cost(p.Count(), lists.Depth)
+	if !c.sieved {
+		return false
+	}
+	if trials := x.trials.Load(); trials > 0 {
+		// The tree's cycles are those of the widest registers, and of one thread for each block.
+		const handicap = 4
+		if c.total > handicap*float64(x.treeCycles.Load())/float64(trials)*float64(blocksFor(p.Count())) {
+			return false
+		}
+	} else if p.Rows.Cols <= treeColumns {
+		return false
+	}
+	return x.later.tryStream(ctx, p, lists, Options{})
+}
+
+func (x *Index) searchLaidOut(ctx context.Context, p Problem, lists *Lists) error {
+	x.layingOut.Do(func() {
+		x.laidOut = newIndex(ctx, Problem{Rows: p.Rows}, cpu.Best)
+		x.laidOut.root() // Now, while this context lasts.
+	})
+	asked := x.laidOut.withQueries(ctx, p)
+	m := &distancePlan{estimator: asked.newEstimator(lists.Distance), answer: &answer{lists: lists}}
+	var passes []*pass
+	if asked.queries.blocks > 1 {
+		passes = plan(ctx, asked, []*distancePlan{m}, Options{})
+	} else {
+		m.walkOnlyBlock()
+	}
+	x.treeCycles.Add(int64(m.treeCycles))
+	x.trials.Add(1)
+	if passes == nil {
+		return m.answer.finish(ctx, m.estimator)
+	}
+	return runPasses(ctx, passes, Options{})
+}
+
+// walkOnlyBlock searches for one block of queries, for which a trial would be the whole search.
+func (m *distancePlan) walkOnlyBlock() {
+	m.shape = m.widestShape()
+	var b blockLists
+	b.reset(m.queries, Blocks{0, 1}, []*distancePlan{m})
+	scanner := m.newTreeScanner()
+	scanner.scan(m.estimator, 0, b)
+	m.answer.newSelector(m.estimator).selectBlock(b, 0, 0)
+	m.treeCycles = scanner.cycles
 }

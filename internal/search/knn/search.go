@@ -14,7 +14,7 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// Problem says whose neighbours are sought among which rows. Either matrix may be sparse.
+// Problem says whose neighbours are sought among which rows. Either matrix may be sparse or narrow.
 type Problem struct {
 	Rows *matrix.Dense
 	// Queries holds new rows. If it is nil, each of Rows is a query and is left
@@ -64,7 +64,7 @@ func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
 // Memory returns about how many bytes one distance's search takes: its shortlists,
 // its lists and their stored form, and a share of the float32 copy of the rows.
 func (p Problem) Memory(depth int) int64 {
-	return int64(p.Count())*int64(20*depth+64) + 2*int64(len(p.Rows.Data))
+	return int64(p.Count())*int64(20*depth+64) + 2*int64(p.Rows.Cells())
 }
 
 // Options changes how a search runs, never its answer. The zero value is ready.
@@ -123,6 +123,10 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 				}
 				continue
 			}
+			// The rows of a subset, or all rows, are searched under several distances in one fused pass.
+			if x == nil && (len(distances) == 1 || p.Queries != nil || o.strategy == byStream) && newSource(prepared.Rows, d, path).tryStream(ctx, prepared, lists[i], o) {
+				continue
+			}
 			if x == nil {
 				x = newIndex(ctx, prepared, path)
 			}
@@ -148,7 +152,7 @@ func runPasses(ctx context.Context, passes []*pass, o Options) error {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // check refuses shapes that cannot be searched to a depth.

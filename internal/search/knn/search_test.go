@@ -107,7 +107,7 @@ func TestEveryStrategyAndPathMatchesBruteForce(t *testing.T) {
 			checkLists(t, p, l, label)
 		}
 		for _, path := range cpu.Available() {
-			for _, strategy := range []Strategy{tree, dense, product} {
+			for _, strategy := range []Strategy{tree, dense, product, byStream} {
 				o := Options{path: &path, strategy: strategy, width: r.IntN(2)}
 				if r.IntN(4) == 0 {
 					o.RunShards, o.ShardCycles = runRemotely(p), float64(len(p.Rows.Data)*p.Rows.Rows)/100

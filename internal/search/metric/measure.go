@@ -20,7 +20,11 @@ import (
 const TieTolerance = 1e-9 * (1 + math.Pi/10000)
 
 // Prepare returns the rows that a Measure of d takes, which are m itself unless d Transforms.
+// m may be narrow, and stays so under an l_p distance.
 func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
+	if d.Family != FamilyLp {
+		m = m.Wide(ctx)
+	}
 	if d.NonNegative() && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
 		return nil, fmt.Errorf("the %v distance needs data without negative values; use it with the scaling none or minmax, or choose another distance", d)
 	}
@@ -40,7 +44,7 @@ func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, 
 // PrepareNew is Prepare for new rows, which may lie outside the range of the known ones
 // and are never refused for it. Where d takes no negative value, one counts as 0.
 func (d Distance) PrepareNew(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
-	if !d.NonNegative() {
+	if m = m.Wide(ctx); !d.NonNegative() {
 		return d.Prepare(ctx, m)
 	}
 	clipped := m.Blank()
@@ -63,6 +67,7 @@ type Measure struct {
 	Degree          float64
 	nearer, farther float64
 	pair            pair
+	widened         matrix.Dense // One row of a narrow matrix.
 	owns            [2]float64
 }
 
@@ -95,10 +100,18 @@ func (m *Measure) Distance(k Key) float64 {
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
 var tailMasks = [2 * partials]int64{-1, -1, -1, -1, -1, -1, -1, -1}
 
-// Keys sets keys[i] to the key between the query and row rows[i] of data.
+// Keys sets keys[i] to the key between the query and row rows[i] of data, which may be narrow.
 func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []int32) {
 	if len(query) != data.Cols || len(keys) != len(rows) {
 		panic("metric: the arguments of Keys differ in length")
+	}
+	if data.Narrow() {
+		m.widened.Rows, m.widened.Cols, m.widened.Data = 1, data.Cols, slices.Grow(m.widened.Data[:0], data.Cols)[:data.Cols]
+		for i, row := range rows {
+			data.CopyRows(m.widened.Data, int(row))
+			m.Keys(keys[i:i+1], query, &m.widened, onlyRow)
+		}
+		return
 	}
 	for len(rows) > 0 {
 		batch := rows[:min(len(rows), len(m.partial))]

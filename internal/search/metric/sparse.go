@@ -16,6 +16,9 @@ func (d Distance) TakesSparse(s *matrix.Sparse) bool {
 // KeysFrom is Keys for a query that is a row of a matrix. Both matrices are dense, or both
 // are sparse. A sparse pair's key has the bits of its dense form, unless the rows are centred.
 func (m *Measure) KeysFrom(keys []Key, queries *matrix.Dense, query int, data *matrix.Dense, rows []int32) {
+	if queries.Narrow() {
+		queries, query = matrix.SelectRows(queries, []int{query}), 0
+	}
 	if data.Sparse == nil {
 		m.Keys(keys, queries.Row(query), data, rows)
 		return

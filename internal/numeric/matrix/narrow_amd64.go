@@ -1,0 +1,11 @@
+//go:build !purego
+
+package matrix
+
+import "whichnorm/internal/sys/cpu"
+
+func init() {
+	if cpu.Best >= cpu.AVX2 {
+		widenFloats, widenBytes = widenFloatsAVX2, widenBytesAVX2
+	}
+}

@@ -1,0 +1,39 @@
+// Command widen generates the kernels of internal/numeric/matrix, which turn narrow
+// cells into float64.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+
+	"whichnorm/tools/internal/vector"
+)
+
+func main() {
+	vector.Generate(func(isa vector.ISA) {
+		if !isa.Wide() { // They wait for memory, so wider registers would gain nothing.
+			widenKernel(isa, "widenFloats", "float32", 4)
+			widenKernel(isa, "widenBytes", "uint8", 1)
+		}
+	})
+}
+
+// widenKernel converts sixteen cells at a time.
+func widenKernel(isa vector.ISA, name, cell string, size int) {
+	f := vector.Begin(isa, name, "func(to *float64, from *"+cell+", sixteens int)")
+	to, from, v := vector.Param("to"), vector.Param("from"), f.Vector()
+	vector.Repeat("cells", vector.Param("sixteens"), func() {
+		build.PREFETCHT0(vector.At(from, 2048))
+		for i := range 4 {
+			if size == 1 {
+				build.VPMOVZXBD(vector.At(from, 4*i), v.AsX())
+				build.VCVTDQ2PD(v.AsX(), v)
+			} else {
+				build.VCVTPS2PD(vector.At(from, 16*i), v)
+			}
+			build.VMOVUPD(v, vector.At(to, 32*i))
+		}
+		vector.Advance(from, 16*size)
+		vector.Advance(to, 128)
+	})
+	f.End()
+}
