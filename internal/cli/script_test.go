@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 //	shared                   sets $SHARED to the reference material, or skips
 //	needs PROGRAM            skips where the program is absent
 //
-// Under CI=true a skip is a failure. $ROOT is the checkout.
+// Under CI=true a skip is a failure. $ROOT is the checkout. If WHICHNORM_TEST_BIN
+// names a folder, the scripts run the whichnorm there, such as an emulated one.
 func TestScripts(t *testing.T) {
 	root := sharedtest.Root(t)
 	testscript.Run(t, testscript.Params{
@@ -34,6 +35,9 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
+			if bin := os.Getenv("WHICHNORM_TEST_BIN"); bin != "" {
+				env.Setenv("PATH", bin+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			}
 			env.Values[testKey{}] = env.T()
 			return nil
 		},
