@@ -63,7 +63,7 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 			build.VMULPD(gap, gap, gap)
 			build.VMULPD(other, gap, gap)
 		case term.Power:
-			p.raise(gap)
+			p.raiseUnlessZeros(gap)
 		case term.Max:
 			build.VMAXPD(gap, sum, sum)
 			return

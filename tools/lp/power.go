@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,6 +17,7 @@ const logTerms, expTerms = 10, 14
 type power struct {
 	*vector.Function
 	lifted, exponent, s, t, u reg.VecPhysical
+	skips                     int // Numbers the labels.
 
 	// The constants, in the order of internal/search/metric's powerConstants.
 	abs, p, lift, centre, mantissa, rootHalf, twoTo52, bias, one, least, most, rounder operand.Op
@@ -50,6 +53,26 @@ func horner(coefficients []operand.Op, x, sum reg.VecPhysical) {
 	for i := len(coefficients) - 2; i >= 0; i-- {
 		build.VFMADD213PD(coefficients[i], x, sum)
 	}
+}
+
+// raiseUnlessZeros is raise, but passes over a vector of zeros, as most gaps between
+// one-hot rows are. NEON has no quick test for that.
+func (p *power) raiseUnlessZeros(x reg.VecPhysical) {
+	if p.NEON() {
+		p.raise(x)
+		return
+	}
+	if p.Wide() {
+		build.VPTESTMQ(x, x, reg.K1)
+		build.KORTESTW(reg.K1, reg.K1)
+	} else {
+		build.VPTEST(x, x)
+	}
+	p.skips++
+	skip := fmt.Sprint("skip", p.skips)
+	build.JE(operand.LabelRef(skip))
+	p.raise(x)
+	build.Label(skip)
 }
 
 // raise replaces x by x^p.

@@ -49,6 +49,7 @@ func main() {
 		}
 		productKernel(isa)
 		roundKernel(isa)
+		sharesKernel(isa)
 		hitKernel(isa, "laneHits", false)
 		hitKernel(isa, "rowHits", true)
 		if !isa.NEON() { // With two entries to a register, it would take more instructions than its twin.

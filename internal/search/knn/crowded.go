@@ -2,6 +2,7 @@ package knn
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -66,11 +67,16 @@ func (c *tieCount) boundsAt(dst []metric.Key, g *reranker, slot int) []metric.Ke
 
 // voters counts the rows of one class, and sums their amounts.
 type voters struct {
-	rows   int
-	amount float64
+	rows int
+	// lost is what rounding took from amount, so that a huge one can be taken out again.
+	amount, lost float64
 }
 
-func (v *voters) add(rows int, amount float64) { v.rows, v.amount = v.rows+rows, v.amount+amount }
+func (v *voters) add(rows int, amount float64) {
+	sum := v.amount + amount
+	added := sum - v.amount
+	v.rows, v.amount, v.lost = v.rows+rows, sum, v.lost+(v.amount-(sum-added))+(amount-added)
+}
 
 // emptyCounts returns zeros by label and class, in the memory of counts.
 func emptyCounts(counts [][]voters, labels dataset.Labels) [][]voters {
@@ -85,9 +91,10 @@ func emptyCounts(counts [][]voters, labels dataset.Labels) [][]voters {
 type counter struct {
 	*tieCount
 	reranker
-	box   *ballotBox
-	batch []rangeQuery
-	lanes [tile.Side]struct {
+	box      *ballotBox
+	batch    []rangeQuery
+	everyone [][]voters // All known rows, by label and class, once they are needed.
+	lanes    [tile.Side]struct {
 		bounds []metric.Key
 		// counts[k][label][class]. Edges with the same bound use the first one's counts.
 		counts [][][]voters
@@ -117,22 +124,68 @@ func (c *counter) take(i int, found []neighbor) metric.Key {
 		if bound == notCrowded || slices.Index(lane.bounds, bound) < k {
 			continue
 		}
-		for li, label := range c.labels {
-			counts := lane.counts[k][li]
-			for _, n := range found {
-				switch {
-				case n.key > bound:
-				case c.numberOf == nil:
-					counts[label.ClassOf[n.row]].add(1, label.Amount(n.row))
-				default:
-					for _, row := range c.copies(n.row) {
-						counts[label.ClassOf[row]].add(1, label.Amount(row))
-					}
-				}
+		for _, n := range found {
+			if n.key <= bound {
+				c.count(lane.counts[k], n.row, 1)
 			}
 		}
 	}
 	return c.batch[i].bound
+}
+
+// count adds a row and its copies to the counts of each label, or with sign -1 takes them out.
+func (c *counter) count(counts [][]voters, row int32, sign int) {
+	rows := c.copies(row)
+	if rows == nil {
+		rows = []int32{row}
+	}
+	for li := range c.labels {
+		label := &c.labels[li]
+		for _, row := range rows {
+			counts[li][label.ClassOf[row]].add(sign, float64(sign)*label.Amount(row))
+		}
+	}
+}
+
+// takeBoxes counts the rows within each edge or, where they are fewer, those beyond it.
+func (c *counter) takeBoxes(i int, s *binScanner) {
+	lane := &c.lanes[i]
+	for k, bound := range lane.bounds {
+		if bound == notCrowded || slices.Index(lane.bounds, bound) < k {
+			continue
+		}
+		box, sign := s.box(float64(bound)), 1
+		if 2*box.count() > len(s.bins.rows) {
+			sign = -1
+			c.countEveryone(lane.counts[k], s.bins.rows)
+		}
+		for word, rows := range box {
+			if sign < 0 {
+				_, all := s.bins.word(word)
+				rows ^= all
+			}
+			for ; rows != 0; rows &= rows - 1 {
+				c.count(lane.counts[k], s.bins.rows[word*wordRows+bits.TrailingZeros64(rows)], sign)
+			}
+		}
+	}
+}
+
+func (c *counter) countEveryone(counts [][]voters, rows []int32) {
+	if c.everyone == nil {
+		for _, label := range c.labels {
+			c.everyone = append(c.everyone, make([]voters, len(label.Classes)))
+		}
+		for _, row := range rows {
+			c.count(c.everyone, row, 1)
+		}
+	}
+	for li, classes := range c.everyone {
+		for class, all := range classes {
+			counts[li][class].add(all.rows, all.amount)
+			counts[li][class].lost += all.lost
+		}
+	}
 }
 
 func (c *counter) end() {
@@ -167,7 +220,7 @@ func (c *tieCount) cast(box *ballotBox, query, k int, counts [][]voters, countsS
 				count.add(-1, -label.Amount(int32(query)))
 			}
 			if sharers += count.rows; count.rows > 0 {
-				box.add(int32(class), false, count.amount)
+				box.add(int32(class), false, count.amount+count.lost)
 			}
 		}
 		for _, row := range c.lists.head(query, e.nearer()) {

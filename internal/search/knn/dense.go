@@ -24,15 +24,17 @@ func (b Blocks) pieces(size int) int { return (b.count() + size - 1) / size }
 type blockLists struct {
 	Blocks
 	lists []tile.Shortlists
+	sums  []*rowSums
 }
 
 // reset gives b new blocks and empty lists.
 func (b *blockLists) reset(l *layout, blocks Blocks, plans []*distancePlan) {
 	b.Blocks = blocks
 	if b.lists == nil {
-		b.lists = make([]tile.Shortlists, len(plans))
+		b.lists, b.sums = make([]tile.Shortlists, len(plans)), make([]*rowSums, len(plans))
 	}
 	for i, m := range plans {
+		b.sums[i] = m.sums
 		b.lists[i].Reset(m.shape, blocks.count()*tile.Side)
 		for slot := blocks.To*tile.Side - 1; l.rows[slot] < 0; slot-- {
 			b.lists[i].Limits[slot-blocks.From*tile.Side] = tile.Closed
@@ -44,6 +46,7 @@ func (b *blockLists) reset(l *layout, blocks Blocks, plans []*distancePlan) {
 type denseScanner struct {
 	*index
 	values []tile.Values
+	shares tile.Values
 	hits   tile.Hits
 	// Offers wait until there are enough to hide the time that their lists take to load.
 	toLanes, toRows [][]tile.Offer
@@ -60,7 +63,7 @@ func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows blockLists) *de
 	d.toLanes, d.toRows = make([][]tile.Offer, len(d.values)), make([][]tile.Offer, len(d.values))
 	d.wanted = func() bool {
 		for m := range d.values {
-			if d.laneHits(m, nil) || d.rowHits(m, nil) {
+			if values := d.soFar(m); d.laneHits(m, values, nil) || d.rowHits(m, values, nil) {
 				return true
 			}
 		}
@@ -69,13 +72,23 @@ func (x *index) newDenseScanner(kernel *tile.Kernel, lanes, rows blockLists) *de
 	return d
 }
 
-func (d *denseScanner) laneHits(distance int, hits *tile.Hits) bool {
-	return tile.LaneHits(d.path, &d.values[distance], blockOf(d.lanes.lists[distance].Limits, d.laneBlock-d.lanes.From), hits)
+// soFar returns a distance's values for the columns that have been summed.
+func (d *denseScanner) soFar(distance int) *tile.Values {
+	sums := d.lanes.sums[distance]
+	if sums == nil {
+		return &d.values[distance]
+	}
+	tile.Shares(d.path, &d.shares, &d.values[distance], blockOf(sums.queries, d.laneBlock), blockOf(sums.known, d.rowBlock))
+	return &d.shares
 }
 
-func (d *denseScanner) rowHits(distance int, hits *tile.Hits) bool {
+func (d *denseScanner) laneHits(distance int, values *tile.Values, hits *tile.Hits) bool {
+	return tile.LaneHits(d.path, values, blockOf(d.lanes.lists[distance].Limits, d.laneBlock-d.lanes.From), hits)
+}
+
+func (d *denseScanner) rowHits(distance int, values *tile.Values, hits *tile.Hits) bool {
 	return d.rows.lists != nil && d.rowBlock != d.laneBlock &&
-		tile.RowHits(d.path, &d.values[distance], blockOf(d.rows.lists[distance].Limits, d.rowBlock-d.rows.From), hits)
+		tile.RowHits(d.path, values, blockOf(d.rows.lists[distance].Limits, d.rowBlock-d.rows.From), hits)
 }
 
 func (d *denseScanner) scan(lanes, rows Blocks) {
@@ -85,8 +98,11 @@ func (d *denseScanner) scan(lanes, rows Blocks) {
 		if triangle {
 			last = d.laneBlock // Going down from the diagonal meets near blocks first.
 		}
+		group := soleGroup(blockOf(d.queries.groups, d.laneBlock)[:])
 		for d.rowBlock = last; d.rowBlock >= rows.From; d.rowBlock-- {
-			d.visit()
+			if !d.grouped || group == severalGroups || group != soleGroup(blockOf(d.known.groups, d.rowBlock)[:]) {
+				d.visit()
+			}
 		}
 	}
 	for m := range d.values {
@@ -103,13 +119,14 @@ func (d *denseScanner) visit() {
 	}
 	const batch = 32
 	for m := range d.values {
-		if d.laneHits(m, &d.hits) {
-			d.toLanes[m] = d.known.appendOffers(d.toLanes[m], d.rowBlock, &d.values[m], &d.hits, byLane,
+		values := d.soFar(m)
+		if d.laneHits(m, values, &d.hits) {
+			d.toLanes[m] = d.known.appendOffers(d.toLanes[m], d.rowBlock, values, &d.hits, byLane,
 				(d.laneBlock-d.lanes.From)*tile.Side, blockOf(d.queries.groups, d.laneBlock))
 			d.insert(d.lanes, m, &d.toLanes[m], batch)
 		}
-		if d.rowHits(m, &d.hits) {
-			d.toRows[m] = d.known.appendOffers(d.toRows[m], d.laneBlock, &d.values[m], &d.hits, byRow,
+		if d.rowHits(m, values, &d.hits) {
+			d.toRows[m] = d.known.appendOffers(d.toRows[m], d.laneBlock, values, &d.hits, byRow,
 				(d.rowBlock-d.rows.From)*tile.Side, blockOf(d.known.groups, d.rowBlock))
 			d.insert(d.rows, m, &d.toRows[m], batch)
 		}

@@ -15,6 +15,9 @@
 //  4. Where the proof fails, as among many ties, the query is scanned again for all rows
 //     with an estimate up to 4.21.
 //
+// Above p = 16 the estimate is the largest gap. Where that ties for most pairs, the second
+// scan uses a bitmap index of the columns instead (bins.go).
+//
 // So a poor estimate costs time, and never correctness. The shortlists are filled by
 // walking a k-d tree, by visiting all pairs, or by an integer matrix product. A trial on
 // a few queries chooses the [Strategy] for each distance.

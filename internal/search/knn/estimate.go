@@ -21,7 +21,9 @@ type estimator struct {
 	// key times unit, if that is finite and not 0, is then the sum of the rescaled rows.
 	sumsBase bool
 	unit     float64
-	exact    bool // Values are keys of the rescaled rows, with no error.
+	exact    bool     // Values are keys of the rescaled rows, with no error.
+	sums     *rowSums // If set, values are divided by them.
+	unlifted *index   // If set, the index has faint columns lifted, and this one has not.
 }
 
 func (x *index) newEstimator(d metric.Distance) *estimator {
@@ -32,7 +34,9 @@ func (x *index) newEstimator(d metric.Distance) *estimator {
 	case p > tile.MaxP:
 		p = math.Inf(1) // No gap exceeds the distance.
 	}
-	return x.estimatorWith(d, p)
+	s := x.estimatorWith(d, p)
+	s.sums = x.newRowSums(d)
+	return s
 }
 
 // countsGaps reports whether every gap is 0 or 1, so that the key is the same for every finite p.
@@ -50,9 +54,11 @@ func (x *index) estimatorWith(d metric.Distance, p float64) *estimator {
 	return s
 }
 
+func (s *estimator) byLargestGap() bool { return math.IsInf(s.filter.P, 1) }
+
 // degree returns the power of the distance that values are proportional to.
 func (s *estimator) degree() float64 {
-	if math.IsInf(s.filter.P, 1) {
+	if s.byLargestGap() {
 		return 1
 	}
 	return s.filter.P
@@ -72,7 +78,7 @@ const keyError = 1e-9
 // a slot is at most bound.
 func (s *estimator) sum(bound metric.Key, slot int) float64 {
 	if s.distance.Family != metric.FamilyLp {
-		bound = s.distance.MaxBaseKey(bound, s.queries.data.Row(int(s.queries.rows[slot])))
+		bound = s.distance.MaxBaseKey(bound, s.queryIn(slot))
 	}
 	if s.sumsBase && bound.Plain() && s.unit > 0x1p-1000 && s.unit < 0x1p1000 {
 		return float64(bound) * s.unit * (1 + keyError)
@@ -87,6 +93,9 @@ func (s *estimator) sum(bound metric.Key, slot int) float64 {
 // maxEstimate returns the greatest value that a row can have whose key from the query
 // in a slot is at most bound.
 func (s *estimator) maxEstimate(bound metric.Key, slot int) tile.Value {
+	if s.sums != nil {
+		return s.maxShare(bound, slot)
+	}
 	sum, length := s.sum(bound, slot), float64(s.queries.lengths[slot])
 	if s.grid != nil {
 		return s.grid.MaxEstimate(sum, length)

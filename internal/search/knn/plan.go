@@ -43,7 +43,10 @@ const (
 // plan tries each distance on a few blocks, and from that chooses its strategy
 // and the width of its shortlists. A poor choice costs time, never correctness.
 func plan(ctx context.Context, x *index, plans []*distancePlan, o Options) (passes []*pass) {
-	parallel.For(ctx, len(plans), func(i int) { plans[i].tryTree(ctx) })
+	parallel.For(ctx, len(plans), func(i int) {
+		plans[i].estimator = plans[i].liftFaintColumns(ctx)
+		plans[i].tryTree(ctx)
+	})
 	for _, set := range fuse(plans) {
 		for _, m := range set {
 			if len(set) > 1 {
@@ -198,7 +201,7 @@ func (m *distancePlan) leastSlack() float32 { return float32(math.Pow(1.01, m.de
 
 func (m *distancePlan) widestShape() tile.Shape {
 	depth := m.answer.lists.Depth
-	shape := tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32}
+	shape := tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32, ShutsOutTies: m.byLargestGap()}
 	if m.sumsBase && m.distance.KeyIsSum() && m.grid == nil {
 		shape.Slack = m.leastSlack()
 	}

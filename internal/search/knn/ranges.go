@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -33,7 +34,27 @@ func (s *estimator) scanRanges(ctx context.Context, queries []rangeQuery, newVis
 	if s.grid != nil {
 		s = s.newEstimator(s.distance)
 	}
+	s = s.liftFaintColumns(ctx)
 	slices.SortFunc(queries, func(a, b rangeQuery) int { return a.slot - b.slot })
+	scan := func(queries []rangeQuery, newScanner func() func([]rangeQuery)) {
+		parallel.Workers(ctx, blocksFor(len(queries)), func() func(int) {
+			scanBatch := newScanner()
+			return func(i int) {
+				if ctx.Err() == nil {
+					scanBatch(queries[i*tile.Side : min(len(queries), (i+1)*tile.Side)])
+				}
+			}
+		})
+	}
+	if s.byLargestGap() {
+		r := s.newReranker()
+		suited := slices.DeleteFunc(slices.Clone(queries), func(q rangeQuery) bool { return !r.suitsBins(q) })
+		if r.binsPay(suited) {
+			bins := newBinIndex(ctx, s.known)
+			scan(suited, func() func([]rangeQuery) { return s.newBinScanner(bins, newVisitor().(boxVisitor)).scan })
+			queries = slices.DeleteFunc(queries, r.suitsBins)
+		}
+	}
 	// A power that leaves float32's range tells nothing, but the largest gap still does.
 	var usual, extreme []rangeQuery
 	for _, q := range queries {
@@ -43,31 +64,23 @@ func (s *estimator) scanRanges(ctx context.Context, queries []rangeQuery, newVis
 			extreme = append(extreme, q)
 		}
 	}
-	scan := func(s *estimator, queries []rangeQuery) {
-		parallel.Workers(ctx, blocksFor(len(queries)), func() func(int) {
-			r := s.newRangeScanner(newVisitor())
-			return func(i int) {
-				if ctx.Err() == nil {
-					r.scan(queries[i*tile.Side : min(len(queries), (i+1)*tile.Side)])
-				}
-			}
-		})
-	}
-	scan(s, usual)
-	scan(s.estimatorWith(s.distance, math.Inf(1)), extreme)
+	scan(usual, func() func([]rangeQuery) { return s.newRangeScanner(newVisitor()).scan })
+	largestGap := cmp.Or(s.unlifted, s.index).estimatorWith(s.distance, math.Inf(1))
+	scan(extreme, func() func([]rangeQuery) { return largestGap.newRangeScanner(newVisitor()).scan })
 	return ctx.Err()
 }
 
 type rangeScanner struct {
 	reranker
-	walker  *walker
-	visitor rangeVisitor
-	queries []rangeQuery
-	lanes   []float32
-	limits  tile.Limits
-	groups  [tile.Side]int32
-	pending [tile.Side][]tile.Entry
-	found   []neighbor
+	walker   *walker
+	visitor  rangeVisitor
+	queries  []rangeQuery
+	lanes    []float32
+	limits   tile.Limits
+	groups   [tile.Side]int32
+	laneSums [tile.Side]float32
+	pending  [tile.Side][]tile.Entry
+	found    []neighbor
 }
 
 func (s *estimator) newRangeScanner(visitor rangeVisitor) *rangeScanner {
@@ -92,12 +105,15 @@ func (r *rangeScanner) scan(queries []rangeQuery) {
 			r.lanes[j+lane] = cells[j]
 		}
 		r.groups[lane], r.limits[lane] = from.groups[q.slot], tile.Closed
+		if r.sums != nil {
+			r.laneSums[lane] = r.sums.queries[q.slot]
+		}
 		if lane < len(queries) {
 			r.limits[lane] = r.maxEstimate(q.bound, q.slot)
 		}
 	}
 	r.visitor.begin(queries)
-	r.walker.walk(r.estimator, queryBlock{r.lanes, &r.limits, &r.groups, 0}, queries[0].slot)
+	r.walker.walk(r.estimator, queryBlock{r.lanes, &r.limits, &r.groups, &r.laneSums, 0}, queries[0].slot)
 	for lane := range queries {
 		r.flush(lane)
 	}
@@ -144,6 +160,21 @@ func (r *rescanner) take(i int, found []neighbor) metric.Key {
 	r.best[i], r.worst[i] = r.best[i][:keep], r.best[i][keep-1]
 	_, bound := r.measure.TieRange(r.best[i][r.lists.Depth-1].key)
 	return bound
+}
+
+// takeBoxes goes through the rows in their order. Once enough are kept, a later row
+// counts only if it is nearer than the last of them, so the rest of a tie is never measured.
+func (r *rescanner) takeBoxes(i int, s *binScanner) {
+	bound := r.batch[i].bound
+	box := s.box(float64(bound))
+	for word := 0; word < len(box); {
+		var found []neighbor
+		found, word = s.measureFrom(box, word, bound)
+		if r.take(i, found); r.worst[i].key <= bound && r.worst[i].row != math.MaxInt32 {
+			bound = metric.Key(math.Nextafter(float64(r.worst[i].key), -1))
+			box = s.box(max(float64(bound), leastRadius))
+		}
+	}
 }
 
 func (r *rescanner) end() {

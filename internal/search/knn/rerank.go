@@ -44,6 +44,8 @@ func (s *estimator) newReranker() reranker {
 	return reranker{estimator: s, measure: metric.NewMeasure(s.distance, s.path)}
 }
 
+func (x *index) queryIn(slot int) []float64 { return x.queries.data.Row(int(x.queries.rows[slot])) }
+
 // appendMeasured appends the entries' rows with their keys from the query in a slot.
 func (r *reranker) appendMeasured(list []neighbor, slot int, entries []tile.Entry) []neighbor {
 	if r.exact {
@@ -59,7 +61,7 @@ func (r *reranker) appendMeasured(list []neighbor, slot int, entries []tile.Entr
 	for i, entry := range entries {
 		rows[i] = entry.Row()
 	}
-	r.measure.Keys(keys, r.queries.data.Row(int(r.queries.rows[slot])), r.known.data, rows)
+	r.measure.Keys(keys, r.queryIn(slot), r.known.data, rows)
 	for i, key := range keys {
 		list = append(list, neighbor{key, rows[i]})
 	}
@@ -69,7 +71,7 @@ func (r *reranker) appendMeasured(list []neighbor, slot int, entries []tile.Entr
 // keyOf returns the key between the query in a slot and a known row.
 func (r *reranker) keyOf(slot int, row int32) metric.Key {
 	var key [1]metric.Key
-	r.measure.Keys(key[:], r.queries.data.Row(int(r.queries.rows[slot])), r.known.data, []int32{row})
+	r.measure.Keys(key[:], r.queryIn(slot), r.known.data, []int32{row})
 	return key[0]
 }
 
@@ -127,8 +129,8 @@ func (s *selector) rank(slot int, entries []tile.Entry, limit tile.Value) (ranke
 		maxEstimate = s.maxEstimate(bound, slot)
 	}
 	// Exact values put a shortlist in its final order, so a long enough one is
-	// complete even where the ties go on beyond it.
-	return ranked, bound, maxEstimate < limit || s.exact && last > s.lists.Depth+spareTies
+	// complete even where the ties go on beyond it, unless it shuts them out.
+	return ranked, bound, maxEstimate < limit || s.exact && !s.byLargestGap() && last > s.lists.Depth+spareTies
 }
 
 // expand returns the rows that sorted candidates stand for, as far as an answer

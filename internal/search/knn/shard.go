@@ -72,8 +72,9 @@ func (s Shard) Run(ctx context.Context, problem Problem) (*Part, error) {
 		}
 		p = &pass{index: newIndex(ctx, prepared, cpu.Best), strategy: s.Strategy}
 		for i, d := range s.Distances {
-			p.plans = append(p.plans, &distancePlan{estimator: p.newEstimator(d), shape: s.Shapes[i]})
+			p.plans = append(p.plans, &distancePlan{estimator: p.newEstimator(d).liftFaintColumns(ctx), shape: s.Shapes[i]})
 		}
+		p.index = p.plans[0].index
 		if s.Strategy == product {
 			p.grid()
 		}

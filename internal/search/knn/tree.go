@@ -15,7 +15,9 @@ type node struct {
 	starts []int
 	// boxes has for each column the children's least cells, then their greatest.
 	boxes    []float32
-	children []*node // Nil where each child is one block.
+	children []*node          // Nil where each child is one block.
+	groups   [tile.Side]int32 // Each child's sole group.
+	grouped  bool             // Some child has one.
 }
 
 const nodeLevels = 4
@@ -34,6 +36,7 @@ func newNode(ctx context.Context, l *layout, blocks Blocks, levels, below int) *
 	if below == 0 {
 		for i := range count {
 			n.enclose(i, l.block(n.starts[i]), tile.Side)
+			n.setGroup(i, blockOf(l.groups, n.starts[i])[:])
 		}
 		return n
 	}
@@ -43,8 +46,26 @@ func newNode(ctx context.Context, l *layout, blocks Blocks, levels, below int) *
 	})
 	for i, child := range n.children {
 		n.enclose(i, child.boxes, 2*tile.Side)
+		n.setGroup(i, child.groups[:len(child.starts)-1])
 	}
 	return n
+}
+
+func (n *node) setGroup(child int, groups []int32) {
+	n.groups[child] = soleGroup(groups)
+	n.grouped = n.grouped || n.groups[child] != severalGroups
+}
+
+// severalGroups is the sole group of rows that have none in common.
+const severalGroups = math.MinInt32
+
+func soleGroup(groups []int32) int32 {
+	for _, group := range groups[1:] {
+		if group != groups[0] {
+			return severalGroups
+		}
+	}
+	return groups[0]
 }
 
 // appendStarts appends the first blocks of the k-d nodes some levels below a range.

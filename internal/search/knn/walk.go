@@ -12,7 +12,8 @@ type queryBlock struct {
 	lanes     []float32
 	limits    *tile.Limits
 	groups    *[tile.Side]int32
-	firstList int // The number of the first lane's list in offers.
+	sums      *[tile.Side]float32 // Read only where values are shares.
+	firstList int                 // The number of the first lane's list in offers.
 }
 
 // A walker takes a block of queries through the tree of the known rows, nearer
@@ -26,12 +27,15 @@ type walker struct {
 	offers []tile.Offer
 	levels []*level
 
-	take    func([]tile.Offer) // It may lower the limits.
-	takes   int
-	summing *tile.Values
-	wanted  func() bool
-	kernel  *tile.Kernel
-	home    int // A block of known rows to start at, or -1.
+	take      func([]tile.Offer) // It may lower the limits.
+	takes     int
+	summing   *tile.Values
+	wanted    func() bool
+	kernel    *tile.Kernel
+	knownSums []float32 // Nil unless values are shares.
+	shares    tile.Values
+	block     int // The one being summed, or -1 for boxes.
+	home      int // A block of known rows to start at, or -1.
 
 	// Estimated cycles for a column of a tile and for a whole strip, and the most
 	// lanes for which strips beat a tile.
@@ -50,8 +54,21 @@ type level struct {
 
 func (x *index) newWalker(take func([]tile.Offer)) *walker {
 	w := &walker{index: x, take: take}
-	w.wanted = func() bool { return tile.LaneHits(x.path, w.summing, w.limits, nil) }
+	w.wanted = func() bool { return tile.LaneHits(x.path, w.soFar(), w.limits, nil) }
 	return w
+}
+
+// soFar returns the values of the columns that have been summed.
+func (w *walker) soFar() *tile.Values {
+	switch {
+	case w.knownSums == nil:
+		return w.summing
+	case w.block < 0:
+		boxShares(&w.shares, w.summing, w.sums)
+	default:
+		tile.Shares(w.path, &w.shares, w.summing, w.sums, blockOf(w.knownSums, w.block))
+	}
+	return &w.shares
 }
 
 // walk offers the known rows within the limits. slot is that of one of the queries.
@@ -63,7 +80,9 @@ func (w *walker) walk(s *estimator, queries queryBlock, slot int) {
 	columns := float64(w.columns())
 	w.columnCycles = s.filter.Cost()
 	w.stripCycles = columns*(1+w.columnCycles/tile.Side) + stripOverhead
-	if w.columns() <= tile.ChunkColumns {
+	if s.sums != nil {
+		w.knownSums = s.sums.known
+	} else if w.kernel.SumsStrips() {
 		w.fewLanes = int((columns*w.columnCycles + tileOverhead) / w.stripCycles)
 	}
 	w.descend(w.root(), 0)
@@ -74,11 +93,17 @@ func (w *walker) descend(n *node, depth int) {
 		w.levels = append(w.levels, new(level))
 	}
 	l := w.levels[depth]
-	w.summing = &l.values[0]
+	w.summing, w.block = &l.values[0], -1
 	summed := w.kernel.SumBoxes(l.values[:], w.lanes, n.boxes, w.wanted)
 	w.cycles += float64(summed)*(w.columnCycles+tile.Side) + 2*tileOverhead
 	if summed < w.columns() {
 		return
+	}
+	if w.knownSums != nil {
+		l.values[0] = *w.soFar()
+	}
+	if n.grouped {
+		w.hideOwnGroups(n, &l.values[0])
 	}
 	left := uint32(1)<<(len(n.starts)-1) - 1
 	for left != 0 && tile.LaneHits(w.path, &l.values[0], w.limits, &l.near) {
@@ -99,6 +124,17 @@ func (w *walker) descend(n *node, depth int) {
 	}
 }
 
+// hideOwnGroups puts each child that holds only a query's own group beyond any limit of it.
+func (w *walker) hideOwnGroups(n *node, values *tile.Values) {
+	for child, sole := range n.groups[:len(n.starts)-1] {
+		for lane, group := range w.groups {
+			if group == sole {
+				values[child*tile.Side+lane] = tile.Infinite + 1
+			}
+		}
+	}
+}
+
 // choose returns the children that too many queries need for strips, and the one
 // of them to start with: that at home, or else that which most queries need.
 func (w *walker) choose(n *node, l *level, left uint32) (first int, busy uint32) {
@@ -110,7 +146,7 @@ func (w *walker) choose(n *node, l *level, left uint32) (first int, busy uint32)
 		child := bits.TrailingZeros32(rest) % tile.Side
 		lanes := bits.OnesCount16(l.near.Lanes(child))
 		busy |= uint32(few-lanes) >> 31 << child
-		best = max(best, lanes<<40|int(tile.Infinite-l.values[0][child*tile.Side])<<4|child)
+		best = max(best, lanes<<40|int(tile.Infinite+1-l.values[0][child*tile.Side])<<4|child)
 	}
 	if n.starts[0] <= w.home && w.home < n.starts[len(n.starts)-1] {
 		after, _ := slices.BinarySearch(n.starts, w.home+1)
@@ -128,13 +164,16 @@ func (w *walker) offer(offers []tile.Offer) {
 }
 
 func (w *walker) visitTile(block int) {
-	w.summing = &w.values[0]
+	w.summing, w.block = &w.values[0], block
 	summed := w.kernel.Sum(w.values[:], w.lanes, w.known.block(block), w.wanted)
 	w.tilesSummed++
 	w.columnsSummed += summed
 	w.cycles += float64(summed)*w.columnCycles + 2*tileOverhead
-	if summed == w.columns() && tile.LaneHits(w.path, &w.values[0], w.limits, &w.hits) {
-		w.offer(w.known.appendOffers(w.offers, block, &w.values[0], &w.hits, byLane, w.firstList, w.groups))
+	if summed < w.columns() {
+		return
+	}
+	if values := w.soFar(); tile.LaneHits(w.path, values, w.limits, &w.hits) {
+		w.offer(w.known.appendOffers(w.offers, block, values, &w.hits, byLane, w.firstList, w.groups))
 	}
 }
 
@@ -169,8 +208,12 @@ func (x *index) newTreeScanner() *treeScanner {
 
 func (t *treeScanner) scan(s *estimator, block int, b blockLists) {
 	t.lists = &b.lists[0]
+	var sums *[tile.Side]float32
+	if s.sums != nil {
+		sums = blockOf(s.sums.queries, block)
+	}
 	t.walk(s, queryBlock{
 		lanes: t.queries.block(block), limits: blockOf(t.lists.Limits, block-b.From),
-		groups: blockOf(t.queries.groups, block), firstList: (block - b.From) * tile.Side,
+		groups: blockOf(t.queries.groups, block), sums: sums, firstList: (block - b.From) * tile.Side,
 	}, block*tile.Side)
 }

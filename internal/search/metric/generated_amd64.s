@@ -455,6 +455,8 @@ full:
 	VMOVUPD     (CX)(R12*1), Y2
 	VSUBPD      (R11)(R12*1), Y2, Y2
 	VANDPD      Y9, Y2, Y2
+	VPTEST      Y2, Y2
+	JE          skip1
 	VMULPD      Y11, Y2, Y4
 	VPADDQ      Y12, Y4, Y7
 	VPSRLQ      $0x34, Y7, Y5
@@ -503,10 +505,14 @@ full:
 	VCMPPD      $0x04, Y7, Y2, Y2
 	VADDPD      Y7, Y8, Y8
 	VANDPD      Y8, Y2, Y2
+
+skip1:
 	VADDPD      Y2, Y0, Y0
 	VMOVUPD     32(CX)(R12*1), Y2
 	VSUBPD      32(R11)(R12*1), Y2, Y2
 	VANDPD      Y9, Y2, Y2
+	VPTEST      Y2, Y2
+	JE          skip2
 	VMULPD      Y11, Y2, Y4
 	VPADDQ      Y12, Y4, Y7
 	VPSRLQ      $0x34, Y7, Y5
@@ -555,8 +561,10 @@ full:
 	VCMPPD      $0x04, Y7, Y2, Y2
 	VADDPD      Y7, Y8, Y8
 	VANDPD      Y8, Y2, Y2
-	VADDPD      Y2, Y1, Y1
-	LEAQ        64(R12), R12
+
+skip2:
+	VADDPD Y2, Y1, Y1
+	LEAQ   64(R12), R12
 
 test:
 	CMPQ        R12, R8
@@ -568,6 +576,8 @@ test:
 	VMASKMOVPD  (R11)(R12*1), Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VANDPD      Y9, Y2, Y2
+	VPTEST      Y2, Y2
+	JE          skip3
 	VMULPD      Y11, Y2, Y4
 	VPADDQ      Y12, Y4, Y7
 	VPSRLQ      $0x34, Y7, Y5
@@ -616,12 +626,16 @@ test:
 	VCMPPD      $0x04, Y7, Y2, Y2
 	VADDPD      Y7, Y8, Y8
 	VANDPD      Y8, Y2, Y2
+
+skip3:
 	VADDPD      Y2, Y0, Y0
 	VMOVUPD     32(DI), Y3
 	VMASKMOVPD  32(CX)(R12*1), Y3, Y2
 	VMASKMOVPD  32(R11)(R12*1), Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VANDPD      Y9, Y2, Y2
+	VPTEST      Y2, Y2
+	JE          skip4
 	VMULPD      Y11, Y2, Y4
 	VPADDQ      Y12, Y4, Y7
 	VPSRLQ      $0x34, Y7, Y5
@@ -670,7 +684,9 @@ test:
 	VCMPPD      $0x04, Y7, Y2, Y2
 	VADDPD      Y7, Y8, Y8
 	VANDPD      Y8, Y2, Y2
-	VADDPD      Y2, Y1, Y1
+
+skip4:
+	VADDPD Y2, Y1, Y1
 
 store:
 	VMOVUPD Y0, (AX)
@@ -1195,6 +1211,9 @@ full:
 	VMOVUPD     (CX)(R11*1), Z1
 	VSUBPD      (R10)(R11*1), Z1, Z1
 	VANDPD      Z8, Z1, Z1
+	VPTESTMQ    Z1, Z1, K1
+	KORTESTW    K1, K1
+	JE          skip1
 	VMULPD      Z10, Z1, Z3
 	VPADDQ      Z11, Z3, Z6
 	VPSRLQ      $0x34, Z6, Z4
@@ -1242,8 +1261,10 @@ full:
 	VSUBPD      Z3, Z3, Z6
 	VCMPPD      $0x04, Z6, Z1, K1
 	VADDPD.Z    Z6, Z7, K1, Z1
-	VADDPD      Z1, Z0, Z0
-	LEAQ        64(R11), R11
+
+skip1:
+	VADDPD Z1, Z0, Z0
+	LEAQ   64(R11), R11
 
 test:
 	CMPQ        R11, R8
@@ -1254,6 +1275,9 @@ test:
 	VMOVUPD.Z   (R10)(R11*1), K2, Z2
 	VSUBPD      Z2, Z1, Z1
 	VANDPD      Z8, Z1, Z1
+	VPTESTMQ    Z1, Z1, K1
+	KORTESTW    K1, K1
+	JE          skip2
 	VMULPD      Z10, Z1, Z3
 	VPADDQ      Z11, Z3, Z6
 	VPSRLQ      $0x34, Z6, Z4
@@ -1301,7 +1325,9 @@ test:
 	VSUBPD      Z3, Z3, Z6
 	VCMPPD      $0x04, Z6, Z1, K1
 	VADDPD.Z    Z6, Z7, K1, Z1
-	VADDPD      Z1, Z0, Z0
+
+skip2:
+	VADDPD Z1, Z0, Z0
 
 store:
 	VMOVUPD Z0, (AX)

@@ -26,6 +26,9 @@ func partialsGo(t term.Kind, p float64, a, b []float64) (sums [partials]float64)
 	b = b[:len(a)]
 	for j, x := range a {
 		gap, sum := math.Abs(x-b[j]), &sums[j%partials]
+		if gap == 0 && t >= term.Power {
+			continue
+		}
 		switch t {
 		case term.Root:
 			*sum += math.Sqrt(gap)

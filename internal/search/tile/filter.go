@@ -39,7 +39,8 @@ type Filter struct {
 	term    term.Kind
 	columns int
 	cubic   cubic
-	excess  float64 // The greatest ratio of an estimate to its exact sum over the cells.
+	weights []float64 // Of each column's term. Nil stands for ones.
+	excess  float64   // The greatest ratio of an estimate to its exact sum over the cells.
 }
 
 // NewFilter returns the filter for an exponent in (0, MaxP] or +Inf.
@@ -62,6 +63,21 @@ func NewFilter(p float64, columns int) *Filter {
 	return f
 }
 
+// Weighted returns a filter of a term.Power that multiplies each column's term by a
+// weight of at most 1. It is fused with no other.
+func (f Filter) Weighted(weights []float64) *Filter {
+	f.weights = weights
+	f.excess *= 1 + 1.01*term.Roundoff*float64(f.columns) // Each column may be a chunk.
+	return &f
+}
+
+func (f *Filter) weight(column int) float64 {
+	if f.weights == nil {
+		return 1
+	}
+	return f.weights[column]
+}
+
 // tabledPower returns the part of the exponent that the tables supply.
 func (f *Filter) tabledPower() float64 { return f.P - 4*float64(f.term-term.Power) }
 
@@ -78,7 +94,7 @@ func (f *Filter) MaxEstimate(sum, length float64) Value {
 		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
 		sum = f.raise(f.root(sum) + displacement(length, columns))
 	}
-	return roundUp(sum*f.excess + columns*0x1p-126)
+	return RoundUp(sum*f.excess + columns*0x1p-126)
 }
 
 // displacement bounds how far rounding moves a row and its neighbour, apart from
@@ -125,7 +141,8 @@ func (f *Filter) raise(g float64) float64 {
 	return g
 }
 
-func roundUp(x float64) Value {
+// RoundUp returns a value above x, or Infinite.
+func RoundUp(x float64) Value {
 	if !(x < math.MaxFloat32) {
 		return Infinite
 	}

@@ -113,6 +113,9 @@ func productAVX2(values *int32, lanes *int32, rows *int32, cells int)
 func roundAVX2(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 
 //go:noescape
+func sharesAVX2(shares *int32, values *int32, laneSums *float32, rowSums *float32)
+
+//go:noescape
 func laneHitsAVX2(values *int32, limits *int32, hits *uint64) bool
 
 //go:noescape
@@ -231,6 +234,9 @@ func productAVX512(values *int32, lanes *int32, rows *int32, cells int)
 
 //go:noescape
 func roundAVX512(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
+
+//go:noescape
+func sharesAVX512(shares *int32, values *int32, laneSums *float32, rowSums *float32)
 
 //go:noescape
 func laneHitsAVX512(values *int32, limits *int32, hits *uint64) bool

@@ -3607,6 +3607,160 @@ columns:
 	VZEROUPPER
 	RET
 
+// func sharesAVX2(shares *int32, values *int32, laneSums *float32, rowSums *float32)
+// Requires: AVX
+TEXT ·sharesAVX2(SB), NOSPLIT, $0-32
+	MOVQ         shares+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         laneSums+16(FP), DX
+	MOVQ         rowSums+24(FP), BX
+	VBROADCASTSS (BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      (CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      32(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 32(AX)
+	VBROADCASTSS 4(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      64(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      96(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 96(AX)
+	VBROADCASTSS 8(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      128(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      160(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 160(AX)
+	VBROADCASTSS 12(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      192(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 192(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      224(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 224(AX)
+	VBROADCASTSS 16(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      256(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 256(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      288(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 288(AX)
+	VBROADCASTSS 20(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      320(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 320(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      352(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 352(AX)
+	VBROADCASTSS 24(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      384(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 384(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      416(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 416(AX)
+	VBROADCASTSS 28(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      448(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 448(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      480(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 480(AX)
+	VBROADCASTSS 32(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      512(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 512(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      544(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 544(AX)
+	VBROADCASTSS 36(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      576(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 576(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      608(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 608(AX)
+	VBROADCASTSS 40(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      640(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 640(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      672(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 672(AX)
+	VBROADCASTSS 44(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      704(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 704(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      736(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 736(AX)
+	VBROADCASTSS 48(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      768(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 768(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      800(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 800(AX)
+	VBROADCASTSS 52(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      832(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 832(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      864(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 864(AX)
+	VBROADCASTSS 56(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      896(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 896(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      928(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 928(AX)
+	VBROADCASTSS 60(BX), Y0
+	VADDPS       (DX), Y0, Y1
+	VMOVUPS      960(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 960(AX)
+	VADDPS       32(DX), Y0, Y1
+	VMOVUPS      992(CX), Y2
+	VDIVPS       Y1, Y2, Y2
+	VMOVUPS      Y2, 992(AX)
+	VZEROUPPER
+	RET
+
 // func laneHitsAVX2(values *int32, limits *int32, hits *uint64) bool
 // Requires: AVX, AVX2
 TEXT ·laneHitsAVX2(SB), NOSPLIT, $0-25
@@ -9560,6 +9714,96 @@ columns:
 	LEAQ        64(DI), DI
 	DECQ        R8
 	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sharesAVX512(shares *int32, values *int32, laneSums *float32, rowSums *float32)
+// Requires: AVX, AVX512F
+TEXT ·sharesAVX512(SB), NOSPLIT, $0-32
+	MOVQ         shares+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         laneSums+16(FP), DX
+	MOVQ         rowSums+24(FP), BX
+	VBROADCASTSS (BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      (CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, (AX)
+	VBROADCASTSS 4(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      64(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 64(AX)
+	VBROADCASTSS 8(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      128(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 128(AX)
+	VBROADCASTSS 12(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      192(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 192(AX)
+	VBROADCASTSS 16(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      256(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 256(AX)
+	VBROADCASTSS 20(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      320(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 320(AX)
+	VBROADCASTSS 24(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      384(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 384(AX)
+	VBROADCASTSS 28(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      448(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 448(AX)
+	VBROADCASTSS 32(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      512(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 512(AX)
+	VBROADCASTSS 36(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      576(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 576(AX)
+	VBROADCASTSS 40(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      640(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 640(AX)
+	VBROADCASTSS 44(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      704(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 704(AX)
+	VBROADCASTSS 48(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      768(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 768(AX)
+	VBROADCASTSS 52(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      832(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 832(AX)
+	VBROADCASTSS 56(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      896(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 896(AX)
+	VBROADCASTSS 60(BX), Z0
+	VADDPS       (DX), Z0, Z1
+	VMOVUPS      960(CX), Z2
+	VDIVPS       Z1, Z2, Z2
+	VMOVUPS      Z2, 960(AX)
 	VZEROUPPER
 	RET
 

@@ -113,6 +113,9 @@ func productNEON(values *int32, lanes *int32, rows *int32, cells int)
 func roundNEON(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 
 //go:noescape
+func sharesNEON(shares *int32, values *int32, laneSums *float32, rowSums *float32)
+
+//go:noescape
 func laneHitsNEON(values *int32, limits *int32, hits *uint64) bool
 
 //go:noescape

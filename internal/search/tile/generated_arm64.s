@@ -5679,6 +5679,365 @@ columns:
 	BGT   lanes
 	RET
 
+// func sharesNEON(shares *int32, values *int32, laneSums *float32, rowSums *float32)
+TEXT ·sharesNEON(SB), NOSPLIT, $0-32
+	MOVD  shares+0(FP), R0
+	MOVD  values+8(FP), R1
+	MOVD  laneSums+16(FP), R2
+	MOVD  rowSums+24(FP), R3
+	VLD1R (R3), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 0(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 0(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 16(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 16(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 32(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 32(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 48(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 48(R0)
+	ADD   $4, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 64(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 64(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 80(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 80(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 96(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 96(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 112(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 112(R0)
+	ADD   $8, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 128(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 128(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 144(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 144(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 160(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 160(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 176(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 176(R0)
+	ADD   $12, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 192(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 192(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 208(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 208(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 224(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 224(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 240(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 240(R0)
+	ADD   $16, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 256(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 256(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 272(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 272(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 288(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 288(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 304(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 304(R0)
+	ADD   $20, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 320(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 320(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 336(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 336(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 352(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 352(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 368(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 368(R0)
+	ADD   $24, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 384(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 384(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 400(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 400(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 416(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 416(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 432(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 432(R0)
+	ADD   $28, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 448(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 448(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 464(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 464(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 480(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 480(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 496(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 496(R0)
+	ADD   $32, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 512(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 512(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 528(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 528(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 544(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 544(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 560(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 560(R0)
+	ADD   $36, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 576(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 576(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 592(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 592(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 608(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 608(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 624(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 624(R0)
+	ADD   $40, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 640(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 640(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 656(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 656(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 672(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 672(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 688(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 688(R0)
+	ADD   $44, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 704(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 704(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 720(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 720(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 736(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 736(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 752(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 752(R0)
+	ADD   $48, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 768(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 768(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 784(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 784(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 800(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 800(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 816(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 816(R0)
+	ADD   $52, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 832(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 832(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 848(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 848(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 864(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 864(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 880(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 880(R0)
+	ADD   $56, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 896(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 896(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 912(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 912(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 928(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 928(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 944(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 944(R0)
+	ADD   $60, R3, R16
+	VLD1R (R16), [V2.S4]
+	FMOVQ 0(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 960(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 960(R0)
+	FMOVQ 16(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 976(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 976(R0)
+	FMOVQ 32(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 992(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 992(R0)
+	FMOVQ 48(R2), F0
+	WORD  $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
+	FMOVQ 1008(R1), F4
+	WORD  $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 1008(R0)
+	RET
+
 // func laneHitsNEON(values *int32, limits *int32, hits *uint64) bool
 TEXT ·laneHitsNEON(SB), NOSPLIT, $0-25
 	MOVD  values+0(FP), R0

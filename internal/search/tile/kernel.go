@@ -33,6 +33,7 @@ type assembly struct {
 	sparse            [power12 + 1]sparseKernel
 	round             func(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 	product           func(values, lanes, rows *int32, cells int)
+	shares            func(shares, values *int32, laneSums, rowSums *float32)
 	laneHits, rowHits hitKernel
 	prefetch          func(table *byte, rowBytes int, rows *int32)
 	insert            func(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
@@ -52,7 +53,7 @@ func Fuse(filters []*Filter) (sets [][]int) {
 		for {
 			var set, rest []int
 			for _, i := range left {
-				if len(set) < len(terms) && filters[i].term == terms[len(set)] {
+				if len(set) < len(terms) && filters[i].term == terms[len(set)] && filters[i].weights == nil {
 					set = append(set, i)
 				} else {
 					rest = append(rest, i)
@@ -72,16 +73,15 @@ func Fuse(filters []*Filter) (sets [][]int) {
 
 // A Kernel computes the tiles of one filter, or of a set from Fuse.
 type Kernel struct {
-	filters   []*Filter
-	sum, box  sumKernel
-	sparse    sparseKernel
-	constants *constants
-	lookups   []*powerLookup
+	filters  []*Filter
+	sum, box sumKernel
+	sparse   sparseKernel
+	chunks   []chunk
 }
 
 // NewKernel returns the kernel of some filters on a path.
 func NewKernel(path cpu.Path, filters ...*Filter) *Kernel {
-	k, asm := &Kernel{filters: filters, constants: newConstants(path, filters)}, &assemblies[path]
+	k, asm := &Kernel{filters: filters}, &assemblies[path]
 	if len(filters) == 1 {
 		t := filters[0].term
 		k.sum, k.box, k.sparse = asm.single[t], asm.box[t], asm.sparse[t]
@@ -90,15 +90,39 @@ func NewKernel(path cpu.Path, filters ...*Filter) *Kernel {
 			return slices.EqualFunc(terms, filters, func(t term.Kind, f *Filter) bool { return t == f.term })
 		})]
 	}
-	if k.sum == nil {
-		k.lookups = make([]*powerLookup, len(filters))
-		for i, f := range filters {
-			if f.hasAllowance() {
-				k.lookups[i] = newPowerLookup(f.P)
-			}
+	first, byWeight := filters[0], make(map[float64]*tables)
+	for from := 0; from < first.columns; from = k.chunks[len(k.chunks)-1].to {
+		to, weight := from+1, first.weight(from)
+		for to < min(from+ChunkColumns, first.columns) && first.weight(to) == weight {
+			to++
 		}
+		if byWeight[weight] == nil {
+			byWeight[weight] = k.newTables(path, weight)
+		}
+		k.chunks = append(k.chunks, chunk{from, to, byWeight[weight]})
 	}
 	return k
+}
+
+// A chunk is some columns of one weight, which are summed in one call.
+type chunk struct {
+	from, to int
+	*tables
+}
+
+type tables struct {
+	constants *constants
+	lookups   []*powerLookup // For the twins.
+}
+
+func (k *Kernel) newTables(path cpu.Path, weight float64) *tables {
+	t := &tables{newConstants(path, k.filters, weight), make([]*powerLookup, len(k.filters))}
+	for i, f := range k.filters {
+		if k.sum == nil && f.hasAllowance() {
+			t.lookups[i] = newPowerLookup(f.P, weight)
+		}
+	}
+	return t
 }
 
 var noValues [5]Values
@@ -123,20 +147,21 @@ func (k *Kernel) sumInChunks(kernel sumKernel, twin sumTwin, values []Values, la
 		panic("tile: the blocks and the kernel differ in size") // The assembly checks no bounds.
 	}
 	earlier := noValues[:]
-	for from := 0; ; from += ChunkColumns {
-		to := min(from+ChunkColumns, columns)
+	for _, c := range k.chunks {
+		from, to := c.from, c.to
 		if kernel != nil {
-			kernel((*int32)(&values[0][0]), (*int32)(&earlier[0][0]), &lanes[Side*from], &rows[stride*from], to-from, &k.constants.abs[0])
+			kernel((*int32)(&values[0][0]), (*int32)(&earlier[0][0]), &lanes[Side*from], &rows[stride*from], to-from, &c.constants.abs[0])
 		} else {
 			for i, f := range k.filters {
-				twin(f.term, k.lookups[i], &values[i], &earlier[i], lanes[Side*from:Side*to], rows[stride*from:stride*to])
+				twin(f.term, c.lookups[i], &values[i], &earlier[i], lanes[Side*from:Side*to], rows[stride*from:stride*to])
 			}
 		}
-		if to == columns || !wanted() {
+		if to < columns && !wanted() {
 			return to
 		}
 		earlier = values
 	}
+	return columns
 }
 
 // A Strip holds the values between one lane and the rows of one block.
@@ -146,16 +171,19 @@ type Strip struct {
 	Within uint32 // Has a bit for each value within the lane's limit.
 }
 
+// SumsStrips reports whether SumStrips may be called.
+func (k *Kernel) SumsStrips() bool { return len(k.filters) == 1 && len(k.chunks) == 1 }
+
 // SumStrips is for blocks that few lanes need. It takes each marked pair of a
 // lane and one of up to sixteen blocks, and returns the strips with any value
-// within the limit. The kernel must have one filter, of at most ChunkColumns.
+// within the limit.
 func (k *Kernel) SumStrips(room *[Side * Side]Strip, marks *Hits, lanes, blocks []float32, limits *Limits) []Strip {
 	f := k.filters[0]
-	if count := len(blocks) / len(lanes); f.columns > ChunkColumns || len(lanes) != Side*f.columns || marks.Rows()>>count != 0 {
+	if count := len(blocks) / len(lanes); !k.SumsStrips() || len(lanes) != Side*f.columns || marks.Rows()>>count != 0 {
 		panic("tile: the blocks and the kernel differ in size")
 	}
 	if k.sparse == nil {
-		return sumStripsGo(f.term, k.lookups[0], room[:0], marks, lanes, blocks, limits)
+		return sumStripsGo(f.term, k.chunks[0].lookups[0], room[:0], marks, lanes, blocks, limits)
 	}
-	return room[:k.sparse((*int32)(&room[0].Values[0]), &marks[0], &lanes[0], &blocks[0], f.columns, (*int32)(&limits[0]), &k.constants.abs[0])]
+	return room[:k.sparse((*int32)(&room[0].Values[0]), &marks[0], &lanes[0], &blocks[0], f.columns, (*int32)(&limits[0]), &k.chunks[0].constants.abs[0])]
 }

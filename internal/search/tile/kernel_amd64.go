@@ -26,7 +26,7 @@ func init() {
 			sparseMaxAVX2, sparsePowerAVX2, sparsePower4AVX2, sparsePower8AVX2, sparsePower12AVX2,
 		},
 		round: roundAVX2, product: productAVX2, laneHits: laneHitsAVX2, rowHits: rowHitsAVX2, insert: insertAVX2,
-		prefetch: prefetchAVX2,
+		prefetch: prefetchAVX2, shares: sharesAVX2,
 	}
 	assemblies[cpu.AVX512] = assembly{
 		single: [...]sumKernel{
@@ -45,7 +45,7 @@ func init() {
 			sparseMaxAVX512, sparsePowerAVX512, sparsePower4AVX512, sparsePower8AVX512, sparsePower12AVX512,
 		},
 		round: roundAVX512, product: productAVX512, laneHits: laneHitsAVX512, rowHits: rowHitsAVX512, insert: insertAVX512,
-		prefetch: prefetchAVX512,
+		prefetch: prefetchAVX512, shares: sharesAVX512,
 	}
 	if !features.X86.HasAVX512VNNI {
 		assemblies[cpu.AVX512].product = productAVX2

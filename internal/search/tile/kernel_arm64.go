@@ -22,6 +22,6 @@ func init() {
 			sparseMaxNEON, sparsePowerNEON, sparsePower4NEON, sparsePower8NEON, sparsePower12NEON,
 		},
 		round: roundNEON, product: productNEON, laneHits: laneHitsNEON, rowHits: rowHitsNEON,
-		prefetch: prefetchNEON,
+		prefetch: prefetchNEON, shares: sharesNEON,
 	}
 }

@@ -57,7 +57,7 @@ func (g *Grid) Round(path cpu.Path, rounded []int32, block []float32, lengths *[
 // MaxEstimate is Filter.MaxEstimate for the values of Product.
 func (g *Grid) MaxEstimate(sum, length float64) Value {
 	distance := (math.Sqrt(sum)+displacement(length, float64(g.Columns)))*g.steps() + 2*g.Error
-	return roundUp(distance * distance * (1 + 8*term.Roundoff))
+	return RoundUp(distance * distance * (1 + 8*term.Roundoff))
 }
 
 // Product fills values with the squared distances between two rounded blocks.

@@ -53,6 +53,9 @@ const WidthStep = 8
 type Shape struct {
 	Width, Rank int
 	Slack       float32
+	// ShutsOutTies lowers a full list's limit below its last value, for values that
+	// may tie so often that offering them all would take most of the time.
+	ShutsOutTies bool
 }
 
 // Shortlists keeps the least entries offered to each of many lists. Every value
@@ -91,9 +94,16 @@ func (s *Shortlists) List(i int) []Entry { return s.Entries[i*s.Width:][:s.Width
 
 // Insert takes offers and lowers the limits. Each offer must name one of the lists.
 func (s *Shortlists) Insert(path cpu.Path, offers []Offer) {
+	if len(offers) == 0 {
+		return
+	}
 	if kernel := assemblies[path].insert; kernel == nil {
 		s.insertGo(offers)
-	} else if len(offers) > 0 {
+	} else {
 		kernel((*uint64)(&offers[0].Entry), len(offers), (*uint64)(&s.Entries[0]), s.Width, (*int32)(&s.Limits[0]), s.Rank, s.Slack)
+	}
+	if s.ShutsOutTies { // One list at a time will do: the offers that go on coming are to the others.
+		list := offers[len(offers)-1].List
+		s.Limits[list] = min(s.Limits[list], s.List(list)[s.Width-1].Value()-1)
 	}
 }

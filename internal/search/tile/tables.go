@@ -52,7 +52,7 @@ type powerTables struct{ high, low, c0, c1, c2 vector }
 // cover. The other paths cover them all, but send the lowest sixteen to 0.
 const narrowWindow = 80
 
-func newConstants(path cpu.Path, filters []*Filter) *constants {
+func newConstants(path cpu.Path, filters []*Filter, weight float64) *constants {
 	c := &constants{
 		abs: term.Splat(math.Float32frombits(1<<31 - 1)), allowance: term.Splat(allowance), floor: term.Splat(0x1p-120),
 		ceiling:  term.Splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
@@ -70,7 +70,7 @@ func newConstants(path cpu.Path, filters []*Filter) *constants {
 		t, p := &tables[0], f.tabledPower()
 		t.c0, t.c1, t.c2 = term.Splat(f.cubic.c0), term.Splat(f.cubic.c1), term.Splat(f.cubic.c2)
 		for i := range entries {
-			t.low[i] = float32(f.cubic.lead * math.Exp2(p*float64(i-entries/2)))
+			t.low[i] = float32(weight * f.cubic.lead * math.Exp2(p*float64(i-entries/2)))
 		}
 		// The entry of the floor stays 0. Entries that are too small lose only speed.
 		for e := window + entries; e < window+entries*entries; e += entries {
@@ -89,14 +89,14 @@ const lookupShift = 15
 // powerLookup is the portable path's table of g^p, by the top bits of g.
 type powerLookup [1 << (31 - lookupShift)]float32
 
-func newPowerLookup(p float64) *powerLookup {
+func newPowerLookup(p, weight float64) *powerLookup {
 	var mantissas [1 << (23 - lookupShift)]float64
 	for i := range mantissas {
 		mantissas[i] = math.Pow(1+float64(i)/float64(len(mantissas)), p)
 	}
 	lookup := new(powerLookup)
 	for e := 16; e < 255; e++ {
-		scale := math.Exp2(p * float64(e-127))
+		scale := weight * math.Exp2(p*float64(e-127))
 		for i, m := range mantissas {
 			lookup[e*len(mantissas)+i] = float32(min(scale*m, math.MaxFloat32))
 		}

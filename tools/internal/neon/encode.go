@@ -84,7 +84,7 @@ var equivalents = map[string]Form{
 	"VMULPS": binary("fmul", "4s", 0x6e20dc00), "VMULPD": binary("fmul", "2d", 0x6e60dc00),
 	"VMAXPS": binary("fmax", "4s", 0x4e20f400), "VMAXPD": binary("fmax", "2d", 0x4e60f400),
 	"VMINPS": binary("fmin", "4s", 0x4ea0f400), "VMINPD": binary("fmin", "2d", 0x4ee0f400),
-	"VDIVPD": binary("fdiv", "2d", 0x6e60fc00), "VSQRTPD": unary("fsqrt", "2d", 0x6ee1f800),
+	"VDIVPS": binary("fdiv", "4s", 0x6e20fc00), "VDIVPD": binary("fdiv", "2d", 0x6e60fc00), "VSQRTPD": unary("fsqrt", "2d", 0x6ee1f800),
 	"VANDPS": binary("and", "16b", 0x4e201c00), "VANDPD": binary("and", "16b", 0x4e201c00),
 	"VXORPS": binary("eor", "16b", 0x6e201c00), "VXORPD": binary("eor", "16b", 0x6e201c00),
 	"VORPS": binary("orr", "16b", 0x4ea01c00), "VORPD": binary("orr", "16b", 0x4ea01c00),
