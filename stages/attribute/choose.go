@@ -26,7 +26,7 @@ type Choose struct {
 	// The usual setting is scored here, so that it shows in no view unless it was asked for.
 	UsualMatrix task.Input[*matrix.Dense]
 	UsualLists  task.Input[*knn.Lists]
-	Job         score.Job
+	score.Job
 }
 
 // Trial is one setting's search and outcomes.

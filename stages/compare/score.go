@@ -29,7 +29,7 @@ type Score struct {
 	Skipped  task.Input[[]metric.Distance] // Optional.
 	Distance metric.Distance
 	Learner  learn.Method
-	Job      score.Job
+	score.Job
 	LargestK int // That must fit. Any larger k that does not is left out.
 }
 

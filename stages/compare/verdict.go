@@ -23,7 +23,7 @@ type Verdict struct {
 	// The baseline is scored here, so that it shows in no view unless the plan has it.
 	BaselineLists task.Input[*knn.Lists]
 	Baseline      compare.Setting
-	Job           score.Job
+	score.Job
 }
 
 // Tried is a search with the outputs of its tasks.

@@ -15,14 +15,14 @@ type choice struct {
 	optimism float64
 }
 
-// crossValidate picks by one quantity on all parts but one, and reads another on that part.
-func crossValidate(candidates []Evidence, by, read func(Evidence) []float64, seed uint64) choice {
+// crossValidate picks the best candidate on all parts but one, and reads its score on that part.
+func crossValidate(candidates []Evidence, seed uint64) choice {
 	const repeats = 5
-	batches := len(read(candidates[0]))
+	batches := len(candidates[0].Scores)
 	parts, c := min(10, batches), choice{batches: make([]float64, batches)}
 	guides := make([][]float64, len(candidates))
 	for i, e := range candidates {
-		guides[i] = by(e)
+		guides[i] = merits(e)
 	}
 	inPart := make([]float64, parts)
 	for repeat := range repeats {
@@ -44,10 +44,10 @@ func crossValidate(candidates []Evidence, by, read func(Evidence) []float64, see
 			}
 		}
 		for b, part := range partOf {
-			c.batches[b] += read(candidates[picks[part]])[b] / repeats
+			c.batches[b] += candidates[picks[part]].Scores[b] / repeats
 		}
 		for _, pick := range picks {
-			c.optimism += floats.Sum(read(candidates[pick])) / float64(repeats*parts)
+			c.optimism += floats.Sum(candidates[pick].Scores) / float64(repeats*parts)
 		}
 	}
 	c.optimism = max(0, c.optimism-floats.Sum(c.batches))
@@ -55,16 +55,17 @@ func crossValidate(candidates []Evidence, by, read func(Evidence) []float64, see
 }
 
 // dependence is the factor by which variances exceed those of independent rows. Two rows
-// that are each other's neighbours are right or wrong together, which at worst gives 2. It
-// also lets luck pass from part to part, so the optimism is as many times what it seems.
-var Dependence = 1.7
+// that are each other's neighbours are right or wrong together, which at worst gives 2, and
+// gives about 1.5 on random labels. It also lets luck pass from part to part, so the
+// optimism is as many times what it seems.
+const dependence = 1.5
 
 // over tests whether the choice gains on a rival. It returns the one-sided 95% bound of the
 // gain, and the p-value. The variance is taken about a gain of 0, so a few batches that
 // happen to agree prove nothing.
 func (c choice) over(rival []float64) (low, p float64) {
 	gains := floats.SubTo(make([]float64, len(rival)), c.batches, rival)
-	gain, sd := floats.Sum(gains)-(Dependence-1)*c.optimism, math.Sqrt(Dependence)*floats.Norm(gains, 2)
+	gain, sd := floats.Sum(gains)-(dependence-1)*c.optimism, math.Sqrt(dependence)*floats.Norm(gains, 2)
 	if rounded(sd) == 0 {
 		return 0, 1
 	}

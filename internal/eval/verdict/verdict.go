@@ -32,9 +32,6 @@ type Evidence struct {
 	Signals []float64
 }
 
-func scores(e Evidence) []float64  { return e.Scores }
-func signals(e Evidence) []float64 { return e.Signals }
-
 // merits returns what a setting is chosen by, of which more is better.
 func merits(e Evidence) []float64 {
 	if e.Losses == nil {
@@ -84,13 +81,13 @@ func Hopeless(candidate, leader Evidence) bool {
 func Judge(candidates []Evidence, baseline Evidence, seed uint64) Verdict {
 	v := Verdict{Ranking: Rank(candidates)}
 	best := floats.Sum(candidates[v.Ranking[0]].Scores)
-	chosen := crossValidate(candidates, merits, scores, seed)
+	chosen := crossValidate(candidates, seed)
 	v.Corrected, v.Gain = min(best, floats.Sum(chosen.batches)), rounded(best-floats.Sum(baseline.Scores))
 	if v.GainLow, v.BaselineP = chosen.over(baseline.Scores); v.Gain <= 0 {
 		v.BaselineP = 1
 	}
 	v.GainLow = min(v.GainLow, v.Gain)
-	_, v.SignalP = crossValidate(candidates, signals, signals, seed).over(make([]float64, len(baseline.Signals)))
+	v.SignalP = signalP(candidates, seed)
 	return v
 }
 
@@ -99,7 +96,7 @@ func Judge(candidates []Evidence, baseline Evidence, seed uint64) Verdict {
 func Tied(families [][]Evidence, seed uint64) (corrected []float64, tied []bool) {
 	choices := make([]choice, len(families))
 	for i, family := range families {
-		choices[i] = crossValidate(family, merits, scores, seed)
+		choices[i] = crossValidate(family, seed)
 		corrected = append(corrected, floats.Sum(choices[i].batches))
 	}
 	best := choice{batches: choices[floats.MaxIdx(corrected)].batches}

@@ -18,16 +18,18 @@ func noisy(r *rand.Rand, mean, signal float64) (e Evidence) {
 	return e
 }
 
+// Independent settings are the worst case, since real ones share much of their luck.
 func TestLuckIsNoWinAndARealGainIs(t *testing.T) {
+	const contests = 200
+	level := Level + 2*math.Sqrt(Level*(1-Level)/contests) // With the count's own error.
 	for _, tt := range []struct {
 		name                    string
 		gain, signal, low, high float64
 	}{
-		{"no gain", 0, 8, 0, Level},
-		{"no signal", 0.15, 0, 0, Level},
+		{"no gain", 0, 8, 0, level},
+		{"no signal", 0.15, 0, 0, level},
 		{"both", 0.15, 8, 0.9, 1},
 	} {
-		const contests = 200
 		var wins, bias float64
 		for seed := range uint64(contests) {
 			r := random.New(seed, "test")
