@@ -123,7 +123,7 @@ func Search(ctx context.Context, p Problem, distances []metric.Distance, depth i
 				}
 				continue
 			}
-			// The rows of a subset, or all rows, are searched under several distances in one fused pass.
+			// The rows of a subset are searched under several distances in one fused pass.
 			if x == nil && (len(distances) == 1 || p.Queries != nil || o.strategy == byStream) && newSource(prepared.Rows, d, path).tryStream(ctx, prepared, lists[i], o) {
 				continue
 			}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 	"math/bits"
-	"slices"
-	"sort"
 	"sync"
 	"sync/atomic"
 
@@ -29,7 +27,6 @@ type stream struct {
 	order    []int32
 	leaders  []leaders
 	blocks   []*sieveBlock
-	balls    []*sieveBlock // Lane i of ball b covers block sieve.Lanes*b + i. It may be empty.
 	measured atomic.Int64
 }
 
@@ -37,9 +34,8 @@ type stream struct {
 type leaders struct {
 	mutex sync.Mutex
 	rows  []neighbor
-	// No row with a greater key than bound matters. Under the sieve's norm, none beyond radius does.
+	// No row with a greater key than bound matters. Under the distance's Base, none beyond radius does.
 	bound, radius sharedFloat
-	fromCentre    float64 // The query's distance from the centre of its block's ball.
 }
 
 type sharedFloat struct{ bits atomic.Uint64 }
@@ -60,8 +56,9 @@ func (b *sieveBlock) loadLimits() (limits sieve.Sums) {
 	return limits
 }
 
-// stream fills the lists of a prepared problem. It gives up where the sieve lets through far
-// more rows than the cost allows for, as among many ties or columns of very different scales.
+// stream fills the lists of a prepared problem that has Queries. It gives up where the sieve lets
+// through far more rows than the cost allows for, as among many ties or in columns of very
+// different scales.
 func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCost, progress func(float64)) (done bool) {
 	st := s.newStream(ctx, p, lists.Depth, c.sieved)
 	panels := s.panels()
@@ -87,7 +84,7 @@ func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCo
 	}
 	r := newRecorder(lists, metric.NewMeasure(s.distance, s.path))
 	for slot, query := range st.order {
-		r.record(query, st.leaders[slot].rows, p.Queries == nil && p.Groups == nil)
+		r.record(query, st.leaders[slot].rows, false)
 	}
 	lists.gatherTies([]*recorder{&r})
 	return true
@@ -101,22 +98,21 @@ func scattered(i, n int) int {
 }
 
 func (s *source) newStream(ctx context.Context, p Problem, depth int, sieved bool) *stream {
-	st := &stream{source: s, problem: p, depth: depth, sieved: sieved, queries: p.queries().Wide(ctx), order: indices.Below[int32](p.Count())}
+	st := &stream{source: s, problem: p, depth: depth, sieved: sieved, queries: p.Queries.Wide(ctx), order: indices.Below[int32](p.Count())}
 	if len(st.order) > sieve.Lanes {
 		scaling := newRescaling(ctx, st.queries, st.order)
 		st.order = kdOrder(ctx, st.queries, st.order, &scaling)
 		st.queries = matrix.SelectRows(st.queries, st.order)
 	}
 	st.leaders = make([]leaders, len(st.order))
+	room := make([]neighbor, len(st.order)*(depth+1))
 	for i := range st.leaders {
+		st.leaders[i].rows, room = room[:0:depth+1], room[depth+1:]
 		st.leaders[i].bound.store(math.Inf(1))
 		st.leaders[i].radius.store(math.Inf(1))
 	}
 	if sieved {
-		st.blocks = st.newBlocks(ctx, st.queries)
-		if s.usesBalls(len(st.order)) {
-			st.balls = st.newBlocks(ctx, st.centres())
-		}
+		st.blocks = s.newBlocks(ctx, st.queries)
 	}
 	return st
 }
@@ -143,32 +139,16 @@ func (st *stream) slotsOf(block int) Blocks {
 	return Blocks{0, len(st.order)}.piece(block, sieve.Lanes)
 }
 
-// centres returns the mean of each block of queries, and notes how far each query is from it.
-func (st *stream) centres() *matrix.Dense {
-	centres, norm := matrix.New(len(st.blocks), st.queries.Cols), metric.NewMeasure(st.norm, st.path)
-	for b := range st.blocks {
-		slots, centre := st.slotsOf(b), centres.Row(b)
-		for slot := slots.From; slot < slots.To; slot++ {
-			for j, v := range st.queries.Row(slot) {
-				centre[j] = min(max(centre[j]+v/float64(slots.count()), -math.MaxFloat64), math.MaxFloat64)
-			}
-		}
-		for slot := slots.From; slot < slots.To; slot++ {
-			var key [1]metric.Key
-			norm.Keys(key[:], centre, st.queries, []int32{int32(slot)})
-			st.leaders[slot].fromCentre = norm.Distance(key[0])
-		}
-	}
-	return centres
-}
-
 // A streamer is one thread of a stream.
 type streamer struct {
 	*stream
 	measure, base *metric.Measure
 	sifter        *sieve.Sifter
 	scratch       sieve.Panel
-	inBall        [sieve.Lanes][]int32
+	boxes         *queryBoxes // Nil where they do not pay.
+	visits        uint
+	row           [1]int32
+	key           [1]metric.Key
 	firstRow      int32
 	pairs         int64
 }
@@ -177,6 +157,9 @@ func (st *stream) newStreamer() *streamer {
 	w := &streamer{stream: st, measure: metric.NewMeasure(st.distance, st.path), base: metric.NewMeasure(st.distance.Base(), st.path)}
 	if st.sieved {
 		w.sifter = st.grid().NewSifter(st.panelRows())
+		if _, boxed := st.blocksPerRow(len(st.order)); boxed {
+			w.boxes = st.newBoxes()
+		}
 	}
 	return w
 }
@@ -201,79 +184,62 @@ func (w *streamer) visit(number int) {
 		w.rounded[number].once.Do(round)
 	}
 	w.firstRow, w.pairs = int32(rows.From), 0
-	if w.balls == nil {
-		for b, block := range w.blocks {
-			limits := block.loadLimits()
-			w.offerAll(b, w.sifter.Sift(panel, block.cells, &limits))
+	var inBox [][]int32
+	if w.boxes != nil {
+		// The radii fall ever more slowly.
+		if w.visits++; bits.Len(w.visits)-bits.TrailingZeros(w.visits) <= 2 {
+			w.boxes.shrink()
 		}
+		inBox = w.boxes.sort(rows)
 	}
-	for b := range w.balls {
-		w.visitBalls(b, panel)
+	for b, block := range w.blocks {
+		if inBox != nil && len(inBox[b]) == 0 {
+			continue
+		}
+		if limits := block.loadLimits(); inBox == nil || 2*len(inBox[b]) > rows.count() {
+			w.offerAll(b, w.sifter.Sift(panel, block.cells, &limits))
+		} else {
+			w.offerAll(b, w.sifter.SiftRows(inBox[b], panel, block.cells, &limits))
+		}
 	}
 	w.measured.Add(w.pairs)
 }
 
-// visitBalls sifts a panel for sixteen blocks, each with only the rows within its ball.
-func (w *streamer) visitBalls(number int, panel *sieve.Panel) {
-	balls := w.balls[number]
-	limits := balls.loadLimits()
-	candidates := w.sifter.Sift(panel, balls.cells, &limits)
-	for i := range candidates {
-		for set := candidates[i].Within; set != 0; set &= set - 1 {
-			rows := &w.inBall[bits.TrailingZeros32(set)%sieve.Lanes]
-			*rows = append(*rows, candidates[i].Row)
-		}
-	}
-	for lane, rows := range w.inBall {
-		if len(rows) == 0 {
-			continue
-		}
-		b := number*sieve.Lanes + lane
-		limits, w.inBall[lane] = w.blocks[b].loadLimits(), rows[:0]
-		if w.offerAll(b, w.sifter.SiftRows(rows, panel, w.blocks[b].cells, &limits)) {
-			reach, slots := 0.0, w.slotsOf(b)
-			for slot := slots.From; slot < slots.To; slot++ {
-				reach = max(reach, w.leaders[slot].fromCentre+w.leaders[slot].radius.load())
-			}
-			balls.limits[lane].Store(w.grid().Limit(reach))
-		}
-	}
-}
-
-// offerAll measures a block's candidates, and reports whether that lowered a limit.
-func (w *streamer) offerAll(block int, candidates []sieve.Candidate) (lowered bool) {
+// offerAll measures a block's candidates that are still within the limits.
+func (w *streamer) offerAll(block int, candidates []sieve.Candidate) {
 	limits := &w.blocks[block].limits
 	for i := range candidates {
 		c := &candidates[scattered(i, len(candidates))]
 		for set := c.Within; set != 0; set &= set - 1 {
 			lane := bits.TrailingZeros32(set) % sieve.Lanes
-			if c.Sums[lane] <= limits[lane].Load() && w.offer(block*sieve.Lanes+lane, w.firstRow+c.Row) {
-				lowered = true
+			if c.Sums[lane] <= limits[lane].Load() {
+				w.offer(block*sieve.Lanes+lane, w.firstRow+c.Row)
 			}
 		}
 	}
-	return lowered
 }
 
-// offer measures a pair, and reports whether that lowered the query's limit.
-func (w *streamer) offer(slot int, row int32) bool {
-	if p := &w.problem; (p.Queries == nil || p.Subset != nil) && p.groupOf(row) == p.groupOf(int32(p.RowOf(int(w.order[slot])))) {
-		return false
+// offer measures a pair, and puts the row in the query's list if it belongs there.
+func (w *streamer) offer(slot int, row int32) {
+	if p := &w.problem; p.Subset != nil && p.groupOf(row) == p.groupOf(p.Subset[w.order[slot]]) {
+		return
 	}
-	var key [1]metric.Key
-	w.measure.Keys(key[:], w.queries.Row(slot), w.rows, []int32{row})
+	w.row[0] = row
+	w.measure.Keys(w.key[:], w.queries.Row(slot), w.rows, w.row[:])
 	w.pairs++
-	l, found := &w.leaders[slot], neighbor{key[0], row}
+	l, found := &w.leaders[slot], neighbor{w.key[0], row}
 	if float64(found.key) > l.bound.load() {
-		return false
+		return
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	place := sort.Search(len(l.rows), func(i int) bool { return found.before(l.rows[i]) })
-	l.rows = slices.Insert(l.rows, place, found)
-	l.rows = l.rows[:min(len(l.rows), w.depth+spareTies+1)]
+	rows, place := append(l.rows, found), len(l.rows)
+	for ; place > 0 && found.before(rows[place-1]); place-- {
+		rows[place] = rows[place-1]
+	}
+	rows[place], l.rows = found, rows[:min(len(rows), w.depth+spareTies+1)]
 	if len(l.rows) < w.depth || place >= w.depth {
-		return false
+		return
 	}
 	_, bound := w.measure.TieRange(l.rows[w.depth-1].key)
 	for l.rows[len(l.rows)-1].key > bound {
@@ -284,9 +250,8 @@ func (w *streamer) offer(slot int, row int32) bool {
 		if w.distance.Family != metric.FamilyLp {
 			bound = w.distance.MaxBaseKey(bound, w.queries.Row(slot))
 		}
-		radius := w.stretch * w.base.Distance(bound)
+		radius := w.base.Distance(bound)
 		l.radius.store(radius)
-		w.blocks[slot/sieve.Lanes].limits[slot%sieve.Lanes].Store(w.grid().Limit(radius))
+		w.blocks[slot/sieve.Lanes].limits[slot%sieve.Lanes].Store(w.grid().Limit(w.stretch * radius))
 	}
-	return true
 }

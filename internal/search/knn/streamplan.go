@@ -70,15 +70,12 @@ func (s *source) cost(queries, depth int) streamCost {
 	c := streamCost{pair: 100 + columns*metric.CellCycles(s.distance, s.path)}
 	// Of rows in random order, so many are among the nearest when they are met.
 	joins := min(rows, float64(depth)*(1+math.Log(max(1, rows/float64(depth)))))
-	c.needed = float64(queries) * joins * (c.pair + 200 + float64(depth)/4)
+	c.needed = float64(queries) * joins * (c.pair + 200 + float64(depth))
 	c.total = c.needed + float64(queries)*rows*c.pair
 	if s.norm.P == 0 {
 		return c
 	}
-	blocks := float64(blocksFor(queries))
-	if s.usesBalls(queries) { // A row lies in about so many of them.
-		blocks = math.Ceil(blocks/sieve.Lanes) + min(blocks, math.Exp2(columns))
-	}
+	blocks, _ := s.blocksPerRow(queries)
 	perRow := blocks * sieve.Cycles(s.path, s.rows.Cols, s.norm.P == 2)
 	if s.rounded == nil {
 		perRow += columns
@@ -89,12 +86,21 @@ func (s *source) cost(queries, depth int) streamCost {
 	return c
 }
 
-// usesBalls reports whether a row is first tested against a ball around each block of queries.
-func (s *source) usesBalls(queries int) bool {
-	return s.rows.Cols <= treeColumns && queries > 3*sieve.Lanes
+// boxColumns is the most columns in which a row is first tested against the blocks' boxes.
+const boxColumns = 8
+
+// blocksPerRow returns what a row costs, as the number of blocks that could sift it in that
+// time, and whether the boxes pay.
+func (s *source) blocksPerRow(queries int) (cost float64, boxed bool) {
+	blocks, columns := float64(blocksFor(queries)), float64(s.rows.Cols)
+	const gathering = 4 // What a row costs a block that picks it from a list.
+	if cost = columns*(1+blocks/256) + gathering*(1+math.Exp2(columns-3)); cost < blocks && columns <= boxColumns {
+		return cost, true
+	}
+	return blocks, false
 }
 
-// treeColumns is the most columns in which boxes and balls usually rule out many rows.
+// treeColumns is the most columns in which a tree usually rules out many rows.
 const treeColumns = 32
 
 // indexCycles is a rough count for building an index of the rows.
@@ -116,11 +122,11 @@ func (s *source) worthStreaming(c streamCost) bool {
 func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Options) (done bool) {
 	c := s.cost(p.Count(), lists.Depth)
 	switch {
+	case p.Queries == nil: // An index visits a pair once for both its rows.
+		return false
 	case o.strategy == byStream:
 		c.sieved, c.total = s.norm.P != 0, math.Inf(1)
 	case o.strategy != "" || !s.worthStreaming(c) || o.RunShards != nil && c.total > 2*cmp.Or(o.ShardCycles, defaultShardCycles):
-		return false
-	case p.Queries == nil && s.norm.P != 1: // An index visits a pair once for both its rows, which only bytes make up for.
 		return false
 	}
 	return s.stream(ctx, p, lists, c, o.Progress)

@@ -26,13 +26,14 @@ const (
 
 // A Grid rounds the rows of one table, and queries like them.
 type Grid struct {
-	euclidean bool
-	columns   int
-	scale     float64    // Steps for each unit of the data.
-	bounds    [2]float64 // The least and greatest rounded cell.
-	axes      []float64  // For each eight columns, their origins and then their scales. Both are 0 past the last.
-	chunks    []chunk    // The most varied first.
-	kernels   kernels
+	euclidean   bool
+	columns     int
+	scale       float64    // Steps for each unit of the data.
+	bounds      [2]float64 // The least and greatest rounded cell.
+	axes        []float64  // For each eight columns, their origins and then their scales. Both are 0 past the last.
+	chunks      []chunk    // The most varied first.
+	kernels     kernels
+	lows, highs []float64
 }
 
 // A chunk is a range of columns. A row's record for it is the rounded cells and one
@@ -59,6 +60,7 @@ func NewGrid(path cpu.Path, table *matrix.Dense, euclidean bool) *Grid {
 		g.bounds = [2]float64{-greatest, greatest}
 	}
 	lows, highs := usualRanges(table)
+	g.lows, g.highs = lows, highs
 	widest := 0.0
 	for j, low := range lows {
 		widest = max(widest, highs[j]-low)
@@ -106,6 +108,11 @@ func usualRanges(table *matrix.Dense) (lows, highs []float64) {
 		}
 	}
 	return lows, highs
+}
+
+// UsualRanges returns the ranges of the columns that the grid was fitted to.
+func (g *Grid) UsualRanges() (lows, highs []float64) {
+	return slices.Clone(g.lows), slices.Clone(g.highs)
 }
 
 // Limit returns a sum that no pair within a distance exceeds.
