@@ -19,13 +19,15 @@ type Layout struct {
 
 	Encoding Encoding `toml:"encoding"`
 	Missing  []string `toml:"missing"`
+
+	KeepSparse bool `toml:"-"` // Every analysis of the file takes sparse rows.
 }
 
 // Options returns the layout as the reader takes it.
 func (l Layout) Options() table.Options {
 	return table.Options{
 		Separator: l.Sep.mark, Decimal: l.Decimal.mark, Header: l.Header.header, Sheet: l.Sheet.text,
-		Encoding: l.Encoding.name, Missing: rising(l.Missing),
+		Encoding: l.Encoding.name, Missing: rising(l.Missing), KeepSparse: l.KeepSparse,
 	}
 }
 

@@ -69,6 +69,7 @@ func (c *neighborsCall) run() error {
 		return err
 	}
 	b := c.newBuilder()
+	c.file.KeepSparse = true
 	known, err := b.Load(*c.file, intake.LabelOptional)
 	if err != nil {
 		return err

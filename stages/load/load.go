@@ -106,13 +106,20 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 		Features.Put(ctx, r.Features)
 	}
 	Labels.Put(ctx, r.Labels)
-	Names.Put(ctx, dataset.Names{Columns: r.Names.Columns, Sources: r.Names.Sources})
+	names := dataset.Names{Columns: r.Names.Columns, Sources: r.Names.Sources}
+	if r.Features.Sparse != nil { // What is stored follows the cells, however many columns there are.
+		const nameBytes, useBytes = 32, 128
+		Names.Derive(ctx, names, int64(nameBytes*r.Features.Cols))
+		Encoding.Derive(ctx, r.Encoding, int64(useBytes*r.Features.Cols))
+	} else {
+		Names.Put(ctx, names)
+		Encoding.Put(ctx, r.Encoding)
+	}
 	Groups.Put(ctx, r.Groups)
 	// Times, names and IDs may be private, so the store gets none of them.
 	const numberBytes, textBytes = 8, 32
 	Times.Derive(ctx, r.Times, int64(numberBytes*r.Features.Rows*len(r.Times.Columns)))
 	Rows.Derive(ctx, r.Rows, int64(textBytes*r.Features.Rows*len(r.Rows.Aside)))
-	Encoding.Put(ctx, r.Encoding)
 	Widths.Put(ctx, r.Encoding.Widths())
 	Description.Put(ctx, r.Description)
 	insertDescription(ctx, r.Description)

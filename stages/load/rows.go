@@ -46,7 +46,7 @@ func (classRow) Table() string { return "loaded_classes" }
 func insertDescription(ctx *task.Context, d intake.Description) {
 	summary := tableRow{
 		Rows: d.Rows, Features: d.Features, Filled: d.Filled(), Unlabelled: d.Unlabelled,
-		Classes: len(d.Classes), Groups: d.Groups, Notes: strings.Join(d.Notes, "\n"), LabelGuessed: d.LabelGuessed,
+		Used: d.Omitted, Numeric: d.Omitted, Classes: len(d.Classes), Groups: d.Groups, Notes: strings.Join(d.Notes, "\n"), LabelGuessed: d.LabelGuessed,
 	}
 	var columns []columnRow
 	for _, c := range d.Columns {
@@ -62,7 +62,7 @@ func insertDescription(ctx *task.Context, d intake.Description) {
 			summary.Numeric++
 		}
 		// Thousands of plain columns would only say the same thing.
-		if c.Role != intake.Used || c.Coded || c.Missing > 0 {
+		if !c.Plain() {
 			columns = append(columns, columnRow{c.Number, c.Name, string(c.Role), c.Features, c.Missing, c.Coded, c.Filled})
 		}
 	}

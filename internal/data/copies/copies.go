@@ -84,20 +84,17 @@ func beyondChance(ctx context.Context, m *matrix.Dense, widths []int, different 
 	for i := 1; i < len(widths); i++ {
 		starts[i] = starts[i-1] + widths[i-1]
 	}
+	codesOf := codesIn(m, different)
 	logShares := make([]float64, len(widths))
 	parallel.For(ctx, len(widths), func(i int) {
-		column := matrix.New(len(different), 1)
-		for at, row := range different {
-			for level, v := range m.Row(int(row))[starts[i]:][:widths[i]] {
-				column.Data[at] += float64(level+1) * v // The number itself, or the level that is set.
-			}
-		}
-		valueOf, values := matrix.Distinct(ctx, column, nil)
-		seen, agreeing := make([]int, len(values)), 0
+		codes, agreeing := codesOf(starts[i], widths[i]), 0
+		valueOf, values := matrix.Distinct(ctx, &matrix.Dense{Rows: len(codes), Cols: 1, Data: codes}, nil)
+		seen := make([]int, len(values))
 		for _, value := range valueOf {
 			agreeing += seen[value]
 			seen[value]++
 		}
+		agreeing += int(pairs(len(different) - len(codes)))
 		logShares[i] = math.Log(float64(agreeing) / pairs(len(different)))
 	})
 	if len(widths)-countZeros(logShares) < 2 { // Constant columns do not make one column into several.
@@ -111,12 +108,37 @@ func beyondChance(ctx context.Context, m *matrix.Dense, widths []int, different 
 	return logExpected < math.Log(0.01)
 }
 
+// codesIn returns what gives some rows a number for one of the user's columns: the number
+// itself, or the level that is set. For a sparse matrix it leaves out the zeros.
+func codesIn(m *matrix.Dense, rows []int32) func(first, width int) []float64 {
+	if m.Sparse != nil {
+		columns := matrix.SelectRows(m, rows).Transposed()
+		return func(first, width int) (codes []float64) {
+			for level := range width {
+				for _, v := range columns.Stored(first + level) {
+					codes = append(codes, float64(level+1)*v)
+				}
+			}
+			return codes
+		}
+	}
+	return func(first, width int) []float64 {
+		codes := make([]float64, len(rows))
+		for at, row := range rows {
+			for level, v := range m.Row(int(row))[first:][:width] {
+				codes[at] += float64(level+1) * v
+			}
+		}
+		return codes
+	}
+}
+
 // isHandfulOfCodes knows a few rows that each come many times, as one category spelt
 // in several columns gives. They are too few to show how often a column agrees by
 // chance. Fractions in three rows or more are taken for measurements.
 func isHandfulOfCodes(m *matrix.Dense, different []int32) bool {
 	hasFraction := func(row int32) bool {
-		return slices.ContainsFunc(m.Row(int(row)), func(v float64) bool { return v != math.Trunc(v) })
+		return slices.ContainsFunc(m.Stored(int(row)), func(v float64) bool { return v != math.Trunc(v) })
 	}
 	n := len(different)
 	return n < 10 && n*n < m.Rows && (n < 3 || !slices.ContainsFunc(different, hasFraction))

@@ -119,15 +119,9 @@ func rowSignatures(ctx context.Context, features *matrix.Dense, labels Labels, g
 			}
 		}
 		columns := columnSignatures(ctx, features, rows)
-		parallel.Ranges(ctx, len(rows), signatureChunk(features), func(from, to int) {
-			for row := from; row < to; row++ {
-				var total uint64
-				for j, x := range features.Row(row) {
-					total += mix(columns[j], math.Float64bits(x+0))
-				}
-				rows[row] = mix(rows[row], total)
-			}
-		})
+		for row, total := range rowTotals(ctx, features, columns) {
+			rows[row] = mix(rows[row], total)
+		}
 		before := told
 		if told = len(slices.Compact(slices.Sorted(slices.Values(rows)))); told == before {
 			break
@@ -136,8 +130,39 @@ func rowSignatures(ctx context.Context, features *matrix.Dense, labels Labels, g
 	return rows
 }
 
+// rowTotals hashes each row by its cells and their columns' signatures. A sparse matrix, whose
+// other cells must be 0, gets the hashes of its dense form.
+func rowTotals(ctx context.Context, features *matrix.Dense, columns []uint64) []uint64 {
+	totals := make([]uint64, features.Rows)
+	var zeros uint64
+	for _, column := range columns {
+		zeros += mix(column, 0)
+	}
+	parallel.Ranges(ctx, len(totals), signatureChunk(features), func(from, to int) {
+		for row := from; row < to; row++ {
+			var total uint64
+			if features.Sparse == nil {
+				for j, x := range features.Row(row) {
+					total += mix(columns[j], math.Float64bits(x+0))
+				}
+			} else {
+				listed, values := features.Listed(row)
+				for at, j := range listed {
+					total += mix(columns[j], math.Float64bits(values[at])) - mix(columns[j], 0)
+				}
+				total += zeros
+			}
+			totals[row] = total
+		}
+	})
+	return totals
+}
+
 // columnSignatures hashes each column by its cells and their rows' signatures.
 func columnSignatures(ctx context.Context, features *matrix.Dense, rows []uint64) []uint64 {
+	if features.Sparse != nil {
+		return rowTotals(ctx, features.Transposed(), rows)
+	}
 	columns := make([]uint64, features.Cols)
 	var merging sync.Mutex
 	parallel.Ranges(ctx, len(rows), signatureChunk(features), func(from, to int) {

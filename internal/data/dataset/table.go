@@ -29,6 +29,20 @@ type Origin struct {
 	Features, Columns []int
 }
 
+func (o Origin) apply(m *matrix.Dense) *matrix.Dense {
+	if m.Sparse != nil {
+		return matrix.SelectColumns(matrix.SelectRows(m, o.Rows), o.Features)
+	}
+	arranged := matrix.New(m.Rows, m.Cols)
+	for i, row := range o.Rows {
+		from, to := m.Row(int(row)), arranged.Row(i)
+		for j, feature := range o.Features {
+			to[j] = from[feature]
+		}
+	}
+	return arranged
+}
+
 // Columns yields the first feature and the width of each of the user's columns.
 func (t Table) Columns() iter.Seq2[int, int] {
 	return func(yield func(first, width int) bool) {
@@ -98,16 +112,11 @@ func Arrange(ctx context.Context, t Table, seed uint64) Table {
 		columns = append(columns, features)
 	}
 	origin.Columns = indices.Sorted(len(columns), func(a, b int) int { return slices.CompareFunc(columns[a], columns[b], byKey) })
-	arranged := Table{Features: matrix.New(len(rowKeys), len(featureKeys)), Labels: t.Labels.Select(origin.Rows), Groups: pick(t.Groups, origin.Rows)}
+	arranged := Table{Labels: t.Labels.Select(origin.Rows), Groups: pick(t.Groups, origin.Rows)}
 	for _, column := range origin.Columns {
 		origin.Features, arranged.Widths = append(origin.Features, columns[column]...), append(arranged.Widths, len(columns[column]))
 	}
-	for i, row := range origin.Rows {
-		from, to := t.Features.Row(int(row)), arranged.Features.Row(i)
-		for j, feature := range origin.Features {
-			to[j] = from[feature]
-		}
-	}
+	arranged.Features = origin.apply(t.Features)
 	numberOf := make(map[int32]int32)
 	for i, group := range arranged.Groups {
 		if _, met := numberOf[group]; !met {

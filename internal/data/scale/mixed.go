@@ -27,12 +27,18 @@ func mix(ctx context.Context, scaler Scaler, magnitudes []float64, m *matrix.Den
 	if !ranked {
 		standardize(ctx, scaler, magnitudes, m)
 	}
+	isMeasurement := func(j int) bool { return hasThreeValues(m, j) }
+	ranksOf := func(j int) *Ranks { return newRanks(m.Column(j)) }
+	if m.Sparse != nil {
+		ranks := sparseRanks(ctx, m)
+		isMeasurement, ranksOf = func(j int) bool { return len(ranks[j].Values) > 2 }, func(j int) *Ranks { return ranks[j] }
+	}
 	parallel.For(ctx, m.Cols, func(j int) {
-		if !hasThreeValues(m, j) {
+		if !isMeasurement(j) {
 			scaler[j] = minMax[j]
 			scaler[j].Spread /= gaps[j]
 		} else if ranked {
-			scaler[j].Ranks = newRanks(m.Column(j))
+			scaler[j].Ranks = ranksOf(j)
 		}
 	})
 }

@@ -12,14 +12,17 @@ import (
 )
 
 // fold reduces each column of m. Chunks of rows start from copies of start and
-// are merged in any order, so merge must be exact.
-func fold[T any](ctx context.Context, m *matrix.Dense, start []T, addRow func(totals []T, row []float64), merge func(total *T, part T)) []T {
+// are merged in any order, so merge must be exact. addRow gets the columns from first on.
+func fold[T any](ctx context.Context, m *matrix.Dense, start []T, addRow func(totals []T, row []float64, first int), merge func(total *T, part T)) []T {
+	if m.Sparse != nil {
+		return foldSparse(m, start, addRow, merge)
+	}
 	totals := slices.Clone(start)
 	var merging sync.Mutex
 	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {
 		parts := slices.Clone(start)
 		for i := from; i < to; i++ {
-			addRow(parts, m.Row(i))
+			addRow(parts, m.Row(i), 0)
 		}
 		merging.Lock()
 		defer merging.Unlock()
@@ -34,7 +37,7 @@ type span struct{ low, high float64 }
 
 func spans(ctx context.Context, m *matrix.Dense) []span {
 	return fold(ctx, m, slices.Repeat([]span{{math.Inf(1), math.Inf(-1)}}, m.Cols),
-		func(spans []span, row []float64) {
+		func(spans []span, row []float64, _ int) {
 			for j, x := range row[:len(spans)] {
 				if x < spans[j].low {
 					spans[j].low = x
@@ -55,7 +58,8 @@ func standardize(ctx context.Context, scaler Scaler, magnitudes []float64, m *ma
 	for j := range start {
 		start[j] = gridsum.New(m.Rows, magnitudes[j])
 	}
-	sums := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64) {
+	sums := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64, first int) {
+		scaler := scaler[first:]
 		for j := range sums {
 			sums[j].Add(float64(row[j] * scaler[j].Unit))
 		}
@@ -66,7 +70,8 @@ func standardize(ctx context.Context, scaler Scaler, magnitudes []float64, m *ma
 		farthest := scaler[j].Spread + magnitudes[j]*0x1p-51
 		start[j] = gridsum.New(m.Rows, farthest*farthest)
 	}
-	squares := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64) {
+	squares := fold(ctx, m, start, func(sums []gridsum.Sum, row []float64, first int) {
+		scaler := scaler[first:]
 		for j := range sums {
 			deviation := float64(row[j]*scaler[j].Unit) - scaler[j].Origin
 			sums[j].Add(float64(deviation * deviation))

@@ -1,5 +1,6 @@
 // Package scale puts a table's columns on a common scale. No result depends on
 // the order of rows or columns, to the last bit. Callers reject NaN and infinite input.
+// Sparse rows stay sparse, and get the values that dense ones would.
 package scale
 
 import (
@@ -57,6 +58,11 @@ type Column struct {
 	Ranks                *Ranks // If not nil, it maps x instead.
 }
 
+func (c *Column) linear(x float64) float64 {
+	// Adding 0 turns -0 into 0, so that equal matrices have equal bytes.
+	return (float64(x*c.Unit)-c.Origin)/c.Spread + 0
+}
+
 // Fit measures the columns of m. widths, if given, is that of its dataset.Table.
 func Fit(ctx context.Context, method Method, m *matrix.Dense, widths ...int) Scaler {
 	if method == None {
@@ -94,14 +100,15 @@ func (s Scaler) Apply(ctx context.Context, m *matrix.Dense) *matrix.Dense {
 	if len(s) != m.Cols {
 		panic("scale: the rows differ in length from those fitted")
 	}
+	if m.Sparse != nil {
+		return s.applySparse(m)
+	}
 	scaled := matrix.New(m.Rows, m.Cols)
 	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {
 		for i := from; i < to; i++ {
 			row, out := m.Row(i)[:len(s)], scaled.Row(i)[:len(s)]
 			for j := range s {
-				c := &s[j]
-				// Adding 0 turns -0 into 0, so that equal matrices have equal bytes.
-				out[j] = (float64(row[j]*c.Unit)-c.Origin)/c.Spread + 0
+				out[j] = s[j].linear(row[j])
 			}
 		}
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
 
@@ -47,6 +48,9 @@ type ColumnUse struct {
 	Filled   int  // Missing cells of a feature, in the rows that stay.
 }
 
+// Plain reports whether the column is a feature as it stands.
+func (c ColumnUse) Plain() bool { return c.Role == Used && !c.Coded && c.Missing == 0 }
+
 // Class is one value of the label.
 type Class struct {
 	Name string
@@ -59,12 +63,19 @@ type Description struct {
 	Unlabelled   int // Those left out for want of a label.
 	Features     int // Columns of the matrix.
 	Columns      []ColumnUse
+	Omitted      int // The plain columns of a sparse table, which Columns leaves out.
 	Classes      []Class
 	LabelGuessed bool
 	Groups       int
 	Notes        []string
 	Filling      Filling // For callers to set where it is not ColumnMedian.
 	Time         TimeUse // For callers to set, as it follows from the rows' neighbours.
+}
+
+func (d *Description) omitPlainColumns() {
+	all := d.Columns
+	d.Columns = lists.Pick(all, lists.Where(all, func(c ColumnUse) bool { return !c.Plain() }))
+	d.Omitted = len(all) - len(d.Columns)
 }
 
 // Filled returns the number of missing cells among the features.
@@ -92,7 +103,7 @@ const (
 // Lines puts the description into words. The first line gives the shape.
 func (d Description) Lines() []string {
 	used := withRole(d.Columns, Used)
-	lines := []string{fmt.Sprintf("%s, %s used", counted(d.Rows, "row"), counted(len(used), "column"))}
+	lines := []string{fmt.Sprintf("%s, %s used", counted(d.Rows, "row"), counted(len(used)+d.Omitted, "column"))}
 	if label := d.labelLine(); label != "" {
 		lines = append(lines, label)
 	}

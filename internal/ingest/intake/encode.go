@@ -68,6 +68,22 @@ func (r *reading) encode(features []Feature) error {
 	if slices.Equal(r.Names.Sources, r.Names.Columns) {
 		r.Names.Sources = nil
 	}
+	r.Names.Rows = keptOf(r, r.RowNames)
+	switch {
+	case asItIs:
+		r.Unfilled = r.Numbers
+	case r.Numbers.Sparse != nil:
+		r.Unfilled = r.encodeSparse(rows, features, codes)
+	default:
+		if err := r.encodeDense(rows, features, codes); err != nil {
+			return err
+		}
+	}
+	r.fill(features)
+	return nil
+}
+
+func (r *reading) encodeDense(rows int, features []Feature, codes [][]int32) error {
 	// The encoded table is held beside its stored form.
 	if err := memory.Check(2 * 8 * int64(rows) * int64(len(r.Names.Columns))); err != nil && len(r.Names.Columns) > len(features) {
 		widest := r.uses[slices.MaxFunc(features, func(a, b Feature) int { return a.width() - b.width() }).Column]
@@ -77,16 +93,12 @@ func (r *reading) encode(features []Feature) error {
 	if err := limits.CheckShape(rows, len(r.Names.Columns)); err != nil {
 		return err
 	}
-	r.Names.Rows, r.Unfilled = keptOf(r, r.RowNames), r.Numbers
-	if !asItIs {
-		r.Unfilled = matrix.New(rows, len(r.Names.Columns))
-		parallel.Ranges(context.Background(), rows, 1+(1<<15)/r.Unfilled.Cols, func(from, to int) {
-			for i := from; i < to; i++ {
-				encodeRow(r.Unfilled.Row(i), r.Numbers.Row(r.tableRow(i)), features, codes, i)
-			}
-		})
-	}
-	r.fill(features)
+	r.Unfilled = matrix.New(rows, len(r.Names.Columns))
+	parallel.Ranges(context.Background(), rows, 1+(1<<15)/r.Unfilled.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			encodeRow(r.Unfilled.Row(i), r.Numbers.Row(r.tableRow(i)), features, codes, i)
+		}
+	})
 	return nil
 }
 
@@ -176,6 +188,14 @@ func (r *reading) fill(features []Feature) {
 	}
 	medians := make([]float64, len(holes))
 	parallel.For(context.Background(), len(holes), func(i int) { medians[i] = matrix.Median(known.Column(holes[i].at)) })
+	if r.Unfilled.Sparse != nil {
+		r.Features = filledSparse(r.Unfilled, func(column int32) float64 {
+			h, _ := slices.BinarySearchFunc(holes, int(column), func(h hole, at int) int { return h.at - at })
+			holes[h].use.Filled++
+			return medians[h]
+		})
+		return
+	}
 	r.Features = &matrix.Dense{Rows: r.Unfilled.Rows, Cols: r.Unfilled.Cols, Data: slices.Clone(r.Unfilled.Data)}
 	for i := range r.Features.Rows {
 		row := r.Features.Row(i)

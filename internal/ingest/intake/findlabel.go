@@ -107,8 +107,8 @@ func (r *reading) withRivals(text int) []int {
 func (r *reading) twoValued() (columns []int) {
 	for j, use := range r.uses {
 		var seen []float64
-		for i := 0; use.Role == "" && !use.Text && i < r.Table.Rows() && len(seen) <= 2; i++ {
-			if v := r.Numbers.At(i, j); !math.IsNaN(v) && !slices.Contains(seen, v) {
+		for i := 0; use.Role == "" && !use.Text && r.filledIn(j, r.Table.Rows()/10) && i < r.Table.Rows() && len(seen) <= 2; i++ {
+			if v := r.Numbers.Lookup(i, j); !math.IsNaN(v) && !slices.Contains(seen, v) {
 				seen = append(seen, v)
 			}
 		}

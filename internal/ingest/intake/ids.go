@@ -15,7 +15,7 @@ func (r *reading) findIDs() error {
 	var counting []int // Those that only their values speak against.
 	for j := range r.uses {
 		use := &r.uses[j]
-		if use.Role != "" || j == r.Table.Label-1 || use.Missing == r.Table.Rows() {
+		if use.Role != "" || j == r.Table.Label-1 || use.Missing == r.Table.Rows() || !r.filledIn(j, r.Table.Rows()/2) {
 			continue
 		}
 		switch use.Role = r.idRole(j); {
@@ -109,7 +109,7 @@ func (r *reading) wholeNumbersOf(j int, hint idHint) wholeNumbers {
 	var values []float64
 	low, high := math.Inf(1), math.Inf(-1)
 	for i := range rows {
-		v := r.Numbers.At(i, j)
+		v := r.Numbers.Lookup(i, j)
 		if math.IsNaN(v) {
 			continue
 		}

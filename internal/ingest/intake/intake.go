@@ -58,6 +58,7 @@ type reading struct {
 	uses   []ColumnUse // The Role is empty until it is decided.
 	texts  map[int][]string
 	levels map[int]*levels
+	listed []int32       // If Numbers is sparse, how many cells it lists in each column.
 	kept   []int32       // The rows that stay; nil for all.
 	known  *matrix.Dense // The unfilled features of the table that this one is read like.
 
@@ -71,6 +72,9 @@ type reading struct {
 func newReading(t *table.Table, options Options) *reading {
 	r := &reading{Table: t, Options: options, uses: make([]ColumnUse, len(t.Columns)), texts: make(map[int][]string), levels: make(map[int]*levels)}
 	r.Description.Notes = slices.Clone(t.Notes)
+	if t.Numbers.Sparse != nil {
+		r.listed = t.Numbers.ColumnCounts()
+	}
 	for j, column := range t.Columns {
 		r.uses[j] = ColumnUse{Number: t.SourceColumn(j), Name: column.Name, Text: column.Kind == table.Text, Missing: column.Missing}
 	}
@@ -103,6 +107,9 @@ func (r *reading) finish(features []Feature) (*Result, error) {
 	r.recordRows()
 	r.Description.Rows, r.Description.Features, r.Description.Columns = r.Features.Rows, r.Features.Cols, r.uses
 	r.Description.Unlabelled = r.Table.Rows() - r.Features.Rows
+	if r.Features.Sparse != nil {
+		r.Description.omitPlainColumns()
+	}
 	return &r.Result, nil
 }
 

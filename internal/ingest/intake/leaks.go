@@ -27,7 +27,11 @@ func (r *reading) findLeaks() error {
 	}
 	all, sample, counts := indices.Below[int](len(label.ClassOf)), screeningSample(label), label.Counts()
 	byClass, deciding := make([][]float64, len(features)), make([]bool, len(features))
+	fewest := max(slices.Min(counts), len(all)/100) / 2 // A column that tells a class apart is filled in most of its rows.
 	parallel.For(context.Background(), len(features), func(i int) {
+		if features[i].Levels == nil && !r.filledIn(features[i].Column, fewest) {
+			return
+		}
 		if byClass[i] = valueOfEachClass(columns[i], label); byClass[i] != nil && !beyondChance(byClass[i], counts, len(features)) {
 			byClass[i] = nil
 		}
@@ -64,7 +68,7 @@ func (r *reading) findLeaks() error {
 // cellsOf returns a feature's number, or its level's, in each row that stays. A missing cell is NaN.
 func (r *reading) cellsOf(f Feature) func(row int) float64 {
 	if f.Levels == nil {
-		return func(row int) float64 { return r.Numbers.At(r.tableRow(row), f.Column) }
+		return func(row int) float64 { return r.Numbers.Lookup(r.tableRow(row), f.Column) }
 	}
 	levelOf := r.levelsOf(f.Column).of
 	return func(row int) float64 {

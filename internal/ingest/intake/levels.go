@@ -160,7 +160,7 @@ func (r *reading) levelsOf(j int) *levels {
 		return l
 	}
 	r.fetchTexts(j)
-	r.levels[j] = newLevels(keptOf(r, r.texts[j]), func(i int) float64 { return r.Numbers.At(r.tableRow(i), j) }, r.Case, r.uses[j].Verbatim)
+	r.levels[j] = newLevels(keptOf(r, r.texts[j]), func(i int) float64 { return r.Numbers.Lookup(r.tableRow(i), j) }, r.Case, r.uses[j].Verbatim)
 	return r.levels[j]
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"whichnorm/internal/ingest/table"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/limits"
 	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
 )
@@ -16,6 +17,13 @@ import (
 func PrepareLike(t *table.Table, first Encoding, unfilled *matrix.Dense) (*Result, error) {
 	if t.Sparse {
 		t = withZeroColumns(t, first.Columns)
+	}
+	if unfilled.Sparse == nil && t.Numbers.Sparse != nil {
+		if err := limits.CheckShape(t.Rows(), len(t.Columns)); err != nil {
+			return nil, fmt.Errorf("the first table is dense, so these rows must be too; %w", err)
+		}
+		dense := *t
+		dense.Numbers, t = t.Numbers.WrittenOut(), &dense
 	}
 	r := newReading(t, Options{Need: LabelOptional, Case: first.Case})
 	r.Encoding, r.known = first, unfilled
@@ -138,9 +146,7 @@ func withZeroColumns(t *table.Table, first []ColumnUse) *table.Table {
 			wide.Columns = append(wide.Columns, table.Column{Name: use.Name})
 		}
 	}
-	wide.Numbers = matrix.New(t.Rows(), len(wide.Columns))
-	for i := range t.Rows() {
-		copy(wide.Numbers.Row(i), t.Numbers.Row(i))
-	}
+	numbers := *t.Numbers.Compressed(nil)
+	numbers.Cols, wide.Numbers = len(wide.Columns), &numbers
 	return &wide
 }

@@ -17,8 +17,11 @@ import (
 
 // cleanNumbers removes what would swamp or counterfeit a column's spread: far-off codes
 // for missing values, and differences that are only rounding. It leaves alone the
-// columns that the user asked to keep.
+// columns that the user asked to keep, and sparse tables, where a count of 999 is a count.
 func (r *reading) cleanNumbers() error {
+	if r.Numbers.Sparse != nil {
+		return nil
+	}
 	spans := spansOf(r.Numbers)
 	var coded, rounded []int
 	for i := range r.Encoding.Features {
@@ -52,6 +55,9 @@ func (r *reading) cleanNumbers() error {
 // blankCodesLike finds codes among new rows: the first table's, and any that lie far from
 // its values.
 func (r *reading) blankCodesLike(features []Feature) {
+	if r.Numbers.Sparse != nil {
+		return
+	}
 	spans, at := spansOf(r.Numbers), 0
 	var coded []int
 	for _, f := range features {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"whichnorm/internal/sys/limits"
@@ -47,17 +46,36 @@ func readARFF(text []byte, fileSize int, options Options) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.CheckSparse(len(records), len(attributes), fileSize); err != nil {
-		return nil, err
-	}
 	if err := cutWeights(records); err != nil {
 		return nil, err
 	}
-	names := lists.Map(attributes, func(a attribute) string { return a.name })
-	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: limits.Cells}
-	g.cells = func(i int, buffer [][]byte) ([][]byte, error) {
-		return arffRow(bytes.TrimSpace(records[i].text), attributes, buffer)
+	label, tooLarge := arffLabel(attributes), limits.CheckSparse(len(records), len(attributes), fileSize)
+	if tooLarge != nil { // One-hot encoding would fill every row.
+		attributes = withFlagsAsNumbers(attributes, label)
 	}
+	var t *Table
+	switch sparse := suitsSparse(records, attributes); {
+	case sparse && options.takesSparse():
+		t, err = readSparseARFF(records, attributes, fileSize, options)
+	case sparse && tooLarge != nil:
+		err = needsDense(tooLarge)
+	case tooLarge != nil:
+		err = tooLarge
+	default:
+		t, err = arffTable(records, attributes, options, func(i int, buffer [][]byte) ([][]byte, error) {
+			return arffRow(bytes.TrimSpace(records[i].text), attributes, buffer)
+		})
+	}
+	if err == nil {
+		t.Label = label
+	}
+	return t, err
+}
+
+// arffTable reads the cells of some attributes, as a grid does.
+func arffTable(records []record, attributes []attribute, options Options, cells func(i int, buffer [][]byte) ([][]byte, error)) (*Table, error) {
+	names := lists.Map(attributes, func(a attribute) string { return a.name })
+	g := grid{lines: linesOf(records), width: len(attributes), mark: '.', maxCells: limits.Cells, cells: cells}
 	g.isMissing = func(j int, cell []byte) bool {
 		return len(cell) == 0 || string(cell) == "?" ||
 			options.isMissing(j, cell) && !slices.ContainsFunc(attributes[j].values, func(value []byte) bool { return bytes.Equal(value, cell) })
@@ -74,7 +92,6 @@ func readARFF(text []byte, fileSize int, options Options) (*Table, error) {
 			column.Kind = MostlyNumeric // Declared as numbers, so its words are stray.
 		}
 	}
-	t.Label = arffLabel(attributes)
 	t.markTimes(nil)
 	for j, a := range attributes {
 		if a.layout != "" {
@@ -118,7 +135,7 @@ func arffLabel(attributes []attribute) int {
 	if j := slices.IndexFunc(attributes, func(a attribute) bool { return isOneOf(a.name, "class") }); j >= 0 {
 		return j + 1
 	}
-	if attributes[len(attributes)-1].values != nil {
+	if len(attributes) > 0 && attributes[len(attributes)-1].values != nil {
 		return len(attributes)
 	}
 	return 0
@@ -214,26 +231,4 @@ func arffRow(row []byte, attributes []attribute, buffer [][]byte) ([][]byte, err
 		return nil, fmt.Errorf("it has %d cells, but the header declares %d attributes; correct the row", len(cells), len(attributes))
 	}
 	return cells, nil
-}
-
-// sparseARFFRow reads "index value, index value}", where indices count from 0.
-func sparseARFFRow(rest []byte, attributes []attribute, buffer [][]byte) ([][]byte, error) {
-	cells := slices.Grow(buffer, len(attributes))
-	for _, a := range attributes {
-		cells = append(cells, a.zero)
-	}
-	for {
-		if rest = bytes.TrimLeft(rest, ", \t"); len(rest) == 0 {
-			return nil, errors.New("the sparse row has no closing }; the file may be cut short")
-		} else if rest[0] == '}' {
-			return cells, nil
-		}
-		var index []byte
-		index, rest = arffWord(rest)
-		j, err := strconv.Atoi(string(index))
-		if err != nil || j < 0 || j >= len(cells) {
-			return nil, fmt.Errorf("%.40q is not an attribute's index, from 0 to %d; correct the row", index, len(cells)-1)
-		}
-		cells[j], rest = arffWord(rest)
-	}
 }

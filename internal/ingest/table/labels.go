@@ -58,14 +58,7 @@ func (t *Table) setLabels(labels *Table, name string) error {
 	t.Columns = append(lists.Pick(own.Columns, kept), labels.Columns[0])
 	t.Columns[last].Name, t.Label = name, last+1
 	t.sourceColumns = append(lists.Map(kept, func(j int) int { return own.SourceColumn(j) - 1 }), own.SourceColumn(len(own.Columns)-1))
-	t.Numbers = matrix.New(own.Rows(), last+1)
-	for i := range own.Rows() {
-		from, to := own.Numbers.Row(i), t.Numbers.Row(i)
-		for at, j := range kept {
-			to[at] = from[j]
-		}
-		to[last] = labels.Numbers.At(i, 0)
-	}
+	t.Numbers = withColumn(own.Numbers, kept, labels.Numbers.Data)
 	t.texts = func(columns []int) [][]string {
 		texts := own.Texts(lists.Pick(kept, slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return j == last }))...)
 		for at, j := range columns {
@@ -76,6 +69,27 @@ func (t *Table) setLabels(labels *Table, name string) error {
 		return texts
 	}
 	return nil
+}
+
+// withColumn returns some columns of m, and then one more.
+func withColumn(m *matrix.Dense, kept []int, last []float64) *matrix.Dense {
+	if m.Sparse != nil {
+		columns := matrix.SelectRows(m.Transposed(), kept)
+		for i, value := range last {
+			columns.Append(int32(i), value)
+		}
+		columns.EndRow()
+		return columns.Transposed()
+	}
+	wide := matrix.New(m.Rows, len(kept)+1)
+	for i, value := range last {
+		from, to := m.Row(i), wide.Row(i)
+		for at, j := range kept {
+			to[at] = from[j]
+		}
+		to[len(kept)] = value
+	}
+	return wide
 }
 
 func sorted(names []string) []string { return slices.Sorted(slices.Values(names)) }

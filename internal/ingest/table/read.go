@@ -27,6 +27,7 @@ type Options struct {
 
 	AsWritten     bool // Never turn the table, even if it looks like stylo's, and look for no dates.
 	Scores        bool // A table of results: a number may have its deviation beside it, and the last rows may be ranks and wins.
+	KeepSparse    bool // The caller takes sparse Numbers, which a large sparse file then gives.
 	KeepEmptyRows bool // A row of empty cells stays, unless it comes after the last other row.
 }
 
@@ -78,10 +79,12 @@ func readUnpacked(data []byte, fileSize int, options Options) (*Table, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case isMatrixMarket(text):
+		return readMatrixMarket(text, fileSize, options)
 	case isARFF(text):
 		return readARFF(text, fileSize, options)
 	case options.Separator == 0 && isLIBSVM(text):
-		return readLIBSVM(text, fileSize)
+		return readLIBSVM(text, fileSize, options)
 	}
 	return readDelimited(text, options)
 }

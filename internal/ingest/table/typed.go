@@ -64,7 +64,7 @@ func typedTable(names []string, columns []typedColumn, rows int, options Options
 // numericTable takes over a matrix. An infinite cell counts as a stray word, as
 // it does in a text file.
 func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
-	if len(numbers.Data) == 0 {
+	if numbers.Rows == 0 || numbers.Cols == 0 {
 		return nil, errNoRows
 	}
 	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
@@ -76,10 +76,11 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 		if value-value == 0 {
 			continue
 		}
-		if tally := &tallies[at%numbers.Cols]; math.IsNaN(value) {
+		i, j := numbers.Place(at)
+		if tally := &tallies[j]; math.IsNaN(value) {
 			tally.missing++
 		} else {
-			tally.addWord(at/numbers.Cols, FormatNumber(value))
+			tally.addWord(i, FormatNumber(value))
 		}
 		numbers.Data[at] = math.NaN() // One NaN for all, since digests see their bits.
 	}

@@ -33,6 +33,9 @@ func readZip(data []byte, options Options) (*Table, error) {
 	} else if isWorkbook {
 		return readWorkbook(data, options)
 	}
+	if isSciPy(names) {
+		return readSciPy(data, names, options)
+	}
 	if features, labels := labelledArray(names, options.Sheet); features != "" && countDistinct(names) == len(names) {
 		return readNPZ(data, names, features, labels, options)
 	}

@@ -5,7 +5,7 @@ import "math"
 // LooksLikeDissimilarities reports whether m is square and symmetric, with a diagonal of
 // zeros and no negative cell. Cells may be NaN, as where one triangle is left empty.
 func LooksLikeDissimilarities(m *Dense) bool {
-	if m.Rows != m.Cols || m.Rows < 3 {
+	if m.Rows != m.Cols || m.Rows < 3 || m.Sparse != nil {
 		return false
 	}
 	const rounding = 1e-6

@@ -17,6 +17,12 @@ type Sparse struct {
 	ColumnFill, RowFill []float64
 }
 
+// SuitsSparse reports whether a table that lists so many cells is better kept sparse. A small,
+// narrow or well-filled one would save little, and some analyses need every cell.
+func SuitsSparse(rows, cols, listed int) bool {
+	return cols > 1000 && rows*cols > max(1<<20, 8*listed)
+}
+
 // NewSparse returns a sparse matrix without rows, and with room for so many cells.
 // Append and EndRow add to it.
 func NewSparse(cols, room int) *Dense {
@@ -200,6 +206,11 @@ func (m *Dense) Expanded() (*Dense, error) {
 	if cells := m.Rows * m.Cols; cells > limits.Cells || 8*cells > limits.Tabulated(textBytes*len(m.Data)) {
 		return nil, fmt.Errorf("%d sparse rows of %d columns would take %.1f GiB with every cell written out", m.Rows, m.Cols, float64(cells)/(1<<27))
 	}
+	return m.WrittenOut(), nil
+}
+
+// WrittenOut is Expanded for a sparse matrix whose size the caller has checked.
+func (m *Dense) WrittenOut() *Dense {
 	expanded := New(m.Rows, m.Cols)
 	for i := range m.Rows {
 		row := expanded.Row(i)
@@ -212,7 +223,7 @@ func (m *Dense) Expanded() (*Dense, error) {
 			row[column] = values[at]
 		}
 	}
-	return expanded, nil
+	return expanded
 }
 
 // Compressed returns m in sparse form, with the given ColumnFill. A sparse m must have that

@@ -53,6 +53,19 @@ func CheckSparseShape(rows, columns int) error {
 	return CheckShape(rows, 0)
 }
 
+// CheckSparseFile refuses a shape that a sparse file of the given size only claims. Each row
+// and column takes memory even if it is empty.
+func CheckSparseFile(rows, columns, size int) error {
+	const rowBytes, columnBytes = 1024, 128
+	if err := CheckSparseShape(rows, columns); err != nil {
+		return err
+	}
+	if rowBytes*rows+columnBytes*columns > Tabulated(size) {
+		return fmt.Errorf("%d rows of %d columns are past the limit for a file of %d bytes, so nearly all are empty; leave those out", rows, columns, size)
+	}
+	return nil
+}
+
 // Expanded returns the most bytes that compact input of the given size may grow to.
 func Expanded(size int) int { return ExpansionFloor + ExpansionRatio*size }
 
