@@ -46,6 +46,7 @@ func (s *Scanner) scanGaps(queries *matrix.Dense, query int, bound metric.Key, v
 	if s.listed == nil {
 		s.listed, s.leading = make([]bool, s.rows.Cols), make([]int32, s.rows.Rows)
 	}
+	clear(s.perRow)
 	s.ordered = appendOrdered(s.ordered[:0], queries, query)
 	for place, cell := range s.ordered {
 		s.listed[cell.column] = true

@@ -45,7 +45,8 @@ type Match struct {
 type Scanner struct {
 	*Index
 	Measure *metric.Measure
-	perRow  []float64 // All zeros between scans.
+	perRow  []float64 // It has room for whole blocks.
+	cells   []float64
 	own     []float64
 	terms   []float64
 	gapScratch
@@ -53,7 +54,7 @@ type Scanner struct {
 
 // NewScanner returns a scanner of the index.
 func (x *Index) NewScanner() *Scanner {
-	return &Scanner{Index: x, Measure: metric.NewMeasure(x.distance, cpu.Best), perRow: make([]float64, x.rows.Rows)}
+	return &Scanner{Index: x, Measure: metric.NewMeasure(x.distance, cpu.Best), perRow: make([]float64, x.rows.Rows, x.rows.Rows+blockRows)}
 }
 
 // Scan visits, in order, every row whose key from a query is at most bound, and perhaps
@@ -64,7 +65,6 @@ func (s *Scanner) Scan(queries *matrix.Dense, query int, bound metric.Key, visit
 	} else {
 		s.scanGaps(queries, query, bound, visit)
 	}
-	clear(s.perRow)
 }
 
 // deviations appends how far each listed cell of row i lies from its fill.

@@ -11,8 +11,9 @@ import (
 
 // sums is what the bound for finite p needs of the rows.
 type sums struct {
-	p    float64
-	owns []float64
+	p      float64
+	owns   []float64
+	common common
 	// aside has a number for each cell of the index's columns: its deviation for p = 1 and 2, and otherwise its term.
 	aside   []float64
 	longest int  // The most cells in a row.
@@ -26,10 +27,14 @@ func (x *Index) newSums() *sums {
 		return nil
 	}
 	measure := metric.NewMeasure(x.distance, cpu.Best)
-	var terms []float64
+	s.common = x.newCommon(s.p)
+	var terms, cells []float64
 	for i := range s.owns {
 		var exact bool
 		terms, s.owns[i], exact = s.ownTerms(terms[:0], measure, x.rows, i)
+		var inCommon float64
+		cells, inCommon = s.common.gather(cells[:0], x.rows, i, terms)
+		s.common.place(i, cells, inCommon)
 		s.longest, s.exact = max(s.longest, len(terms)), s.exact && exact
 		if x.distance.Family == metric.FamilyLp && s.p > 2 && len(terms) > 0 && !(s.owns[i] > metric.LeastSum) {
 			return nil
@@ -62,9 +67,11 @@ func (s *sums) ownTerms(dst []float64, measure *metric.Measure, m *matrix.Dense,
 }
 
 func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, visit func(Match) metric.Key) {
-	var own float64
+	var own, inCommon float64
 	var exact bool
 	s.own, own, exact = s.sums.ownTerms(s.own[:0], s.Measure, queries, query)
+	s.cells, inCommon = s.sums.common.gather(s.cells[:0], queries, query, s.own)
+	s.sums.common.sum(s.perRow, s.cells)
 	s.addCorrections(queries, query)
 	// Each addition, here or in the exact key, rounds by at most 2^-53 of a number that is
 	// within twice the own sums plus the pair's sum. There are fewer than four for each cell.
@@ -79,7 +86,7 @@ func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, v
 		if bound > metric.GreatestSum {
 			return math.Inf(1)
 		}
-		return (float64(bound)+underflow)*(1+4*rounding) - own*(1-2*rounding)
+		return (float64(bound)+underflow)*(1+4*rounding) - own*(1-2*rounding) + inCommon
 	}
 	limit := limitOf(bound)
 	for row := 0; bound >= 0; row++ {
@@ -87,7 +94,7 @@ func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, v
 			return
 		}
 		other := s.sums.owns[row]
-		sum := own + other + s.perRow[row]
+		sum := own - inCommon + other + s.perRow[row]
 		slack := (own+other+math.Abs(sum))*rounding + underflow
 		match := Match{0, metric.Key(math.Inf(1)), int32(row)}
 		if sum+slack <= metric.GreatestSum { // Not so for NaN.
@@ -117,10 +124,13 @@ func firstWithin(corrections, owns []float64, shrink, limit float64) int {
 	return len(corrections)
 }
 
-// addCorrections sets perRow to each row's sum with the query, less both own sums.
+// addCorrections adds to perRow the corrections for the shared columns that are not common.
 func (s *Scanner) addCorrections(queries *matrix.Dense, query int) {
 	columns, values := queries.Listed(query)
 	for at, column := range columns {
+		if _, common := slices.BinarySearch(s.sums.common.columns, column); common {
+			continue
+		}
 		rows, others := s.columns.Listed(int(column))
 		aside := s.sums.aside[s.columns.Sparse.Starts[column]:][:len(rows)]
 		switch deviation := values[at] - queries.Sparse.Fill(query, column); s.sums.p {
@@ -128,6 +138,8 @@ func (s *Scanner) addCorrections(queries *matrix.Dense, query int) {
 			addProducts(s.perRow, rows, aside, -2*deviation)
 		case 1:
 			addGaps(s.perRow, rows, aside, deviation)
+		case 0.5:
+			addRoots(s.perRow, rows, others, aside, values[at], s.own[at])
 		default:
 			s.addPowers(rows, others, aside, values[at], s.own[at])
 		}
@@ -140,6 +152,9 @@ func (s *Scanner) addCorrections(queries *matrix.Dense, query int) {
 	}
 }
 
+// The loops below are not inlined, since their variables would then lose their registers.
+
+//go:noinline
 func addProducts(sums []float64, rows []int32, others []float64, factor float64) {
 	others = others[:len(rows)]
 	for i, row := range rows {
@@ -147,11 +162,20 @@ func addProducts(sums []float64, rows []int32, others []float64, factor float64)
 	}
 }
 
+//go:noinline
 func addGaps(sums []float64, rows []int32, others []float64, value float64) {
 	others = others[:len(rows)]
 	size := math.Abs(value)
 	for i, row := range rows {
 		sums[row] += math.Abs(value-others[i]) - math.Abs(others[i]) - size
+	}
+}
+
+//go:noinline
+func addRoots(sums []float64, rows []int32, others, otherTerms []float64, value, term float64) {
+	others, otherTerms = others[:len(rows)], otherTerms[:len(rows)]
+	for i, row := range rows {
+		sums[row] += math.Sqrt(math.Abs(value-others[i])) - otherTerms[i] - term
 	}
 }
 
