@@ -67,9 +67,14 @@ WITH highest AS (
   SELECT study, dataset, task, variant, distance, p, measure,
          round(CASE measure WHEN 'accuracy' THEN accuracy WHEN 'macro_f1' THEN macro_f1 WHEN 'auc' THEN auc ELSE balanced_accuracy END, 12) AS score
   FROM (SELECT *, max(ties) OVER (PARTITION BY study) AS judged_ties FROM highest) WHERE ties = judged_ties
+  UNION ALL
+  SELECT study, s.dataset, s.task, s.variant, s.distance, p, measure, iif(measure = 'mae', min(mae), round(max(r2), 12))
+  FROM regression_scores s JOIN verdicts USING (study)
+  WHERE p IS NOT NULL AND s.learn = 'none' AND study IN (SELECT study FROM current_tasks WHERE stage IN ('narrow', 'folds'))
+  GROUP BY study, s.dataset, s.task, s.variant, s.distance
 )
-SELECT *, rank() OVER (PARTITION BY study, dataset, task, variant ORDER BY score DESC) AS place,
-       row_number() OVER (PARTITION BY study, dataset, task, variant ORDER BY score DESC, max(p / 2, 2 / p), p) AS pick
+SELECT *, rank() OVER (PARTITION BY study, dataset, task, variant ORDER BY iif(measure = 'mae', score, -score)) AS place,
+       row_number() OVER (PARTITION BY study, dataset, task, variant ORDER BY iif(measure = 'mae', score, -score), max(p / 2, 2 / p), p) AS pick
 FROM best;
 
 -- Whether a reduction moves the best p: it does if no norm is best both before and
@@ -82,13 +87,13 @@ WITH norms AS (
   FROM reduction_curves WINDOW norm AS (PARTITION BY study, dataset, task, distance)
 ), choices AS (
   SELECT *, first_value(distance) OVER picks AS best_distance, first_value(p) OVER picks AS best_p, first_value(score) OVER picks AS score_after,
-         row_number() OVER (curve ORDER BY pick_before IS NULL, score DESC, pick_before) AS choice
+         row_number() OVER (curve ORDER BY pick_before IS NULL, place, pick_before) AS choice
   FROM norms WHERE variant <> ''
   WINDOW curve AS (PARTITION BY study, dataset, task, variant), picks AS (curve ORDER BY pick)
 )
 SELECT study, dataset, task, variant, distance AS distance_before, p AS p_before, score_before,
        iif(place = 1, distance, best_distance) AS distance_after, iif(place = 1, p, best_p) AS p_after, score_after,
-       place <> 1 AS moved, score_after - score AS gain, measure
+       place <> 1 AS moved, abs(score_after - score) AS gain, measure
 FROM choices WHERE choice = 1 AND pick_before IS NOT NULL;
 
 CREATE VIEW refits AS

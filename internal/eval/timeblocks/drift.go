@@ -20,10 +20,12 @@ const Chance = 0.1
 type Drift struct {
 	// Share is how often a row's nearest neighbour is among the tenth of its class that
 	// is nearest to the row in time. Since it holds the class fixed, a table that is
-	// merely sorted by class has no drift.
-	Share    float64
-	Accuracy float64 // How often that neighbour has the row's class.
-	Rows     int     // Those that were measured.
+	// merely sorted by class has no drift. The fifths of a numeric target stand for classes.
+	Share float64
+	// Accuracy is how often that neighbour has the row's class or, for a numeric target, about
+	// the correlation of their ranks.
+	Accuracy float64
+	Rows     int // Those that were measured.
 }
 
 // Strong asks for two and a half times the share that chance gives, and for six of
@@ -44,9 +46,10 @@ func MeasureDrift(ctx context.Context, features *matrix.Dense, label dataset.Lab
 	}
 	features = matrix.SelectRows(features, rows)
 	problem := knn.Problem{Rows: scale.Fit(ctx, scale.ZScore, features).Apply(ctx, features)}
-	timesOf := make([][]float64, len(label.Classes)) // Rising, as the sample is.
-	for _, row := range rows {
-		timesOf[label.ClassOf[row]] = append(timesOf[label.ClassOf[row]], times[row])
+	classOf, agreement := classesOf(label, rows)
+	timesOf := make([][]float64, slices.Max(classOf)+1) // Rising, as the sample is.
+	for i, row := range rows {
+		timesOf[classOf[i]] = append(timesOf[classOf[i]], times[row])
 		if len(groups) > 0 {
 			problem.Groups = append(problem.Groups, groups[row])
 		}
@@ -61,18 +64,34 @@ func MeasureDrift(ctx context.Context, features *matrix.Dense, label dataset.Lab
 		voters = lists[0].Voters(voters[:0], i, 1)
 		slices.Sort(voters)
 		for _, voter := range voters {
-			other := rows[voter]
-			class := label.ClassOf[other]
-			drift.Share += inNearestTenth(timesOf[class], times[row], times[other], class == label.ClassOf[row]) / float64(len(voters))
-			if class == label.ClassOf[row] {
-				drift.Accuracy += 1 / float64(len(voters))
-			}
+			class := classOf[voter]
+			drift.Share += inNearestTenth(timesOf[class], times[row], times[rows[voter]], class == classOf[i]) / float64(len(voters))
+			drift.Accuracy += agreement(i, int(voter)) / float64(len(voters))
 		}
 		drift.Rows += min(1, len(voters))
 	}
 	drift.Share /= float64(max(1, drift.Rows))
 	drift.Accuracy /= float64(max(1, drift.Rows))
 	return drift, nil
+}
+
+// classesOf returns the class of each of some rows, and how well two of those agree.
+func classesOf(label dataset.Label, rows []int32) (classOf []int32, agreement func(a, b int) float64) {
+	label = dataset.Labels{label}.Select(rows)[0]
+	if !label.Numeric() {
+		return label.ClassOf, func(a, b int) float64 {
+			if label.ClassOf[a] == label.ClassOf[b] {
+				return 1
+			}
+			return 0
+		}
+	}
+	sorted, below := slices.Sorted(slices.Values(label.Values)), make([]float64, len(rows))
+	for i, value := range label.Values {
+		rank, _ := slices.BinarySearch(sorted, value)
+		classOf, below[i] = append(classOf, int32(5*rank/len(rows))), float64(rank)/float64(len(rows))
+	}
+	return classOf, func(a, b int) float64 { return 1 - 6*(below[a]-below[b])*(below[a]-below[b]) }
 }
 
 // Inflates says whether there is a strong drift, and blocks of time would take five points

@@ -17,9 +17,36 @@ import (
 // findLeaks leaves out the features that only recode the label, and names those that
 // all but decide it alone.
 func (r *reading) findLeaks() error {
-	if r.Need != LabelRequired || r.Encoding.Numeric {
+	if r.Need != LabelRequired {
 		return nil
 	}
+	find, what := r.leaksOfClasses, "class"
+	if r.Encoding.Numeric {
+		find, what = r.leaksOfTarget, "target"
+	}
+	recodes, decides := find()
+	var named, recoding []int
+	var features []Feature
+	for i, f := range r.Encoding.Features {
+		if use := &r.uses[f.Column]; recodes[i] && !r.asked[f.Column] {
+			use.Role, use.Coded, recoding = Recoded, false, append(recoding, f.Column)
+		} else if features = append(features, f); decides[i] {
+			named = append(named, f.Column)
+		}
+	}
+	if r.Encoding.Features = features; len(recoding) > 0 {
+		r.notef("the %s fixes the value of %s; if that is known before the %[1]s is, use %[3]s",
+			what, listUpTo(namesOf(r.uses, recoding), 8), option.Keep.With(r.uses[recoding[0]].argument()))
+	}
+	if len(named) > 0 {
+		r.notef("%s alone all but decides the %s; if it is known only once the %[2]s is, leave it out with %s",
+			strings.Join(namesOf(r.uses, named[:min(len(named), 4)]), " or "), what, option.Drop.With(r.uses[named[0]].argument()))
+	}
+	return nil
+}
+
+// leaksOfClasses says which features only recode the classes, and which all but decide them.
+func (r *reading) leaksOfClasses() (recodes, decides []bool) {
 	label, features := r.Labels[0], r.Encoding.Features
 	columns := make([]func(row int) float64, len(features))
 	for i, f := range features {
@@ -39,30 +66,14 @@ func (r *reading) findLeaks() error {
 		deciding[i] = (features[i].Levels != nil || errorsOn(sample, columns[i], label).halved()) && errorsOn(all, columns[i], label).allButGone()
 	})
 	dummies := hasAllDummies(byClass, len(label.Classes))
-	var named, recoding []int
-	r.Encoding.Features = nil
+	recodes = make([]bool, len(features))
 	for i, f := range features {
-		use := &r.uses[f.Column]
 		// Two values for many classes may well be a trait, as milk is of mammals.
 		different := countDifferent(byClass[i])
-		if !r.asked[f.Column] && different > 1 && (different > 2 || len(label.Classes) == 2 || dummies || namesClass(use.Name, label)) {
-			use.Role, use.Coded, recoding = Recoded, false, append(recoding, f.Column)
-			continue
-		}
-		r.Encoding.Features = append(r.Encoding.Features, f)
-		if deciding[i] || different > 1 {
-			named = append(named, f.Column)
-		}
+		recodes[i] = different > 1 && (different > 2 || len(label.Classes) == 2 || dummies || namesClass(r.uses[f.Column].Name, label))
+		deciding[i] = deciding[i] || different > 1
 	}
-	if len(recoding) > 0 {
-		r.notef("the class fixes the value of %s; if that is known before the class is, use %s",
-			listUpTo(namesOf(r.uses, recoding), 8), option.Keep.With(r.uses[recoding[0]].argument()))
-	}
-	if len(named) > 0 {
-		r.notef("%s alone all but decides the class; if it is known only once the class is, leave it out with %s",
-			strings.Join(namesOf(r.uses, named[:min(len(named), 4)]), " or "), option.Drop.With(r.uses[named[0]].argument()))
-	}
-	return nil
+	return recodes, deciding
 }
 
 // cellsOf returns a feature's number, or its level's, in each row that stays. A missing cell is NaN.

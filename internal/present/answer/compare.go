@@ -178,18 +178,18 @@ func (c Compare) Reductions() (lines []string) {
 		lines = append(lines, fmt.Sprintf("Fitted to all rows, %s keeps these columns: %s.", c.Best.Reduction, strings.Join(names, ", ")))
 	}
 	for _, move := range c.Moves {
-		lines = append(lines, move.sentence())
+		lines = append(lines, c.moved(move))
 	}
 	return lines
 }
 
-func (m Move) sentence() string {
-	before, after := advice.Percent(m.ScoreBefore), advice.Percent(m.ScoreAfter)
+func (c Compare) moved(m Move) string {
+	before, after := c.Score(m.ScoreBefore), c.Score(m.ScoreAfter)
 	if m.DistanceBefore == m.DistanceAfter {
 		return fmt.Sprintf("After %s the best l_p norm is still %s: %s, against %s on all columns.", m.Reduction, m.DistanceAfter, after, before)
 	}
 	return fmt.Sprintf("After %s the best l_p norm moves from %s (%s on all columns) to %s (%s), which leads it by %s; that lead is not tested.",
-		m.Reduction, m.DistanceBefore, before, m.DistanceAfter, after, advice.Points(m.Gain))
+		m.Reduction, m.DistanceBefore, before, m.DistanceAfter, after, c.Gap(m.Gain))
 }
 
 // Sentence gives the scores.

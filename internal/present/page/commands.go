@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"whichnorm/internal/ingest/intake"
@@ -19,8 +20,8 @@ var commandPages = map[string]commandLayout{
 	"neighbors": {},
 	"compare": {
 		question: "Which distance, scaling and k suit this table, and is the gain real?", verdict: sentencesOf(answer.ReadCompare),
-		figures: []string{"compare-curves"},
-		tables:  []string{"compare-best", "compare-reduction", "compare-confusion", "compare-holdout"},
+		figures: []string{"compare-curves"}, further: []string{"compare-columns", "compare-predicted"},
+		tables: []string{"compare-best", "compare-reduction", "compare-confusion", "compare-holdout"},
 	},
 	"dim": {
 		question: "In how many directions do these rows really vary?", verdict: sentencesOf(answer.ReadDimension),
@@ -55,6 +56,7 @@ type commandLayout struct {
 	question string
 	verdict  func(context.Context, answer.Run) ([]string, error) // Nil for a command without a page.
 	figures  []string                                            // The first of these reports that can be drawn is shown.
+	further  []string                                            // So is each of these that can.
 	tables   []string                                            // Built-in reports, or else queries of sql/answers.
 }
 
@@ -120,9 +122,12 @@ func (r Run) commandPage(ctx context.Context, command string) (*Page, error) {
 	}, errors.Join(exhibitsErr, provenanceErr)
 }
 
-// exhibits returns the figure, and then the tables.
+// exhibits returns the figures, and then the tables.
 func (l commandLayout) exhibits(ctx context.Context, run Run) (exhibits []Exhibit, err error) {
-	for _, name := range l.figures {
+	for i, name := range slices.Concat(l.figures, l.further) {
+		if len(exhibits) > 0 && i < len(l.figures) {
+			continue
+		}
 		results, err := run.results(ctx, report.Named(name))
 		if err != nil {
 			return nil, err
@@ -130,7 +135,6 @@ func (l commandLayout) exhibits(ctx context.Context, run Run) (exhibits []Exhibi
 		if len(results) > 0 {
 			if exhibit := run.exhibit(ctx, results[0], false); exhibit.SVG != nil {
 				exhibits = append(exhibits, exhibit)
-				break
 			}
 		}
 	}
