@@ -21,13 +21,14 @@ type Layout struct {
 	Missing  []string `toml:"missing"`
 
 	KeepSparse bool `toml:"-"` // Every analysis of the file takes sparse rows.
+	KeepNarrow bool `toml:"-"` // They take cells of float32 or bytes, too.
 }
 
 // Options returns the layout as the reader takes it.
 func (l Layout) Options() table.Options {
 	return table.Options{
 		Separator: l.Sep.mark, Decimal: l.Decimal.mark, Header: l.Header.header, Sheet: l.Sheet.text,
-		Encoding: l.Encoding.name, Missing: rising(l.Missing), KeepSparse: l.KeepSparse,
+		Encoding: l.Encoding.name, Missing: rising(l.Missing), KeepSparse: l.KeepSparse, KeepNarrow: l.KeepNarrow,
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"whichnorm/internal/data/copies"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/present/export"
@@ -69,7 +70,7 @@ func (c *neighborsCall) run() error {
 		return err
 	}
 	b := c.newBuilder()
-	c.file.KeepSparse = true
+	c.file.KeepSparse, c.file.KeepNarrow = true, c.onlyStreams(grid)
 	known, err := b.Load(*c.file, intake.LabelOptional)
 	if err != nil {
 		return err
@@ -97,6 +98,13 @@ func (c *neighborsCall) run() error {
 		}
 		return c.write(result, search, k)
 	})
+}
+
+// onlyStreams reports whether an array goes straight to a search for new rows, with no
+// scaling and no search for copies between.
+func (c *neighborsCall) onlyStreams(grid study.Grid) bool {
+	return export.Extension(c.file.Path) == ".npy" && c.query != "" && grid.Scalings[0] == scale.None &&
+		cmp.Or(c.file.Duplicates, copies.Keep) == copies.Keep && c.file.Time.String() == ""
 }
 
 func (c *neighborsCall) check(grid study.Grid) error {

@@ -58,7 +58,7 @@ const (
 // shardCycles returns the size of a search's shards, or 0 for the engine's own.
 func shardCycles(sharding task.Sharding, problem knn.Problem, distances int) float64 {
 	// A scan of all pairs takes from 2 to some 50 of these pieces, by its distances.
-	piece := float64(problem.Count()) * float64(len(problem.Rows.Data)) * float64(distances) / (tile.Side * tile.Side)
+	piece := float64(problem.Count()) * float64(problem.Rows.Cells()) * float64(distances) / (tile.Side * tile.Side)
 	switch {
 	case sharding.Time > 0:
 		return max(sharding.Time.Seconds()*cyclesPerSecond, finestCut*piece)

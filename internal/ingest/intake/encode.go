@@ -95,8 +95,10 @@ func (r *reading) encodeDense(rows int, features []Feature, codes [][]int32) err
 	}
 	r.Unfilled = matrix.New(rows, len(r.Names.Columns))
 	parallel.Ranges(context.Background(), rows, 1+(1<<15)/r.Unfilled.Cols, func(from, to int) {
+		cells := make([]float64, r.Numbers.Cols)
 		for i := from; i < to; i++ {
-			encodeRow(r.Unfilled.Row(i), r.Numbers.Row(r.tableRow(i)), features, codes, i)
+			r.Numbers.CopyRows(cells, r.tableRow(i))
+			encodeRow(r.Unfilled.Row(i), cells, features, codes, i)
 		}
 	})
 	return nil

@@ -101,7 +101,7 @@ func (r *reading) blankedCodes() string {
 func (r *reading) setNumbers(j int, values []float64) {
 	if !r.ownsNumbers {
 		own := *r.Table
-		own.Numbers = &matrix.Dense{Rows: r.Numbers.Rows, Cols: r.Numbers.Cols, Data: slices.Clone(r.Numbers.Data)}
+		own.Numbers = r.Numbers.Clone()
 		r.Table, r.ownsNumbers = &own, true
 	}
 	for i, v := range values {
@@ -131,17 +131,12 @@ func (s span) endsInCode() bool   { return isCode(s.low) || isCode(s.high) }
 func spansOf(m *matrix.Dense) []span {
 	spans := slices.Repeat([]span{emptySpan}, m.Cols)
 	var merging sync.Mutex
-	parallel.Ranges(context.Background(), m.Rows, max(256, (1<<17)/(m.Cols+1)), func(from, to int) {
-		parts := slices.Repeat([]span{emptySpan}, m.Cols)
-		for i := from; i < to; i++ {
-			for j, v := range m.Row(i)[:len(parts)] {
-				parts[j].add(v)
-			}
-		}
+	parallel.Ranges(context.Background(), m.Rows, max(256, (1<<20)/(m.Cols+1)), func(from, to int) {
+		low, high := m.Bounds(from, to)
 		merging.Lock()
 		defer merging.Unlock()
-		for j, part := range parts {
-			spans[j] = span{min(spans[j].low, part.low), max(spans[j].high, part.high)}
+		for j := range spans {
+			spans[j] = span{min(spans[j].low, low[j]), max(spans[j].high, high[j])}
 		}
 	})
 	return spans

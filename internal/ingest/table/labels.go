@@ -58,7 +58,7 @@ func (t *Table) setLabels(labels *Table, name string) error {
 	t.Columns = append(lists.Pick(own.Columns, kept), labels.Columns[0])
 	t.Columns[last].Name, t.Label = name, last+1
 	t.sourceColumns = append(lists.Map(kept, func(j int) int { return own.SourceColumn(j) - 1 }), own.SourceColumn(len(own.Columns)-1))
-	t.Numbers = withColumn(own.Numbers, kept, labels.Numbers.Data)
+	t.Numbers = withColumn(own.Numbers, kept, labels.Numbers.Column(0))
 	t.texts = func(columns []int) [][]string {
 		texts := own.Texts(lists.Pick(kept, slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return j == last }))...)
 		for at, j := range columns {
@@ -81,9 +81,10 @@ func withColumn(m *matrix.Dense, kept []int, last []float64) *matrix.Dense {
 		columns.EndRow()
 		return columns.Transposed()
 	}
-	wide := matrix.New(m.Rows, len(kept)+1)
+	wide, from := matrix.New(m.Rows, len(kept)+1), make([]float64, m.Cols)
 	for i, value := range last {
-		from, to := m.Row(i), wide.Row(i)
+		m.CopyRows(from, i)
+		to := wide.Row(i)
 		for at, j := range kept {
 			to[at] = from[j]
 		}

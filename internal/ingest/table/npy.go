@@ -51,7 +51,7 @@ func readNPY(data []byte, fileSize int, options Options) (*Table, error) {
 	case npyDecoder(a.dtype[1:]) == nil:
 		return typedTable(nil, []typedColumn{{texts: a.words(size)}}, a.rows, options)
 	}
-	t, err := a.table(size)
+	t, err := a.table(size, options.KeepNarrow && len(options.Missing) == 0)
 	if err == nil {
 		t.Bare = true
 		t.markMissing(options.Missing)
@@ -93,15 +93,31 @@ func (a npyArray) words(size int) (words []string) {
 	return words
 }
 
-func (a npyArray) table(size int) (*Table, error) {
-	n := a.rows * a.columns
-	if start := unsafe.Pointer(unsafe.SliceData(a.cells)); a.dtype == "<f8" && !a.fortranOrder && n > 0 && uintptr(start)%8 == 0 {
-		numbers := &matrix.Dense{Rows: a.rows, Cols: a.columns, Data: unsafe.Slice((*float64)(start), n)}
-		if allFinite(numbers.Data) { // Otherwise cells are rewritten, which the caller's bytes must not be.
-			return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers}, nil
-		}
+func (a npyArray) table(size int, keepNarrow bool) (*Table, error) {
+	// Cells that are not finite are rewritten, which the caller's bytes must not be.
+	numbers, ctx := a.inPlace(size), context.Background()
+	if numbers == nil || numbers.FirstNonFinite(ctx) >= 0 {
+		return numericTable(nil, a.decode(size, npyDecoder(a.dtype[1:])))
 	}
-	return numericTable(nil, a.decode(size, npyDecoder(a.dtype[1:])))
+	if !keepNarrow {
+		numbers = numbers.Wide(ctx)
+	}
+	return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers}, nil
+}
+
+// inPlace returns a matrix over the file's own bytes, or nil if none can hold them as they lie.
+func (a npyArray) inPlace(size int) *matrix.Dense {
+	start, n := unsafe.Pointer(unsafe.SliceData(a.cells)), a.rows*a.columns
+	switch {
+	case a.fortranOrder || n == 0 || uintptr(start)%uintptr(size) != 0:
+	case a.dtype == "<f8":
+		return matrix.Borrow(a.rows, a.columns, unsafe.Slice((*float64)(start), n))
+	case a.dtype == "<f4":
+		return matrix.Borrow(a.rows, a.columns, unsafe.Slice((*float32)(start), n))
+	case a.dtype == "|u1":
+		return matrix.Borrow(a.rows, a.columns, a.cells)
+	}
+	return nil
 }
 
 func (a npyArray) decode(size int, decode func([]byte) float64) *matrix.Dense {

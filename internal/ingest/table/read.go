@@ -27,6 +27,7 @@ type Options struct {
 
 	AsWritten     bool // Never turn the table, even if it looks like stylo's, and look for no dates.
 	Scores        bool // A table of results: a number may have its deviation beside it, and the last rows may be ranks and wins.
+	KeepNarrow    bool // The caller takes narrow Numbers, which an array of float32 or bytes then gives.
 	KeepSparse    bool // The caller takes sparse Numbers, which a large sparse file then gives.
 	KeepEmptyRows bool // A row of empty cells stays, unless it comes after the last other row.
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"strconv"
-	"sync/atomic"
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
@@ -68,7 +67,7 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 		return nil, errNoRows
 	}
 	t := &Table{Columns: namedColumns(names, numbers.Cols), Numbers: numbers, HasHeader: names != nil}
-	if allFinite(numbers.Data) {
+	if numbers.FirstNonFinite(context.Background()) < 0 {
 		return t, nil
 	}
 	tallies := make([]tally, numbers.Cols)
@@ -90,24 +89,6 @@ func numericTable(names []string, numbers *matrix.Dense) (*Table, error) {
 		}
 	}
 	return t, nil
-}
-
-func allFinite(values []float64) bool {
-	var found atomic.Bool
-	parallel.Ranges(context.Background(), len(values), 1<<17, func(from, to int) {
-		var a, b, c, d float64 // x*0 is 0, unless x is infinite or NaN.
-		rest := values[from:to]
-		for ; len(rest) >= 4; rest = rest[4:] {
-			a, b, c, d = a+rest[0]*0, b+rest[1]*0, c+rest[2]*0, d+rest[3]*0
-		}
-		for _, value := range rest {
-			a += value * 0
-		}
-		if a+b+c+d != 0 {
-			found.Store(true)
-		}
-	})
-	return !found.Load()
 }
 
 func truthTexts(numbers []float64) []string {

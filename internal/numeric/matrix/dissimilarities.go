@@ -1,6 +1,9 @@
 package matrix
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // LooksLikeDissimilarities reports whether m is square and symmetric, with a diagonal of
 // zeros and no negative cell. Cells may be NaN, as where one triangle is left empty.
@@ -8,6 +11,7 @@ func LooksLikeDissimilarities(m *Dense) bool {
 	if m.Rows != m.Cols || m.Rows < 3 || m.Sparse != nil {
 		return false
 	}
+	m = m.Wide(context.Background())
 	const rounding = 1e-6
 	largest := 0.0
 	for _, x := range m.Data {

@@ -9,3 +9,6 @@ func widenFloatsAVX2(to *float64, from *float32, sixteens int)
 
 //go:noescape
 func widenBytesAVX2(to *float64, from *uint8, sixteens int)
+
+//go:noescape
+func encloseAVX2(low *float64, high *float64, cells *float64, fours int)

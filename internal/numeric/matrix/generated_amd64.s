@@ -55,3 +55,25 @@ cells:
 	JG         cells
 	VZEROUPPER
 	RET
+
+// func encloseAVX2(low *float64, high *float64, cells *float64, fours int)
+// Requires: AVX
+TEXT ·encloseAVX2(SB), NOSPLIT, $0-32
+	MOVQ low+0(FP), AX
+	MOVQ high+8(FP), CX
+	MOVQ cells+16(FP), DX
+	MOVQ fours+24(FP), BX
+
+cells:
+	VMOVUPD (DX), Y0
+	VMINPD  (AX), Y0, Y1
+	VMOVUPD Y1, (AX)
+	VMAXPD  (CX), Y0, Y1
+	VMOVUPD Y1, (CX)
+	LEAQ    32(AX), AX
+	LEAQ    32(CX), CX
+	LEAQ    32(DX), DX
+	DECQ    BX
+	JG      cells
+	VZEROUPPER
+	RET

@@ -57,8 +57,11 @@ func (m *Dense) Blank() *Dense {
 	return &Dense{Rows: m.Rows, Cols: m.Cols, Data: packed.Make[float64](len(m.Data)), Sparse: m.Sparse}
 }
 
-// Clone returns a copy.
+// Clone returns a copy, which is never narrow.
 func (m *Dense) Clone() *Dense {
+	if m.Narrow() {
+		return m.Wide(context.Background())
+	}
 	clone := m.Blank()
 	copy(clone.Data, m.Data)
 	return clone

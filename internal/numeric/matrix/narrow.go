@@ -10,14 +10,14 @@ import (
 	"whichnorm/internal/sys/parallel"
 )
 
-//go:generate go run -C ../../../tools ./widen -out ../internal/numeric/matrix/generated_amd64.s -stubs ../internal/numeric/matrix/generated_amd64.go -pkg matrix
+//go:generate go run -C ../../../tools ./matrix -out ../internal/numeric/matrix/generated_amd64.s -stubs ../internal/numeric/matrix/generated_amd64.go -pkg matrix
 
 // Number is a type in which a matrix can hold its cells.
 type Number interface{ float64 | float32 | uint8 }
 
 // Borrow returns a matrix over the caller's cells. Unless they are float64 it is narrow:
-// it has no Data, and is read through Lookup, Column, CopyRows, SelectRows or Wide. Only
-// code that says that it takes a narrow matrix may be given one.
+// it has no Data, and is read through Lookup, Column, Bounds, CopyRows, SelectRows, Clone
+// or Wide. Only code that says that it takes a narrow matrix may be given one.
 func Borrow[T Number](rows, cols int, cells []T) *Dense {
 	m := &Dense{Rows: rows, Cols: cols}
 	switch cells := any(cells).(type) {
@@ -61,8 +61,9 @@ func (m *Dense) CopyRows(dst []float64, row int) {
 
 // The vector kernels, or nil.
 var (
-	widenFloats func(to *float64, from *float32, sixteens int)
-	widenBytes  func(to *float64, from *uint8, sixteens int)
+	widenFloats  func(to *float64, from *float32, sixteens int)
+	widenBytes   func(to *float64, from *uint8, sixteens int)
+	encloseFours func(low, high, cells *float64, fours int)
 )
 
 func widen[T Number](to []float64, from []T, kernel func(*float64, *T, int)) {

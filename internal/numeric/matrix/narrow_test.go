@@ -10,12 +10,19 @@ import (
 )
 
 func checkReadsLike[T Number](t *rapid.T, cell *rapid.Generator[T]) {
-	rows, cols := rapid.IntRange(1, 6).Draw(t, "rows"), rapid.IntRange(1, 40).Draw(t, "columns")
+	cols := rapid.IntRange(1, 40).Draw(t, "columns")
+	rows := rapid.IntRange(1, 400/cols).Draw(t, "rows")
 	cells, want := rapid.SliceOfN(cell, rows*cols, rows*cols).Draw(t, "cells"), New(rows, cols)
 	for i, v := range cells {
 		want.Data[i] = float64(v)
 	}
 	m := Borrow(rows, cols, cells)
+	low, high := m.Bounds(0, rows)
+	for j := range cols {
+		if column := want.Column(j); low[j] != slices.Min(column) || high[j] != slices.Max(column) {
+			t.Fatalf("column %v has the bounds %v and %v", column, low[j], high[j])
+		}
+	}
 	if !slices.Equal(m.Wide(context.Background()).Data, want.Data) || !slices.Equal(m.Column(cols-1), want.Column(cols-1)) ||
 		!slices.Equal(SelectRows(m, []int{rows - 1}).Data, want.Row(rows-1)) {
 		t.Fatalf("%v is read as other numbers", cells)

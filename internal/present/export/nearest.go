@@ -52,7 +52,7 @@ func beyondRange(measure *metric.Measure, p knn.Problem, query int, row int32) s
 		queries = p.Rows
 	}
 	var key [1]metric.Key
-	measure.Keys(key[:], queries.Row(query), p.Rows, []int32{row})
+	measure.KeysFrom(key[:], queries, query, p.Rows, []int32{row})
 	exponent, fraction := math.Modf(key[0].Log2() / measure.Degree * math.Log10(2))
 	return fmt.Sprintf("%.9fe+%.0f", math.Pow(10, fraction), exponent)
 }

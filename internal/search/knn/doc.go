@@ -25,6 +25,9 @@
 // Rows that are mostly zeros take the same steps with the bounds of package inverted.
 // form.go chooses between the two ways, and sparse.go takes that one.
 //
+// Few new rows do not repay that layout. A stream takes the known rows past them as they
+// lie: streamplan.go says when, and stream.go how.
+//
 // # Words
 //
 //   - A key is an exact distance with no root taken, such as Σ|a-b|^p. A value is its
