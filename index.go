@@ -20,6 +20,12 @@ const (
 	Chebyshev Metric = "linf"
 	Cosine    Metric = "cosine" // 1 - cos. A row of zeros is at 1 from every row.
 	MinMax    Metric = "minmax" // 1 - Σ min / Σ max, for rows without negative values.
+
+	Correlation Metric = "correlation" // 1 - Pearson's r. A constant row is at 1 from every row.
+	// These three refuse negative values.
+	Jaccard    Metric = "jaccard"    // MinMax with every positive cell taken as 1.
+	BrayCurtis Metric = "braycurtis" // Σ |a-b| / Σ (a+b).
+	Hellinger  Metric = "hellinger"  // Euclidean between the roots of the rows' shares, over √2.
 )
 
 // Lp returns the metric (Σ |a-b|^p)^(1/p), for p from 0.01 to 1000 or +Inf.

@@ -39,8 +39,11 @@ type scored struct {
 // Checked returns the set with a check ahead of its searches, so that a k that is
 // too large, or a single class, is refused at once. Use only the result from then on.
 func (b *Builder) Checked(set *Set, plan compare.Plan) *Set {
-	checked := *set
-	checked.Groups = stage.Groups.Of(b.Share(stage.Check{Labels: set.Labels, Groups: set.Groups, K: plan.LargestK()}, set.NodeLabels()))
+	checked, spec := *set, stage.Check{Labels: set.Labels, Groups: set.Groups, K: plan.LargestK(), Distances: plan.Unscaled()}
+	if spec.Distances != nil {
+		spec.Features = set.Features
+	}
+	checked.Groups = stage.Groups.Of(b.Share(spec, set.NodeLabels()))
 	return &checked
 }
 

@@ -13,7 +13,7 @@ func Skipped(space compare.Space) task.Port[[]metric.Distance] {
 	return task.NewPort[[]metric.Distance]("skipped " + string(space.Scaling) + " " + space.Learner.String())
 }
 
-// Screen tries a plan on a few rows of a large table, and drops its hopeless searches.
+// Screen drops a plan's searches that do not suit the table, or are hopeless on a few of its rows.
 type Screen struct {
 	Table
 	FoldOf task.Input[[]uint8] // Optional.
@@ -45,7 +45,9 @@ func (s Screen) Run(ctx *task.Context) error {
 		Skipped(search.Space).Put(ctx, distances)
 	}
 	for _, e := range dropped {
-		task.Insert(ctx, droppedRow{columnsOf(e.Setting()), e.N, e.Score})
+		if e.N > 0 {
+			task.Insert(ctx, droppedRow{columnsOf(e.Setting()), e.N, e.Score})
+		}
 	}
 	return err
 }

@@ -3,10 +3,13 @@
 package compare
 
 import (
+	"cmp"
+
 	"whichnorm/internal/analysis/compare"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
 )
 
@@ -40,18 +43,21 @@ type Check struct {
 	Labels task.Input[dataset.Labels]
 	Groups task.Input[dataset.Groups]
 	K      int // The largest that must fit.
+	// Features, which is optional, must suit each of the Distances.
+	Features  task.Input[*matrix.Dense]
+	Distances []metric.Distance
 }
 
 func (Check) Stage() string { return "check" }
 
 func (s Check) Run(ctx *task.Context) error {
 	in := ctx.Reader()
-	labels, groups := s.Labels.Read(in), s.Groups.Read(in)
+	labels, groups, cells := s.Labels.Read(in), s.Groups.Read(in), s.Features.Read(in)
 	if in.Err != nil {
 		return in.Err
 	}
 	Groups.Put(ctx, groups)
-	return score.Check(labels, groups, s.K)
+	return cmp.Or(score.Check(labels, groups, s.K), metric.CheckCells(cells, s.Distances...))
 }
 
 // Arrange puts rows and columns in an order of their own: see dataset.Arrange.

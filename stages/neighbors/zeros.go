@@ -10,13 +10,20 @@ import (
 
 // noteZeroRows warns of rows that have no direction for an angle to measure. m may be nil.
 func noteZeroRows(ctx *task.Context, d metric.Distance, m *matrix.Dense, rows string) {
-	zeros := 0
+	zeros, which := 0, "a row of zeros"
+	if d == metric.Correlation {
+		which = "a constant row"
+	}
 	for i := 0; m != nil && i < m.Rows; i++ {
-		if !slices.ContainsFunc(m.Row(i), func(x float64) bool { return x != 0 }) {
+		row, level := m.Stored(i), 0.0
+		if d == metric.Correlation && len(row) == m.Cols {
+			level = row[0]
+		}
+		if !slices.ContainsFunc(row, func(x float64) bool { return x != level }) {
 			zeros++
 		}
 	}
 	if zeros > 0 {
-		ctx.Notef("under %v a row of zeros has no direction, and is at distance 1 from every row; after any scaling, that holds for %d of the %d %s", d, zeros, m.Rows, rows)
+		ctx.Notef("under %v %s has no direction, and is at distance 1 from every row; after any scaling, that holds for %d of the %d %s", d, which, zeros, m.Rows, rows)
 	}
 }

@@ -33,7 +33,7 @@ type Contest struct {
 
 // NewContest checks a table, and readies it for a plan.
 func NewContest(ctx context.Context, t dataset.Table, p Plan) (Contest, error) {
-	if err := score.Check(t.Labels, t.Groups, p.LargestK()); err != nil {
+	if err := cmp.Or(score.Check(t.Labels, t.Groups, p.LargestK()), metric.CheckCells(t.Features, p.Unscaled()...)); err != nil {
 		return Contest{}, err
 	}
 	if p.Arranges() {

@@ -110,13 +110,15 @@ func (o Options) Plans(reductions []reduce.Options) ([]Plan, error) {
 
 func (o Options) gridSearches() (searches []Search) {
 	scalings := given(o.Scalings, scale.None, scale.ZScore, scale.MinMax)
-	if slices.ContainsFunc(o.Distances, metric.Distance.NonNegative) {
+	if slices.Contains(o.Distances, metric.MinMax) {
 		scalings = given(o.Scalings, scale.MinMax)
 	}
 	for _, reduction := range given(o.Reductions, reduce.Options{}) {
 		for _, scaling := range scalings {
 			for _, distance := range given(o.Distances, append(metric.PaperNorms(), metric.Cosine)...) {
-				searches = append(searches, Search{Space{Scaling: scaling, Reduction: reduction}, distance})
+				if o.Scalings != nil || !distance.NonNegative() || scaling == scalings[0] { // Counts are measured as they are.
+					searches = append(searches, Search{Space{Scaling: scaling, Reduction: reduction}, distance})
+				}
 			}
 		}
 	}
@@ -138,14 +140,13 @@ func plain(scaling scale.Method, distance metric.Distance) Search {
 	return Search{Space{Scaling: scaling}, distance}
 }
 
-// wideSearches returns the default search: few settings, which suit unlike tables. The
-// norms under one scaling also show the score against p.
+// wideSearches returns the default search: few settings, which suit unlike tables. Screen
+// drops those that do not suit the table at hand.
 func (o Options) wideSearches(baseline Search) []Search {
 	searches := []Search{baseline}
-	for _, p := range []float64{0.1, 0.5, 1, 2, 4, math.Inf(1)} {
-		searches = append(searches, plain(scale.Mixed, metric.Norm(p)))
+	for _, s := range plainSearches {
+		searches = append(searches, s.Search)
 	}
-	searches = append(searches, plain(scale.Rank, metric.Norm(1)), plain(scale.None, metric.Norm(1)), plain(scale.None, metric.Cosine))
 	weighed := scale.Rank
 	if o.Measure.Numeric() { // Ranks hide how far out a cell lies, and a far target often goes with that.
 		weighed = scale.Mixed
@@ -225,6 +226,21 @@ func distinct[T comparable](list []T) (first []T) {
 		}
 	}
 	return first
+}
+
+// Unscaled returns the distances that must take a table's cells as they are, and refuse
+// negative ones. They are checked before the rows are arranged, so that a message names the row.
+func (p Plan) Unscaled() (distances []metric.Distance) {
+	searches := []Search{p.Baseline.Search}
+	if !p.Wide {
+		searches = append(searches, p.Searches...)
+	}
+	for _, s := range searches {
+		if p.Arranges() && s.Space == (Space{Scaling: scale.None}) && s.Distance.NonNegative() {
+			distances = append(distances, s.Distance)
+		}
+	}
+	return distances
 }
 
 // LargestK returns the largest k that a table must have room for.

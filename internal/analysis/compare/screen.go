@@ -17,7 +17,8 @@ const (
 	leastScreened = 2 * sampleRows
 )
 
-// Dropped lists the searches that a trial showed to be hopeless, each with its best entry there.
+// Dropped lists the searches that a trial showed to be hopeless, each with its best entry
+// there, and those that were never tried, whose N is 0.
 type Dropped []Entry
 
 // Has reports whether a search was dropped.
@@ -25,18 +26,21 @@ func (d Dropped) Has(s Search) bool {
 	return slices.ContainsFunc(d, func(e Entry) bool { return e.Search == s })
 }
 
-// Screen holds the default search's contest on a large table's first rows alone. It never
-// drops the baseline, nor the three norms that the score against p needs.
+// Screen drops from the default search what does not suit the table, and what is hopeless in
+// a contest on a large table's first rows. It keeps the baseline, and the three norms that the score against p needs.
 func (c Contest) Screen(ctx context.Context) (dropped Dropped, err error) {
-	if !c.Wide || c.Table.Features.Rows < leastScreened {
+	if !c.Wide {
 		return nil, nil
+	}
+	if dropped = c.unsuited(ctx); c.Table.Features.Rows < leastScreened {
+		return dropped, nil
 	}
 	trial := c
 	trial.Table = c.Table.Head(trialRows)
 	if trial.Units = UnitsOf(ctx, trial.Table, trialRows); score.Check(trial.Table.Labels, trial.Table.Groups, 1) != nil {
-		return nil, nil
+		return dropped, nil
 	}
-	tried, err := trial.try(ctx, c.Searches)
+	tried, err := trial.try(ctx, slices.DeleteFunc(slices.Clone(c.Searches), dropped.Has))
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,13 @@ func (s *Sum) Add(x float64) {
 	s.Fine += ((x - coarse) + s.fineShift) - s.fineShift
 }
 
+// AddTimes takes a term n times, with the bits that n calls of Add give.
+func (s *Sum) AddTimes(x float64, n int) {
+	one := Sum{coarseShift: s.coarseShift, fineShift: s.fineShift}
+	one.Add(x)
+	s.Coarse, s.Fine = s.Coarse+one.Coarse*float64(n), s.Fine+one.Fine*float64(n)
+}
+
 // Merge takes the terms of a sum that came from an equal call of New.
 func (s *Sum) Merge(part Sum) { s.Coarse, s.Fine = s.Coarse+part.Coarse, s.Fine+part.Fine }
 

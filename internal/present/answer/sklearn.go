@@ -56,6 +56,9 @@ func (c Compare) ScikitLearn() string {
 	case kept != nil:
 		add("compose", "make_column_transformer", fmt.Sprintf(`("passthrough", [%s])`, strings.Join(kept, ", ")))
 	}
+	if distance == metric.Hellinger {
+		add("preprocessing", "FunctionTransformer", "lambda x: x.clip(0) ** 0.5")
+	}
 	add("neighbors", "KNeighborsClassifier", fmt.Sprintf("n_neighbors=%d, %s", setting.K, scikitMetric(distance, cmp.Or(shape.Dims, c.Reading.D))))
 	model := steps[0]
 	if len(steps) > 1 {

@@ -96,7 +96,9 @@ func TestSparseSearchMatchesDense(t *testing.T) {
 		if !bytes.Equal(marshal(got[0]), marshal(want[0])) {
 			t.Fatal("the lists differ")
 		}
-		if !slices.Equal(gotDistances.Data, wantDistances.Data) {
+		// Centred sparse rows add their unlisted cells in one term, which rounds differently.
+		centred := d == metric.Correlation
+		if !slices.EqualFunc(gotDistances.Data, wantDistances.Data, func(a, b float64) bool { return a == b || centred && math.Abs(a-b) < 1e-13*b }) {
 			t.Fatal("the distances differ")
 		}
 		label := dataset.Label{Classes: make([]string, testClasses)}
@@ -112,6 +114,9 @@ func TestSparseSearchMatchesDense(t *testing.T) {
 		if sparse.Rows = &wide; p.Queries != nil {
 			queries := *p.Queries.Compressed(fill)
 			queries.Cols, queries.Sparse.ColumnFill, sparse.Queries = wide.Cols, wide.Sparse.ColumnFill, &queries
+		}
+		if centred { // There the columns would move the rows' means.
+			sparse.Rows, sparse.Queries = p.Rows.Compressed(nil), p.Queries
 		}
 		if got, want := votesOf(t, got[0], sparse, label), votesOf(t, want[0], p, label); !slices.Equal(got, want) {
 			t.Fatalf("the votes are\n%v, not\n%v", got, want)

@@ -28,6 +28,14 @@ var (
 	Cosine = Distance{Family: FamilyCosine}
 	// MinMax is 1 - Σ min / Σ max, for rows without negative values.
 	MinMax = Distance{Family: FamilyMinMax}
+	// Correlation is 1 - Pearson's r. A constant row is at distance 1 from every row.
+	Correlation = Distance{Family: FamilyCorrelation}
+	// Jaccard is MinMax with every positive cell taken as 1.
+	Jaccard = Distance{Family: FamilyJaccard}
+	// BrayCurtis is Σ|a-b| / (Σa + Σb), for rows without negative values.
+	BrayCurtis = Distance{Family: FamilyBrayCurtis}
+	// Hellinger is the Euclidean distance between the roots of two rows' shares, over √2.
+	Hellinger = Distance{Family: FamilyHellinger}
 )
 
 // Norm returns the l_p distance. p is in [MinP, MaxP] or +Inf.

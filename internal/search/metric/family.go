@@ -3,8 +3,6 @@ package metric
 import (
 	"math"
 	"slices"
-
-	"whichnorm/internal/numeric/gridsum"
 )
 
 // A Family is a distance with a name, or all the l_p distances together. Its number
@@ -16,6 +14,10 @@ const (
 	FamilyLp Family = iota
 	FamilyCosine
 	FamilyMinMax
+	FamilyCorrelation
+	FamilyJaccard
+	FamilyBrayCurtis
+	FamilyHellinger
 	NumFamilies
 )
 
@@ -23,18 +25,17 @@ const (
 // search need to know of no other kind.
 type definition struct {
 	name        string
-	scikit      string // The metric of scikit-learn that orders neighbours alike.
-	nonNegative bool   // Negative cells are refused.
-	// transform, if set, makes the row that is measured. It gets zeros to write over.
-	transform func(to, row []float64, scratch gridsum.Sum)
-	p         float64
+	scikit      string    // The metric of scikit-learn that orders neighbours alike.
+	nonNegative bool      // Negative cells are refused.
+	transform   transform // Optional.
+	p           float64
 	// key turns the sum between the transformed rows a and b into their key.
 	key func(sum float64, a, b []float64) Key
 	// maxSum bounds the sum between the query and any row whose key is at most k.
 	maxSum func(k Key, query []float64) Key
 	// keyIsSum says that the two differ only by rounding, or at a row of zeros.
 	keyIsSum bool
-	// The distance is unit * key^(1/degree).
+	// The distance is (unit * key)^(1/degree).
 	unit, degree float64
 	// angular says that a row's length does not count, so a row of zeros is far from all.
 	angular bool
@@ -52,6 +53,24 @@ var definitions = [NumFamilies]definition{
 		name: "minmax", scikit: "braycurtis", nonNegative: true,
 		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, unit: 1, degree: 1,
 	},
+	FamilyCorrelation: {
+		name: "correlation", scikit: "correlation", transform: toCentredUnit, angular: true,
+		p: 2, key: chordKey, maxSum: maxChord, keyIsSum: true, unit: 0.5, degree: 1,
+	},
+	// It refuses negative cells because after centring every cell would count as present.
+	FamilyJaccard: {
+		name: "jaccard", scikit: "jaccard", nonNegative: true, transform: toPresence,
+		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, unit: 1, degree: 1,
+	},
+	FamilyBrayCurtis: {
+		name: "braycurtis", scikit: "braycurtis", nonNegative: true,
+		p: 1, key: brayCurtisKey, maxSum: maxBrayCurtisSum, unit: 1, degree: 1,
+	},
+	// Its square is the cosine distance of the cells' square roots.
+	FamilyHellinger: {
+		name: "hellinger", scikit: "cosine", nonNegative: true, transform: toRootShares, angular: true,
+		p: 2, key: chordKey, maxSum: maxChord, keyIsSum: true, unit: 0.5, degree: 2,
+	},
 }
 
 // Names returns the names of the distances outside the l_p family.
@@ -63,6 +82,7 @@ func Names() (names []string) {
 }
 
 // ScikitName returns the metric of scikit-learn that orders neighbours alike, or "" for l_p.
+// For Hellinger it does so on the cells' square roots.
 func (d Distance) ScikitName() string { return definitions[d.Family].scikit }
 
 // NonNegative reports whether d refuses negative cells.
@@ -90,29 +110,6 @@ func (d Distance) KeyIsSum() bool { return definitions[d.Family].keyIsSum }
 // under d is at most k. d is not of the l_p family, where that is k itself.
 func (d Distance) MaxBaseKey(k Key, query []float64) Key {
 	return definitions[d.Family].maxSum(k, query)
-}
-
-// toUnit divides by the largest value first. The squares then stay in range, and
-// exactly proportional rows become equal. The length must not depend on the order of
-// columns, since the distance between nearly parallel rows magnifies its last bit.
-func toUnit(unit, row []float64, squares gridsum.Sum) {
-	largest := 0.0
-	for _, v := range row {
-		if v = math.Abs(v); v > largest {
-			largest = v
-		}
-	}
-	if largest == 0 {
-		return
-	}
-	for j, v := range row {
-		unit[j] = v / largest
-		squares.Add(float64(unit[j] * unit[j]))
-	}
-	shrink := 1 / math.Sqrt(squares.Total())
-	for j := range unit {
-		unit[j] *= shrink
-	}
 }
 
 // parallelKey is the largest sum that rounding alone gives to two rows of length 1 and
@@ -151,4 +148,16 @@ func maxMinMaxSum(k Key, query []float64) Key {
 		return Key(sum)
 	}
 	return keyOfLog(math.Log2(size) + math.Log2(ratio))
+}
+
+func brayCurtisKey(sum float64, a, b []float64) Key {
+	if sum == 0 {
+		return 0
+	}
+	return Key(min(max(sum/(total(a)+total(b)), foldLow), 1))
+}
+
+func maxBrayCurtisSum(k Key, query []float64) Key {
+	k = min(k, 1)
+	return maxMinMaxSum(2*k/(1+k), query)
 }

@@ -19,23 +19,44 @@ import (
 // exactly 1e-9, and the order in which columns are added would decide whether they tie.
 const TieTolerance = 1e-9 * (1 + math.Pi/10000)
 
+// CheckCells names the first row that one of the distances refuses.
+func CheckCells(m *matrix.Dense, distances ...Distance) error {
+	i := slices.IndexFunc(distances, Distance.NonNegative)
+	if i < 0 {
+		return nil
+	}
+	if at := slices.IndexFunc(m.Data, func(v float64) bool { return v < 0 }); at >= 0 {
+		row, _ := m.Place(at)
+		return fmt.Errorf("the %v distance needs data without negative values, but after any scaling row %d has %.6g; use the scaling minmax, or none for counts, or choose another distance", distances[i], row+1, m.Data[at])
+	}
+	return nil
+}
+
 // Prepare returns the rows that a Measure of d takes, which are m itself unless d Transforms.
 // m may be narrow, and stays so under an l_p distance.
 func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
 	if d.Family != FamilyLp {
 		m = m.Wide(ctx)
 	}
-	if d.NonNegative() && slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
-		return nil, fmt.Errorf("the %v distance needs data without negative values; use it with the scaling none or minmax, or choose another distance", d)
+	if err := CheckCells(m, d); err != nil {
+		return nil, err
 	}
 	transform := definitions[d.Family].transform
 	if transform == nil {
 		return m, nil
 	}
 	prepared, scratch := m.Blank(), gridsum.New(m.Cols, 1)
+	var fills []float64
+	if m.Sparse != nil && d == Correlation {
+		fills = make([]float64, m.Rows)
+		prepared.Sparse = &matrix.Sparse{Starts: m.Sparse.Starts, Columns: m.Sparse.Columns, RowFill: fills}
+	}
 	parallel.Ranges(ctx, m.Rows, 1+(1<<15)/(m.Cols+1), func(from, to int) {
 		for i := from; i < to; i++ {
-			transform(prepared.Stored(i), m.Stored(i), scratch)
+			row := m.Stored(i)
+			if fill := transform(prepared.Stored(i), row, m.Cols-len(row), scratch); fills != nil {
+				fills[i] = fill
+			}
 		}
 	})
 	return prepared, nil
@@ -94,7 +115,7 @@ func (m *Measure) Distance(k Key) float64 {
 	if !k.Plain() {
 		return math.Exp2(k.Log2() / m.Degree)
 	}
-	return definitions[m.distance.Family].unit * math.Pow(float64(k), 1/m.Degree)
+	return math.Pow(definitions[m.distance.Family].unit*float64(k), 1/m.Degree)
 }
 
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
