@@ -90,6 +90,7 @@ func (f File) load(ctx *task.Context, prepare func(*table.Table) (*intake.Result
 	if err != nil {
 		return err
 	}
+	t.RestoreSingles()
 	r, err := prepare(t)
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
