@@ -66,11 +66,13 @@ type Plan struct {
 	Rows     int
 	// Wide marks the default search, which drops hopeless searches early.
 	Wide bool
+	// NamedLearners says that the user chose them, so none is dropped untried.
+	NamedLearners bool
 }
 
 // Plan checks the options, and completes them.
 func (o Options) Plan() (Plan, error) {
-	p := Plan{Job: score.Job{Measure: o.Measure, Seed: o.Seed}, TrimKs: o.Ks == nil, Baseline: cmp.Or(o.Baseline, PlainDefault)}
+	p := Plan{Job: score.Job{Measure: o.Measure, Seed: o.Seed}, TrimKs: o.Ks == nil, NamedLearners: o.Learners != nil, Baseline: cmp.Or(o.Baseline, PlainDefault)}
 	p.Wide = !o.Grid && o.Distances == nil && o.Scalings == nil && o.Ks == nil && o.Ties == nil && o.Reductions == nil
 	ks, votes := given(o.Ks, 1, 3, 5, 7, 11), append([]score.Votes{score.Equal}, o.Votes...)
 	if p.Searches, p.Rows = o.gridSearches(), cmp.Or(o.Rows, AllRows); p.Wide {

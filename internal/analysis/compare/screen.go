@@ -32,7 +32,7 @@ func (c Contest) Screen(ctx context.Context) (dropped Dropped, err error) {
 	if !c.Wide {
 		return nil, nil
 	}
-	if dropped = c.unsuited(ctx); c.Table.Features.Rows < leastScreened {
+	if dropped = append(c.unsuited(ctx), c.needlessWeights(ctx)...); c.Table.Features.Rows < leastScreened {
 		return dropped, nil
 	}
 	trial := c
