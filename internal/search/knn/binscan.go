@@ -177,7 +177,11 @@ func (s *binScanner) takeByLevel(i int, bound metric.Key) {
 	radius := func() float64 { return max(s.measure.Distance(bound)*(1+keyError), leastRadius) }
 	box, gap := s.box(radius()), s.widestCommonGap(radius())
 	s.countGaps(box, gap)
-	for count, left := 0, box.count(); left > 0 && gap*math.Pow(float64(count), 1/s.distance.P) <= radius(); count++ {
+	for count, left := 0, box.count(); left > 0; count++ {
+		least := gap * math.Pow(float64(count), 1/s.distance.P)
+		if least > radius() {
+			return
+		}
 		for word, rows := range box {
 			s.level[word] = rows & s.counts[word].equal(count)
 		}
@@ -185,7 +189,11 @@ func (s *binScanner) takeByLevel(i int, bound metric.Key) {
 		for word := 0; word < len(s.level); {
 			var found []neighbor
 			found, word = s.measureFrom(s.level, word, bound)
-			bound = min(bound, s.visitor.take(i, found))
+			if lower := s.visitor.take(i, found); lower < bound {
+				if bound = lower; least > radius() {
+					return
+				}
+			}
 		}
 	}
 }

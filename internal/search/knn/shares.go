@@ -18,7 +18,7 @@ type rowSums struct {
 
 // Below leastShareColumns, near rows have like sums and l1 serves. With fewer queries than
 // leastShareBlocks hold, adding up the known rows would take longer than the search.
-const leastShareColumns, leastShareBlocks = 4, 2
+const leastShareColumns, leastShareBlocks = 3, 2
 
 // newRowSums returns nil where values are to be l1 itself.
 func (x *index) newRowSums(d metric.Distance) *rowSums {
