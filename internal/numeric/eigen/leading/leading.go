@@ -30,6 +30,10 @@ const Small = 500
 // error of the eigenvalue itself is about its square.
 const tolerance = 1e-10
 
+// quickForAll is the side up to which finding every eigenvalue takes no longer than
+// iterating on a flat spectrum.
+const quickForAll = 3000
+
 // MaxForAll is the side up to which finding every eigenvalue is worth the wait.
 const MaxForAll = 6000
 
@@ -82,7 +86,10 @@ func Iterate(ctx context.Context, times func(rows *matrix.Dense) (*matrix.Dense,
 		// Convergence speeds up as it goes, so allow three times the pace so far.
 		if checked > 0 {
 			pace := math.Log(lastResidual/residual) / float64(done-checked)
-			if products < 20 && 3*pace*float64(products-done) < math.Log(residual/tolerance) {
+			reach, needed := pace*float64(products-done), math.Log(residual/tolerance)
+			// A flat spectrum shows by a quarter of the way, and then all values come sooner.
+			flat := side <= quickForAll && products >= 20 && done >= max(8, products/4) && 1.5*reach < needed
+			if flat || products < 20 && 3*reach < needed {
 				break
 			}
 		}
