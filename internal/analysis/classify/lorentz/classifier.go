@@ -79,10 +79,7 @@ func (c Classifier) curves(ctx context.Context, path cpu.Path, queries split.Row
 	for i := range curves {
 		curves[i] = counts[i*len(c.Pairs):][:len(c.Pairs)]
 	}
-	planes := make([]plane, len(c.Pairs))
-	for k, pair := range c.Pairs {
-		planes[k] = newPlane(c.Train, pair)
-	}
+	planes := newPlanes(c.Train, c.Pairs)
 	filterAbove := fewRows
 	if c.Metric == Euclidean && len(compressions) > laneBlock {
 		filterAbove = veryFewRows

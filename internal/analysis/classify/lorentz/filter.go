@@ -12,12 +12,29 @@ import (
 // the whole Euclidean grid drops so many that it repays itself above veryFewRows.
 const fewRows, veryFewRows = 80, 8
 
-// A plane is the training rows on a pair of columns, padded to a multiple of 16.
-type plane struct{ xs, ys []float64 }
+// A column holds a cell of each training row, padded to a multiple of 16.
+type column struct {
+	cells   []float64
+	squares []float32 // Of the gaps from centre.
+	centre  float64
+}
 
-func newPlane(train split.Rows, pair Pair) plane {
-	padding := make([]float64, -train.Rows&15)
-	return plane{append(train.Column(pair.I), padding...), append(train.Column(pair.J), padding...)}
+// A plane is the training rows on a pair of columns.
+type plane struct{ xs, ys *column }
+
+func newPlanes(train split.Rows, pairs []Pair) (planes []plane) {
+	columns := make(map[int]*column)
+	columnAt := func(j int) *column {
+		if columns[j] == nil {
+			cells := append(train.Column(j), make([]float64, -train.Rows&15)...)
+			columns[j] = &column{cells, make([]float32, len(cells)), math.NaN()}
+		}
+		return columns[j]
+	}
+	for _, pair := range pairs {
+		planes = append(planes, plane{columnAt(pair.I), columnAt(pair.J)})
+	}
+	return planes
 }
 
 // A window bounds Δx² + slope Δy² at two slopes. A row that is above both ceilings,
@@ -46,7 +63,6 @@ type filter struct {
 	// Scratch space.
 	window  window
 	outside []uint64
-	listed  []int32
 	gaps    []gap
 }
 
@@ -57,8 +73,7 @@ func newFilter(path cpu.Path, train split.Rows, filterAbove int) *filter {
 	f := &filter{
 		kernels: kernelsOf[path], masks: masks, filterAbove: filterAbove,
 		voters: make([]uint64, words), outside: make([]uint64, words),
-		us: make([]float32, 64*words), vs: make([]float32, 64*words), gaps: make([]gap, train.Rows),
-		listed: make([]int32, train.Rows+4),
+		gaps: make([]gap, train.Rows),
 	}
 	for row, class := range train.ClassOf {
 		f.tags = append(f.tags, uint64(row)<<classBits|uint64(class))
@@ -85,8 +100,7 @@ func (f *filter) setQuery(p plane, x, y float64) {
 	if f.voterCount <= f.filterAbove {
 		return
 	}
-	f.squareGaps(f.us, p.xs, x)
-	f.squareGaps(f.vs, p.ys, y)
+	f.us, f.vs = f.squareGaps(p.xs, x), f.squareGaps(p.ys, y)
 	// Among z-scores, the first circle usually holds three rows.
 	var circle []gap
 	for radius := 32 / float32(f.voterCount); len(circle) < 3; radius *= 4 {
@@ -126,14 +140,20 @@ func (f *filter) stopAtCopies() bool {
 	return false
 }
 
-func (f *filter) squareGaps(squares []float32, column []float64, centre float64) {
-	if f.square != nil {
-		f.square(&squares[0], &column[0], len(column)/8, centre)
-		return
+// squareGaps returns a column's rough squared gaps from a centre. The pairs share a few
+// columns, so each keeps its latest.
+func (f *filter) squareGaps(c *column, centre float64) []float32 {
+	if c.centre == centre {
+		return c.squares
 	}
-	for row, x := range column {
-		squares[row] = float32((x - centre) * (x - centre))
+	if c.centre = centre; f.square != nil {
+		f.square(&c.squares[0], &c.cells[0], len(c.cells)/8, centre)
+		return c.squares
 	}
+	for row, x := range c.cells {
+		c.squares[row] = float32((x - centre) * (x - centre))
+	}
+	return c.squares
 }
 
 // candidates returns the gaps of some voters, among them the three nearest under
@@ -174,39 +194,18 @@ func (f *filter) mark(w window) {
 
 // measure returns the exact gaps of the voters that are not outside.
 func (f *filter) measure() []gap {
-	rows, x, y := f.inside(), f.x, f.y
-	gaps, xs, ys, tags := f.gaps[:len(rows)], f.plane.xs[:len(f.tags)], f.plane.ys[:len(f.tags)], f.tags
-	for i, row := range rows {
-		dx, dy := xs[row]-x, ys[row]-y
-		gaps[i] = gap{dx * dx * resolution, dy * dy * resolution, tags[row]}
-	}
-	return gaps
-}
-
-// inside lists the voters that are not outside. It writes four rows at a time, spare ones
-// too, since a loop over a word's few bits would end in a mispredicted branch.
-func (f *filter) inside() []int32 {
-	listed, count := f.listed, 0
+	gaps, count, x, y := f.gaps, 0, f.x, f.y
+	xs, ys, tags := f.plane.xs.cells[:f.rows], f.plane.ys.cells[:f.rows], f.tags[:f.rows]
 	for i, voters := range f.voters[:(f.rows+63)/64] {
-		word, first := voters&^f.outside[i], int32(64*i)
-		next := func() int32 {
-			row := first + int32(bits.TrailingZeros64(word))
-			word &= word - 1
-			return row
-		}
-		at := count
-		for count += bits.OnesCount64(word); ; at += 4 {
-			four := (*[4]int32)(listed[at:])
-			four[0] = next()
-			four[1] = next()
-			four[2] = next()
-			if four[3] = next(); word == 0 {
+		for word := voters &^ f.outside[i]; word != 0; word &= word - 1 {
+			row := 64*i + bits.TrailingZeros64(word)
+			if row >= len(xs) {
 				break
 			}
+			dx, dy := xs[row]-x, ys[row]-y
+			gaps[count] = gap{dx * dx * resolution, dy * dy * resolution, tags[row]}
+			count++
 		}
 	}
-	for count > 0 && int(listed[count-1]) >= f.rows {
-		count--
-	}
-	return listed[:count]
+	return gaps[:count]
 }
