@@ -36,6 +36,7 @@ type call struct {
 	err   error
 	reply []byte           // What the work found, or the error's text.
 	index *whichnorm.Index // If the work built one.
+	model *model           // Likewise.
 	large bool             // Freeing the call should return its memory to the system at once.
 }
 

@@ -23,6 +23,9 @@ type request struct {
 	Columns []column
 	Bare    bool // The frame is a plain array.
 	Choices intake.Options
+	Options whichnorm.CompareOptions
+	// MayBeTarget makes the label a number to predict if it looks like a measurement.
+	MayBeTarget bool
 }
 
 // A column with Levels holds texts: each cell is an index into them, or NaN.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // A matrix holds one row after another, in cells of 4 or 8 bytes.

@@ -17,7 +17,7 @@ def dimension(
     estimator is undefined. A warning names any column that was taken for a label or an ID.
     """
     frame = Frame(X)
-    choices = {"Drop": frame.named(drop), "Keep": frame.named(keep), "Categorical": frame.named(categorical), "Case": case}
+    choices = frame.choices(drop, keep, categorical, case)
     reply = json.loads(frame.send("dimension", {"Choices": choices}, n_jobs=n_jobs).reply())
     if reply["Reading"]:
         warnings.warn("\n".join(reply["Reading"]), stacklevel=2)

@@ -1,6 +1,7 @@
 """Hands a table to Go as it is. Go decides what its columns are for, and encodes them."""
 
 import json
+import operator
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -29,8 +30,9 @@ class Frame:
 
     def __init__(self, X: Table, least_rows: int = 1) -> None:
         self._bare = not isinstance(X, pd.DataFrame)
+        self.table: Table = X  # One whose shape can be read.
         if not isinstance(X, pd.DataFrame):
-            array = check_array(X, ensure_all_finite="allow-nan", ensure_min_samples=least_rows, input_name="X")
+            self.table = array = check_array(X, ensure_all_finite="allow-nan", ensure_min_samples=least_rows, input_name="X")
             X = pd.DataFrame(array, copy=False)
         if X.empty:
             raise ValueError(f"X has {X.shape[0]} rows and {X.shape[1]} columns, so there is nothing to measure")
@@ -51,14 +53,20 @@ class Frame:
     def named(self, columns: Columns) -> list[str]:
         return [self.names[self._labels.index(c)] if c in self._labels else str(c) for c in listed(columns)]
 
+    def choices(self, drop: Columns, keep: Columns, categorical: Columns, case: str | None) -> dict[str, Any]:
+        """Returns the fields of intake.Options that every function takes."""
+        return {"Drop": self.named(drop), "Keep": self.named(keep), "Categorical": self.named(categorical), "Case": case}
+
     def send(self, function: str, request: Mapping[str, object], *arguments: object, n_jobs: int | None) -> Call:
         """Calls a function of the library. The keys of request are those of its type in Go."""
         cells, columns = np.empty((len(self._series), self.rows)), []
         for j, (name, series) in enumerate(zip(self.names, self._series)):
             cells[j], levels = _cells(name, series)
             columns.append({"Name": name, "Levels": levels, "Categories": isinstance(series.dtype, pd.CategoricalDtype)})
-        text = json.dumps({"Columns": columns, "Bare": self._bare, **request})
-        return Call(function, Matrix(cells), text.encode(), *arguments, n_jobs=n_jobs)
+        text = json.dumps({"Columns": columns, "Bare": self._bare, **request}, default=operator.index)
+        call = Call(function, Matrix(cells), text.encode(), *arguments, n_jobs=n_jobs)
+        del call.arguments  # Go has copied what it keeps.
+        return call
 
 
 def _cells(name: str, series: "pd.Series[Any]") -> tuple[Array, list[str] | None]:

@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import weakref
-from ctypes import POINTER, c_char_p, c_int64, c_size_t, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -35,6 +35,10 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # The result, and then the argument
     "index": (None, _HANDLE, POINTER(Matrix), c_char_p),
     "search": (None, _HANDLE, _HANDLE, POINTER(Matrix), c_int64, c_int64, c_void_p, c_void_p),
     "dimension": (None, _HANDLE, POINTER(Matrix), c_char_p),
+    "compare": (None, _HANDLE, POINTER(Matrix), c_char_p),
+    "predict": (None, _HANDLE, POINTER(Matrix), c_char_p, _HANDLE, c_bool, c_void_p),
+    "save": (None, _HANDLE, _HANDLE),
+    "load": (None, _HANDLE, c_char_p, c_int64),
 }
 _RUNNING = 1
 _ERRORS = {2: ValueError, 3: MemoryError, 4: RuntimeError}
@@ -83,7 +87,7 @@ class Call:
 
     def __init__(self, function: str, *arguments: object, n_jobs: int | None) -> None:
         library = _load()
-        self._arguments = arguments
+        self.arguments = arguments
         self._as_parameter_ = library.whichnorm_new_call(_threads(n_jobs))  # What ctypes passes for this object.
         weakref.finalize(self, _free, self._as_parameter_).atexit = False  # type: ignore[misc, unused-ignore]
         try:

@@ -5,7 +5,7 @@ Each inherits its parameters, its votes and its graphs, so those cannot differ.
 
 import warnings
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,7 +41,7 @@ class _Search(BaseEstimator):
     def _fit_X(self) -> Array:
         return self._index.rows
 
-    def _fit(self, X: ArrayLike, y: ArrayLike | None = None) -> "_Search":
+    def _fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         distance = self._choose_distance()
         rows = self._rows(X, reset=True)
         if is_classifier(self) or is_regressor(self):

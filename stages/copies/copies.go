@@ -3,6 +3,7 @@
 package copies
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -33,27 +34,16 @@ type Spec struct {
 
 func (Spec) Stage() string { return "copies" }
 
-// Run finds the copies, and then the blocks of time.
 func (s Spec) Run(ctx *task.Context) error {
 	in := ctx.Reader()
-	features := s.Features.Read(in)
-	widths := s.Widths.Read(in)
-	groups := s.Groups.Read(in)
-	labels := s.Labels.Read(in)
+	t := dataset.Table{Features: s.Features.Read(in), Widths: s.Widths.Read(in), Groups: s.Groups.Read(in), Labels: s.Labels.Read(in)}
 	times := s.Times.Read(in)
 	if in.Err != nil {
 		return in.Err
 	}
-	groups, summary := copies.Resolve(ctx, features, widths, groups, s.Policy)
-	if summary.Grouped && slices.Max(groups) == 0 {
-		return fmt.Errorf("equal rows join the whole table into one group, so no row could have a neighbour; use %s", option.Duplicates.With("keep"))
-	}
-	var use intake.TimeUse
-	if times.Chosen || len(labels) > 0 {
-		var err error
-		if groups, use, err = blockByTime(ctx, features, labels, groups, times); err != nil {
-			return err
-		}
+	groups, summary, use, err := Separate(ctx, t, s.Policy, times)
+	if err != nil {
+		return err
 	}
 	if use != (intake.TimeUse{}) {
 		task.Insert(ctx, timeRow(use))
@@ -63,6 +53,17 @@ func (s Spec) Run(ctx *task.Context) error {
 	Summary.Put(ctx, summary)
 	task.Insert(ctx, row{string(summary.Policy), summary.Copies, summary.Grouped})
 	return nil
+}
+
+// Separate returns a table's groups after finding its copies, and then its blocks of time.
+func Separate(ctx context.Context, t dataset.Table, policy copies.Policy, times intake.Times) (groups dataset.Groups, summary copies.Summary, use intake.TimeUse, err error) {
+	groups, summary = copies.Resolve(ctx, t.Features, t.Widths, t.Groups, policy)
+	if summary.Grouped && slices.Max(groups) == 0 {
+		err = fmt.Errorf("equal rows join the whole table into one group, so no row could have a neighbour; use %s", option.Duplicates.With("keep"))
+	} else if times.Chosen || len(t.Labels) > 0 {
+		groups, use, err = blockByTime(ctx, t.Features, t.Labels, groups, times)
+	}
+	return groups, summary, use, err
 }
 
 type row struct {
