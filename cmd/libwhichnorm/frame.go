@@ -45,10 +45,10 @@ func startOnFrame[Reply any](handle C.uintptr_t, cells *C.matrix, text *C.char, 
 			return err
 		}
 		const copies = 5 // As read, encoded, scaled, and laid out for the search.
-		if err := c.reserve(copies * int64(m.rows*m.columns*m.cell_size)); err != nil {
+		if err := c.reserve(copies * int64(m.count*m.cell_size)); err != nil {
 			return err
 		}
-		t, err := r.table(unsafe.Slice((*float64)(m.cells), m.rows*m.columns), int(m.columns))
+		t, err := r.table(unsafe.Slice((*float64)(m.cells), m.count), int(m.columns))
 		if err != nil {
 			return err
 		}

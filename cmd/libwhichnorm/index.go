@@ -10,18 +10,25 @@ import (
 )
 
 func borrow(m C.matrix) whichnorm.Matrix {
-	if m.cell_size == 4 {
-		return borrowCells[float32](m)
+	switch m.cell_size {
+	case 1:
+		return whichnorm.NewMatrix(int(m.rows), int(m.columns), unsafe.Slice((*uint8)(m.cells), m.count))
+	case 4:
+		return borrowFloats[float32](m)
 	}
-	return borrowCells[float64](m)
+	return borrowFloats[float64](m)
 }
 
-func borrowCells[T float32 | float64](m C.matrix) whichnorm.Matrix {
-	return whichnorm.NewMatrix(int(m.rows), int(m.columns), unsafe.Slice((*T)(m.cells), m.rows*m.columns))
+func borrowFloats[T float32 | float64](m C.matrix) whichnorm.Matrix {
+	rows, columns, cells := int(m.rows), int(m.columns), unsafe.Slice((*T)(m.cells), m.count)
+	if m.indptr == nil {
+		return whichnorm.NewMatrix(rows, columns, cells)
+	}
+	return whichnorm.NewSparseMatrix(rows, columns, unsafe.Slice((*int64)(m.indptr), rows+1), unsafe.Slice((*int64)(m.indices), m.count), cells)
 }
 
-// About how many bytes the engine takes for each cell of a matrix, and for each neighbour found.
-const cellBytes, neighborBytes = 12, 40
+// About how many bytes are needed for each cell of a matrix, and for each neighbour found.
+const cellBytes, neighborBytes = 12, 48
 
 // whichnorm_index builds an index, which lives as long as the call's handle.
 //
@@ -29,7 +36,7 @@ const cellBytes, neighborBytes = 12, 40
 func whichnorm_index(handle C.uintptr_t, rows *C.matrix, metric *C.char) {
 	m, name := *rows, whichnorm.Metric(C.GoString(metric))
 	start(handle, func(c *call) (err error) {
-		if err = c.reserve(int64(m.rows*m.columns) * cellBytes); err == nil {
+		if err = c.reserve(int64(m.count) * cellBytes); err == nil {
 			c.index, err = whichnorm.NewIndexContext(c.ctx, borrow(m), name)
 		}
 		return err
@@ -47,7 +54,7 @@ func whichnorm_search(handle, built C.uintptr_t, queries *C.matrix, count, k C.i
 		m = *queries
 	}
 	start(handle, func(c *call) error {
-		err := c.reserve(int64(m.rows*m.columns)*cellBytes + int64(count*k)*neighborBytes)
+		err := c.reserve(int64(m.count)*cellBytes + int64(count*k)*neighborBytes)
 		if err != nil {
 			return err
 		}

@@ -3,8 +3,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// A matrix holds one row after another, in cells of 4 or 8 bytes.
+// A matrix has count cells of float64, float32 or uint8, which cell_size tells apart. They
+// are one row after another, or else those that indptr and indices list, as in SciPy's CSR.
 typedef struct {
-	int64_t rows, columns, cell_size;
+	int64_t rows, columns, count, cell_size;
 	void *cells;
+	int64_t *indptr, *indices;
 } matrix;

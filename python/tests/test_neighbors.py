@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import whichnorm
+from whichnorm._library import Matrix
 
 pytestmark = pytest.mark.filterwarnings("ignore:Mind that for 0 < p < 1")
 
@@ -41,7 +42,7 @@ def test_scikit_learns_checks(estimator: Any, check: Callable[[Any], None]) -> N
 @pytest.mark.parametrize(
     "parameters",
     [{"p": p} for p in (0.3, 1, 2, 3.5, np.inf)]
-    + [{"metric": name} for name in ("cosine", "cityblock", "l1", "l2", "sqeuclidean", "chebyshev", "infinity")]
+    + [{"metric": name} for name in ("cosine", "cityblock", "l1", "l2", "sqeuclidean", "chebyshev", "infinity", "correlation", "braycurtis")]
     + [{"p": None, "metric_params": {"p": 3}}, {"algorithm": "kd_tree", "leaf_size": 5, "n_jobs": -1}, {"n_neighbors": 299}],
     ids=str,
 )
@@ -65,10 +66,26 @@ def test_every_form_of_array(form: Callable[[Any], Any]) -> None:
     assert_same_neighbors(ours, theirs, tolerance=1e-6)
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_contiguous_floats_are_not_copied(dtype: type) -> None:
-    rows = X.astype(dtype)
-    assert np.shares_memory(whichnorm.NearestNeighbors().fit(rows)._fit_X, rows)
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.uint8])
+def test_contiguous_arrays_are_not_copied(dtype: type) -> None:
+    rows = (20 * X + 128).astype(dtype)
+    assert Matrix(whichnorm.NearestNeighbors().fit(rows)._fit_X).cells == rows.ctypes.data
+    ours, theirs = (model.fit(rows).kneighbors(20 * QUERIES + 128) for model in both("NearestNeighbors"))
+    assert_same_neighbors(ours, theirs, tolerance=1e-6)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean", "manhattan"])
+def test_sparse_rows_are_never_written_out(metric: str) -> None:
+    words = sparse.random(3000, 300, 0.1, "csr", random_state=1)
+    rows = sparse.hstack([words, sparse.csr_matrix((3000, 2_000_000))], "csr")  # 48 GB if dense.
+    ours, theirs = both("NearestNeighbors", metric=metric)
+    assert_same_neighbors(ours.fit(rows[50:]).kneighbors(rows[:50]), theirs.fit(words[50:]).kneighbors(words[:50]))
+
+
+def test_sparse_and_dense_rows_mix() -> None:
+    want = neighbors.NearestNeighbors().fit(X).kneighbors(QUERIES)
+    assert_same_neighbors(whichnorm.NearestNeighbors().fit(sparse.csr_array(X)).kneighbors(QUERIES), want)
+    assert_same_neighbors(whichnorm.NearestNeighbors().fit(X).kneighbors(sparse.csr_array(QUERIES)), want)
 
 
 @pytest.mark.parametrize("radius", [0, 2, 3.5, 100])

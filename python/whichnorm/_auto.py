@@ -119,7 +119,7 @@ class AutoKNeighborsClassifier(ClassifierMixin, _Auto):
     def predict(self, X: Table) -> Array:
         """Returns each row's class. Of classes with equal votes it takes the commonest."""
         found = self._predict(X).astype(np.intp)
-        return np.take(self.classes_, self._places[found])
+        return np.asarray(self.classes_[self._places[found]])
 
     def predict_proba(self, X: Table) -> Array:
         """Returns each class's share of each row's votes, in the order of classes_."""

@@ -9,20 +9,32 @@ from ctypes import POINTER, c_bool, c_char_p, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 from joblib import effective_n_jobs
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 Array: TypeAlias = NDArray[Any]
+Rows: TypeAlias = Array | csr_array
 
 
 class Matrix(ctypes.Structure):
-    """Lends Go an aligned, C-contiguous array of float32 or float64."""
+    """Lends Go an array of float64, float32 or uint8, or a CSR matrix of floats."""
 
-    _fields_ = (("rows", c_int64), ("columns", c_int64), ("cell_size", c_int64), ("cells", c_void_p))
+    _fields_ = (
+        ("rows", c_int64), ("columns", c_int64), ("count", c_int64), ("cell_size", c_int64),
+        ("cells", c_void_p), ("indptr", c_void_p), ("indices", c_void_p),
+    )
 
-    def __init__(self, array: Array) -> None:
-        super().__init__(*array.shape, array.itemsize, array.ctypes.data)
-        self.lent = array
+    def __init__(self, rows: Rows) -> None:
+        if isinstance(rows, np.ndarray):
+            arrays = [rows]
+        else:
+            arrays = [rows.data, rows.indptr.astype(np.int64), rows.indices.astype(np.int64)]
+            if (len(rows.indptr), len(rows.indices)) != (rows.shape[0] + 1, len(rows.data)):
+                raise ValueError("the sparse matrix is damaged: its indptr, indices and data do not fit together")
+        self._lent = [np.require(array, requirements=["C", "A"]) for array in arrays]
+        super().__init__(*rows.shape, arrays[0].size, arrays[0].itemsize, *(array.ctypes.data for array in self._lent))
 
 
 _HANDLE = c_size_t

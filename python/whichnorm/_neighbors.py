@@ -9,7 +9,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 from sklearn import neighbors
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
 from sklearn.exceptions import DataConversionWarning
@@ -18,7 +17,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._index import Index
-from ._library import Array
+from ._library import Array, Rows
 
 _NORMS = {1.0: "manhattan", 2.0: "euclidean", np.inf: "chebyshev"}
 _SYNONYMS = {"cityblock": "manhattan", "infinity": "chebyshev", "sqeuclidean": "euclidean"}
@@ -38,7 +37,7 @@ class _Search(BaseEstimator):
         cls._parameter_constraints = {**cls._parameter_constraints, "metric": [str]}  # Go knows the names.
 
     @property
-    def _fit_X(self) -> Array:
+    def _fit_X(self) -> Rows:
         return self._index.rows
 
     def _fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
@@ -69,16 +68,14 @@ class _Search(BaseEstimator):
             self.effective_metric_params_ = {"p": p, "w": None}
         return f"l{float(p)}"
 
-    def _rows(self, X: Any, reset: bool) -> Array:
-        """Returns X as Go takes it, which for a contiguous array of floats is X itself."""
-        ready = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype in _FLOATS
-        rows = validate_data(
-            self, X, reset=reset, skip_check_array=ready,
-            dtype=_FLOATS, order="C", accept_sparse="csr", ensure_all_finite=False,
+    def _rows(self, X: Any, reset: bool) -> Rows:
+        """Returns X in a type that Go takes, which for most arrays is X itself."""
+        ready = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype in (*_FLOATS, np.uint8)
+        return validate_data(
+            self, X, reset=reset, skip_check_array=ready, dtype=_FLOATS, order="C", accept_sparse="csr", ensure_all_finite=False
         )
-        return np.require(rows.toarray() if issparse(rows) else rows, requirements=["C", "A"])
 
-    def _keep_targets(self, rows: Array, y: ArrayLike | None) -> None:
+    def _keep_targets(self, rows: Rows, y: ArrayLike | None) -> None:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None")
         targets = check_array(y, ensure_2d=False, dtype=None, input_name="y", estimator=self)
@@ -94,7 +91,7 @@ class _Search(BaseEstimator):
         classes, codes = zip(*(np.unique(output, return_inverse=True) for output in np.atleast_2d(targets.T)))
         self.classes_, self._y = (list(classes), np.column_stack(codes)) if self.outputs_2d_ else (classes[0], codes[0])
 
-    def _nearest(self, queries: Array | None, k: int) -> tuple[Array, Array]:
+    def _nearest(self, queries: Rows | None, k: int) -> tuple[Array, Array]:
         distances, indices = self._index.nearest(queries, k, self.n_jobs)
         return distances**2 if self.effective_metric_ == "sqeuclidean" else distances, indices
 
