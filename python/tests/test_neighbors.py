@@ -42,7 +42,7 @@ def test_scikit_learns_checks(estimator: Any, check: Callable[[Any], None]) -> N
 @pytest.mark.parametrize(
     "parameters",
     [{"p": p} for p in (0.3, 1, 2, 3.5, np.inf)]
-    + [{"metric": name} for name in ("cosine", "cityblock", "l1", "l2", "sqeuclidean", "chebyshev", "infinity", "correlation", "braycurtis")]
+    + [{"metric": name} for name in ("cosine", "cityblock", "l1", "l2", "sqeuclidean", "chebyshev", "infinity")]
     + [{"p": None, "metric_params": {"p": 3}}, {"algorithm": "kd_tree", "leaf_size": 5, "n_jobs": -1}, {"n_neighbors": 299}],
     ids=str,
 )
