@@ -10,7 +10,7 @@ import (
 )
 
 // signalDependence is dependence for signals, to which a pair of mutual neighbours adds twice.
-const signalDependence = 1.6
+const signalDependence = 1.7
 
 // signalP returns the p-value of the strongest signal among the candidates. Luck is the
 // strongest that they show once each batch has a random sign, so candidates that behave
