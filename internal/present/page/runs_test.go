@@ -26,7 +26,7 @@ func TestAStoredRunGivesItsPage(t *testing.T) {
 	if err := document.Write(&html); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"no setting clearly beats guessing (p-value 0.322)", "<svg", "<table"} {
+	for _, want := range []string{"No setting clearly beats guessing (p-value 0.322)", "<svg", "<table"} {
 		if !strings.Contains(html.String(), want) {
 			t.Errorf("the page lacks %q", want)
 		}
