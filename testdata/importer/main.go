@@ -41,5 +41,5 @@ func main() {
 	for _, s := range c.Settings {
 		fmt.Printf("%s,%s,%d,%v\n", s.Scaling, s.Metric, s.K, s.Score)
 	}
-	fmt.Printf("%v,%v,%v,%v,%v\n", c.Default.Score, c.Corrected, c.Gain, c.GainLow, c.P)
+	fmt.Printf("%v,%v,%v,%v,%v\n", c.Baseline.Score, c.Corrected, c.Gain, c.GainLow, c.P)
 }
