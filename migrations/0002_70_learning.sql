@@ -1,6 +1,9 @@
 -- Learned distances, weighted votes, regression, and a baseline that the user chooses.
 
-CREATE TABLE new_knn_results (
+-- Its key gains a column. Renaming a new table would fail beside a user's view of a dropped view.
+CREATE TABLE format1_knn_results AS SELECT * FROM knn_results;
+DROP TABLE knn_results;
+CREATE TABLE knn_results (
   task_id  INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,
   task     INTEGER NOT NULL,  -- the label column, from 1
   ties     TEXT NOT NULL,     -- shared or published
@@ -23,9 +26,8 @@ CREATE TABLE new_knn_results (
   ci_high  REAL,
   PRIMARY KEY (task_id, task, ties, k, votes)
 ) WITHOUT ROWID;
-INSERT INTO new_knn_results SELECT *, 'none', 'equal', 0, NULL, NULL, NULL FROM knn_results;
-DROP TABLE knn_results;
-ALTER TABLE new_knn_results RENAME TO knn_results;
+INSERT INTO knn_results SELECT *, 'none', 'equal', 0, NULL, NULL, NULL FROM format1_knn_results;
+DROP TABLE format1_knn_results;
 
 CREATE TABLE regression_results (
   task_id  INTEGER NOT NULL REFERENCES tasks(id) ON DELETE CASCADE,

@@ -46,8 +46,8 @@ func TestAnEditRerunsOnlyItsStage(t *testing.T) {
 		{"fetch/catalog/catalog.go", "var more = 1\n", ""},
 		{"pipeline/run.go", "var more = 1\n", ""},
 		{"stages/preprocess/preprocess.go", "var more = 1\n", "preprocess: code changed"},
-		{"internal/data/scale/scale.go", "var more = 1\n", "preprocess: code changed"},
-		{"stages/score/score.go", "var more = 1\n", "score: code changed"},
+		{"internal/eval/stats/friedman.go", "var more = 1\n", "stats: code changed"},
+		{"internal/analysis/learn/learn.go", "var more = 1\n", "order: code changed, score: code changed"},
 	} {
 		source.appended[tt.file] = tt.more
 		var reran []string
