@@ -114,7 +114,7 @@ func (s *source) worthStreaming(c streamCost) bool {
 		return c.total < s.indexCycles()
 	}
 	// The more columns, the less a tree skips, and a sieve is quicker on what is left.
-	return c.total < s.indexCycles()*min(1+float64(s.rows.Cols)/8, 24)
+	return c.total < s.indexCycles()*min(1+float64(s.rows.Cols)/16, 24)
 }
 
 // tryStream fills the lists of a prepared problem by a stream, if that pays. A search that is
