@@ -155,8 +155,8 @@ func (c *comparison) plans() ([]compare.Plan, error) {
 			return nil, fmt.Errorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict; use pca or mds-classical", r)
 		}
 	}
-	if at := slices.IndexFunc(o.Distances, metric.Distance.NonNegative); at >= 0 && o.Scalings == nil {
-		c.notef("the %v distance takes no negative values, so only the minmax scaling is tried; --scaling names others", o.Distances[at])
+	if slices.Contains(o.Distances, metric.MinMax) && o.Scalings == nil {
+		c.notef("the minmax distance takes no negative values, so only the minmax scaling is tried; --scaling names others")
 	}
 	return o.Plans(c.reductions)
 }

@@ -48,6 +48,7 @@ func TestLabelsFromAnotherFile(t *testing.T) {
 		{features, "cat\ndog\ncat\n", "|y='cat','dog','cat'|"},
 		{features, "big cat\nbig dog\nbig cat\n", "|y='big cat','big dog','big cat'|"},
 		{features, "kind\ncat\n\ndog\n", "|kind='cat',,'dog'|"},
+		{features, "kind\ncat\n\ndog\ncat\n", "|kind='cat','dog','cat'|"},
 		{features, ",kind\nr,cat\ns,dog\nt,cat\n", "|kind='cat','dog','cat'|"},
 		{features, ",kind\ns,cat\nr,dog\nt,cat\n", "in another order"},
 		{features, "kind\ncat\ndog\n", `2 labels below the header "kind", but the table has 3 rows`},

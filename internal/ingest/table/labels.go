@@ -23,6 +23,10 @@ func (t *Table) ReadLabels(data []byte, options Options) error {
 		options.Separator = '\t' // The spaces are within the classes' names.
 		labels, err = Read(data, options)
 	}
+	if err == nil && labels.Rows() > t.Rows() && labels.Columns[0].Missing > 0 {
+		options.KeepEmptyRows = false // The empty lines are spacing, and no missing labels.
+		labels, err = Read(data, options)
+	}
 	if err == nil && !labels.HasHeader && labels.Rows() == t.Rows()+1 && labels.Texts(0)[0][0] == "0" {
 		options.Header = WithHeader
 		if labels, err = Read(data, options); err == nil && labels.HasHeader {
