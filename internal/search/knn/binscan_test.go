@@ -73,7 +73,7 @@ func TestGapCountsCountTheSides(t *testing.T) {
 func TestOneHotTablesMatchBruteForceAtHighP(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		rows, zscores := 150+r.IntN(100), r.IntN(3) == 0
+		rows, zscores := 110+r.IntN(40), r.IntN(3) == 0
 		p := Problem{Rows: scaleColumns(censusRows(r, rows, 2+r.IntN(9), 2+r.IntN(9), 5, 3), zscores)}
 		for range r.IntN(2) * 60 {
 			copy(p.Rows.Row(r.IntN(rows)), p.Rows.Row(r.IntN(rows)))

@@ -140,6 +140,7 @@ func TestSharesMatchBruteForce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		kinds := slices.Sorted(maps.Keys(cellMakers))
+		families := []metric.Family{metric.FamilyMinMax, metric.FamilyJaccard, metric.FamilyBrayCurtis}
 		p := Problem{Rows: makeRows(r, kinds[r.IntN(len(kinds))], 40+r.IntN(60), leastShareColumns+r.IntN(2)*70+r.IntN(9), 1, 0.1)}
 		for i, v := range p.Rows.Data {
 			p.Rows.Data[i] = math.Abs(v)
@@ -148,7 +149,7 @@ func TestSharesMatchBruteForce(t *testing.T) {
 		if r.IntN(3) == 0 {
 			p.Queries = matrix.SelectRows(p.Rows, r.Perm(35))
 		}
-		matchesOnEveryPath(t, r, p, metric.MinMax, metric.Norm(1))
+		matchesOnEveryPath(t, r, p, metric.Distance{Family: families[r.IntN(len(families))]}, metric.Norm(1))
 	})
 }
 

@@ -2,7 +2,9 @@ package metric
 
 // maxShares serves the distances that order pairs as the share Σ|a-b| / (Σa + Σb) does.
 var maxShares = [NumFamilies]func(k float64) float64{
-	FamilyMinMax: func(k float64) float64 { return k / (2 - k) },
+	FamilyMinMax:     func(k float64) float64 { return k / (2 - k) },
+	FamilyJaccard:    func(k float64) float64 { return k / (2 - k) },
+	FamilyBrayCurtis: func(k float64) float64 { return k },
 }
 
 // IsShare reports whether d orders pairs as Σ|a-b| / (Σa + Σb) does.
