@@ -38,6 +38,7 @@ for system in linux windows; do
 	$system compare "vin rosé.csv" --label 14 --format csv >compare.csv
 	$system attribute texts --unknown lettre.txt --format csv >attribute.csv
 	$system html compare "vin rosé.csv" --out page.html
+	sed -i -E 's/[0-9-]{10}T[0-9:.]+Z/TIME/g' page.html
 done
 diff -r --exclude 'results.db*' "$folder/linux" "$folder/windows"
 
@@ -67,4 +68,4 @@ windows run quick --executor slurm 2>&1 | grep 'Slurm does not run on Windows'
 # call sqlite3, Chromium or pdfLaTeX.
 cd "$checkout"
 CI='' go test -exec wine -tags wine -ldflags='-s -w -checklinkname=0' \
-	-skip 'TestManualExamples|TestRealSlurm|TestFaults/(file_size_limit|no_right_to_write)' ./internal/cli ./internal/sys/memory
+	-skip 'TestManualExamples|TestRealSlurm|TestFaults/(file_size_limit|no_right_to_write)' ./internal/cli ./internal/sys/disk ./internal/sys/memory

@@ -23,16 +23,18 @@ func CopyAccess(model, path string) {
 	}
 }
 
+// setAccess stores the list as it is. SetNamedSecurityInfo would also pass it on to a
+// folder's files, which a file does not need, and under Wine adds the folder's own list.
 func setAccess(path string, security *windows.SECURITY_DESCRIPTOR) {
-	list, _, err := security.DACL()
+	name, err := windows.UTF16PtrFromString(path)
 	if err != nil {
 		return
 	}
-	var inheritance windows.SECURITY_INFORMATION = windows.UNPROTECTED_DACL_SECURITY_INFORMATION
-	if control, _, _ := security.Control(); control&windows.SE_DACL_PROTECTED != 0 {
-		inheritance = windows.PROTECTED_DACL_SECURITY_INFORMATION
+	const shared = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
+	if file, err := windows.CreateFile(name, windows.READ_CONTROL|windows.WRITE_DAC, shared, nil, windows.OPEN_EXISTING, 0, 0); err == nil {
+		windows.SetKernelObjectSecurity(file, windows.DACL_SECURITY_INFORMATION, security)
+		windows.CloseHandle(file)
 	}
-	windows.SetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION|inheritance, nil, nil, list, nil)
 }
 
 func InUse(err error) bool { return errors.Is(err, windows.ERROR_SHARING_VIOLATION) }
