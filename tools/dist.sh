@@ -34,7 +34,7 @@ linux() {
 
 	# A shared library cannot be static, so it is linked against glibc 2.17, of 2012.
 	# Debian's cross compilers look in their own folders before a sysroot's.
-	glibc=$PWD/bin/glibc-$2
+	glibc=$PWD/bin/_glibc-$2 # Go passes over a folder so named.
 	sysroot=$glibc/$2-conda-linux-gnu/sysroot
 	[ -d "$sysroot" ] || micromamba create -qy -p "$glibc" -c conda-forge "sysroot_$3=2.17"
 	CC="$CC '--sysroot=$sysroot' '-B$sysroot/usr/lib64' '-isystem$sysroot/usr/include'" make -s wheel
