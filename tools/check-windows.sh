@@ -64,8 +64,8 @@ linux "$@" --db calm.db --format csv | diff - resumed.csv
 windows verify --db stopped.db
 windows run quick --executor slurm 2>&1 | grep 'Slurm does not run on Windows'
 
-# The tests that are left out call a Unix shell. Without CI, so are the parts that
-# call sqlite3, Chromium or pdfLaTeX.
+# Without CI, a test skips where it calls a program that Wine lacks, such as sh or sqlite3.
+# Of the three that are named, two need a shell too, and the third is only slow.
 cd "$checkout"
 CI='' go test -exec wine -tags wine -ldflags='-s -w -checklinkname=0' \
-	-skip 'TestManualExamples|TestRealSlurm|TestFaults/(file_size_limit|no_right_to_write)' ./internal/cli ./internal/sys/disk ./internal/sys/memory
+	-skip 'TestManualExamples|TestRealSlurm|TestHeldOutNovels' ./internal/cli ./internal/sys/disk ./internal/sys/memory

@@ -73,6 +73,9 @@ func (tr trial) check(err error) {
 func (tr trial) start(program string, args ...string) (*exec.Cmd, *bytes.Buffer) {
 	tr.Helper()
 	command, out := exec.CommandContext(tr.Context(), program, args...), new(bytes.Buffer)
+	if command.Err != nil {
+		sharedtest.Missing(tr, program)
+	}
 	command.Dir, command.Stdout, command.Stderr = tr.dir, out, out
 	tr.check(command.Start())
 	return command, out
