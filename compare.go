@@ -84,7 +84,7 @@ func Compare[Y Label](ctx context.Context, x Matrix, y []Y, options CompareOptio
 }
 
 func tableOf[Y Label](ctx context.Context, x Matrix, y []Y, options CompareOptions) (t dataset.Table, err error) {
-	if t.Features, err = x.dense(ctx, 2); err != nil {
+	if t.Features, err = x.table(ctx, 2); err != nil {
 		return t, err
 	}
 	rows, width := t.Features.Rows, 0

@@ -47,10 +47,15 @@ func (m Matrix) dense(ctx context.Context, leastRows int) (*matrix.Dense, error)
 	if err != nil {
 		return nil, err
 	}
-	if rows, err = rows.Expanded(); err != nil {
-		return nil, fmt.Errorf("this analysis needs dense rows, but %w; use fewer of either", err)
+	return rows.Wide(ctx).ExpandedFor("this analysis")
+}
+
+// table is dense, but leaves sparse the rows that the command would.
+func (m Matrix) table(ctx context.Context, leastRows int) (*matrix.Dense, error) {
+	if x := m.cells; x != nil && x.Sparse != nil && matrix.SuitsSparse(x.Rows, x.Cols, len(x.Data)) {
+		return m.checked(ctx, leastRows)
 	}
-	return rows.Wide(ctx), nil
+	return m.dense(ctx, leastRows)
 }
 
 // checked checks the matrix, and returns it as the engine takes it.

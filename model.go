@@ -73,7 +73,7 @@ func (m *Model[Y]) Probabilities(ctx context.Context, x Matrix) ([][]float64, er
 
 func (m *Model[Y]) vote(ctx context.Context, x Matrix) (compare.Predictions, error) {
 	return guard(ctx, func() (compare.Predictions, error) {
-		rows, err := x.dense(ctx, 1)
+		rows, err := x.table(ctx, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -59,7 +59,11 @@ func (m *Model) Transform(ctx context.Context, x *matrix.Dense) (*matrix.Dense, 
 	case m.Learned != nil:
 		return m.Learned.Apply(ctx, x)
 	case m.Reduced != nil:
-		return m.Reduced.Apply(ctx, x)
+		dense, err := x.ExpandedFor("a reduction")
+		if err != nil {
+			return nil, err
+		}
+		return m.Reduced.Apply(ctx, dense)
 	}
 	return x, nil
 }

@@ -80,6 +80,9 @@ type Learner struct {
 func New(ctx context.Context, method Method, t dataset.Table) (l *Learner, err error) {
 	l = &Learner{method: method, rows: evenRows(t.Labels[0], mostRows)}
 	part := t.Select(l.rows)
+	if part.Features, err = part.Features.ExpandedFor("learning a distance"); err != nil {
+		return nil, err
+	}
 	l.scaler = scale.Fit(ctx, scale.Mixed, part.Features, t.Widths...)
 	part.Features = l.scaler.Apply(ctx, part.Features)
 	l.sample = newSample(part)

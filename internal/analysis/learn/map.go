@@ -24,8 +24,15 @@ type Map struct {
 	Shares []float64
 }
 
-// Apply returns the moved rows.
+// Apply returns the moved rows. Sparse ones stay so under a map that mixes no columns.
 func (m *Map) Apply(ctx context.Context, x *matrix.Dense) (*matrix.Dense, error) {
+	if x.Sparse != nil && m.Axes == nil && m.Curves != nil {
+		return m.Scaler.Apply(ctx, x).Mapped(func(j int32, cell float64) float64 { return m.Curves[j].At(cell) }), nil
+	}
+	x, err := x.ExpandedFor("this learner")
+	if err != nil {
+		return nil, err
+	}
 	columns := max(x.Cols, len(m.Curves))
 	if m.Matrix != nil {
 		columns = m.Matrix.Cols

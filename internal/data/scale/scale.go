@@ -101,7 +101,7 @@ func (s Scaler) Apply(ctx context.Context, m *matrix.Dense) *matrix.Dense {
 		panic("scale: the rows differ in length from those fitted")
 	}
 	if m.Sparse != nil {
-		return s.applySparse(m)
+		return m.Mapped(s.cell)
 	}
 	scaled := matrix.New(m.Rows, m.Cols)
 	parallel.Ranges(ctx, m.Rows, chunkRows(m), func(from, to int) {

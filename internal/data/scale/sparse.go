@@ -47,26 +47,9 @@ func sparseRanks(ctx context.Context, m *matrix.Dense) []*Ranks {
 	return ranks
 }
 
-// applySparse scales each column's fill as it does its listed cells.
-func (s Scaler) applySparse(m *matrix.Dense) *matrix.Dense {
-	apply := func(j int32, x float64) float64 {
-		if s[j].Ranks != nil {
-			return s[j].Ranks.at(x)
-		}
-		return s[j].linear(x)
+func (s Scaler) cell(j int32, x float64) float64 {
+	if s[j].Ranks != nil {
+		return s[j].Ranks.at(x)
 	}
-	scaled, fill := matrix.NewSparse(m.Cols, len(m.Data)), make([]float64, m.Cols)
-	for j := range int32(m.Cols) {
-		if fill[j] = apply(j, m.Sparse.Fill(0, j)); fill[j] != 0 {
-			scaled.Sparse.ColumnFill = fill
-		}
-	}
-	for i := range m.Rows {
-		columns, values := m.Listed(i)
-		for at, j := range columns {
-			scaled.Append(j, apply(j, values[at]))
-		}
-		scaled.EndRow()
-	}
-	return scaled
+	return s[j].linear(x)
 }

@@ -12,8 +12,8 @@ import (
 // the places from Starts[i] up to Starts[i+1] of Columns and Data, with rising columns.
 type Sparse struct {
 	Starts, Columns []int32
-	// A cell that is not listed is 0, unless one of these gives its value by column or by
-	// row. So scaling the columns, or centring the rows, lists no further cell.
+	// A cell that is not listed is 0, unless these give its value: by column, by row, or as
+	// the product of both. So scaling the columns, and then the rows, lists no further cell.
 	ColumnFill, RowFill []float64
 }
 
@@ -115,6 +115,13 @@ func FromCSR[I int | int32 | int64](rows, cols int, indptr, indices []I, values 
 	return m, nil
 }
 
+// WellFormed reports whether the parts of a sparse matrix fit together.
+func (m *Dense) WellFormed() bool {
+	s := m.Sparse
+	checked, err := FromCSR(m.Rows, m.Cols, s.Starts, s.Columns, slices.Repeat([]float64{1}, len(m.Data)))
+	return err == nil && slices.Equal(checked.Sparse.Columns, s.Columns) && (s.ColumnFill == nil || len(s.ColumnFill) == m.Cols)
+}
+
 func accumulate(counts []int32) {
 	for i := 1; i < len(counts); i++ {
 		counts[i] += counts[i-1]
@@ -124,12 +131,20 @@ func accumulate(counts []int32) {
 // Fill returns the value that a cell has unless it is listed.
 func (s *Sparse) Fill(row int, column int32) float64 {
 	switch {
+	case s.RowFill != nil:
+		return s.RowFill[row] * s.ColumnFactor(column)
 	case s.ColumnFill != nil:
 		return s.ColumnFill[column]
-	case s.RowFill != nil:
-		return s.RowFill[row]
 	}
 	return 0
+}
+
+// ColumnFactor returns what RowFill is multiplied by in a column.
+func (s *Sparse) ColumnFactor(column int32) float64 {
+	if s.ColumnFill == nil {
+		return 1
+	}
+	return s.ColumnFill[column]
 }
 
 // Stored returns the part of Data that belongs to row i: all its cells, or those that are listed.
@@ -209,6 +224,15 @@ func (m *Dense) Expanded() (*Dense, error) {
 	return m.WrittenOut(), nil
 }
 
+// ExpandedFor is Expanded with a whole message, which names what needs dense rows.
+func (m *Dense) ExpandedFor(what string) (*Dense, error) {
+	expanded, err := m.Expanded()
+	if err != nil {
+		return nil, fmt.Errorf("%s needs dense rows, but %w; do without it, or use fewer rows or columns", what, err)
+	}
+	return expanded, nil
+}
+
 // WrittenOut is Expanded for a sparse matrix whose size the caller has checked.
 func (m *Dense) WrittenOut() *Dense {
 	expanded := New(m.Rows, m.Cols)
@@ -216,7 +240,7 @@ func (m *Dense) WrittenOut() *Dense {
 		row := expanded.Row(i)
 		copy(row, m.Sparse.ColumnFill)
 		for j := 0; m.Sparse.RowFill != nil && j < len(row); j++ {
-			row[j] = m.Sparse.RowFill[i]
+			row[j] = m.Sparse.Fill(i, int32(j))
 		}
 		columns, values := m.Listed(i)
 		for at, column := range columns {
@@ -245,6 +269,25 @@ func (m *Dense) Compressed(fill []float64) *Dense {
 		compressed.EndRow()
 	}
 	return compressed
+}
+
+// Mapped returns a sparse matrix with a function of its column applied to every cell, listed
+// or not. m has no RowFill.
+func (m *Dense) Mapped(apply func(column int32, x float64) float64) *Dense {
+	mapped, fill := NewSparse(m.Cols, len(m.Data)), make([]float64, m.Cols)
+	for j := range int32(m.Cols) {
+		if fill[j] = apply(j, m.Sparse.Fill(0, j)); fill[j] != 0 {
+			mapped.Sparse.ColumnFill = fill
+		}
+	}
+	for i := range m.Rows {
+		columns, values := m.Listed(i)
+		for at, j := range columns {
+			mapped.Append(j, apply(j, values[at]))
+		}
+		mapped.EndRow()
+	}
+	return mapped
 }
 
 func selectSparseRows[I int | int32](m *Dense, rows []I) *Dense {

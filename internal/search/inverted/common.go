@@ -49,7 +49,7 @@ func (c *common) gather(dst []float64, m *matrix.Dense, i int, terms []float64) 
 			cell, own = values[at], own+terms[at]
 		}
 		if m.Sparse.RowFill != nil {
-			cell -= m.Sparse.RowFill[i]
+			cell -= m.Sparse.Fill(i, column)
 		}
 		dst = append(dst, cell)
 	}

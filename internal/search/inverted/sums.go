@@ -13,6 +13,7 @@ import (
 type sums struct {
 	p      float64
 	owns   []float64
+	alongs []float64 // See addFills.
 	common common
 	// aside has a number for each cell of the index's columns: its deviation for p = 1 and 2, and otherwise its term.
 	aside   []float64
@@ -34,6 +35,9 @@ func (x *Index) newSums() *sums {
 		terms, s.owns[i], exact = s.ownTerms(terms[:0], measure, x.rows, i)
 		var inCommon float64
 		cells, inCommon = s.common.gather(cells[:0], x.rows, i, terms)
+		if x.rows.Sparse.RowFill != nil {
+			s.alongs = append(s.alongs, alongFill(x.rows, i))
+		}
 		s.common.place(i, cells, inCommon)
 		s.longest, s.exact = max(s.longest, len(terms)), s.exact && exact
 		if x.distance.Family == metric.FamilyLp && s.p > 2 && len(terms) > 0 && !(s.owns[i] > metric.LeastSum) {
@@ -78,6 +82,8 @@ func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, v
 	rounding, underflow := float64(len(s.own)+s.sums.longest+8)*0x1p-50, metric.LeastSum
 	if exact && s.sums.exact {
 		rounding, underflow = 0, 0
+	} else if queries.Sparse.RowFill != nil { // Such rows have length 1, of which their own sums may be little.
+		underflow = 8 * rounding
 	}
 	limitOf := func(bound metric.Key) float64 {
 		if s.distance.Family != metric.FamilyLp {
@@ -102,10 +108,11 @@ func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, v
 			if low < underflow {
 				low = 0
 			}
-			if match.Low = s.Measure.KeyOfSum(low, own, other); match.Low > bound {
+			a, b := size(own, queries, query), size(other, s.rows, row)
+			if match.Low = s.Measure.KeyOfSum(low, a, b); match.Low > bound {
 				continue
 			}
-			match.High = max(match.Low, s.Measure.KeyOfSum(sum+slack, own, other))
+			match.High = max(match.Low, s.Measure.KeyOfSum(sum+slack, a, b))
 		}
 		if next := visit(match); next != bound {
 			bound, limit = next, limitOf(max(next, 0))
@@ -144,12 +151,36 @@ func (s *Scanner) addCorrections(queries *matrix.Dense, query int) {
 			s.addPowers(rows, others, aside, values[at], s.own[at])
 		}
 	}
-	// Two centred rows also differ in the columns that neither lists. Since each sums to 0,
-	// that comes to one more term.
-	for row, fill := range s.rows.Sparse.RowFill {
-		gap := fill - queries.Sparse.RowFill[query]
-		s.perRow[row] -= float64(queries.Cols) * gap * gap
+	if s.rows.Sparse.RowFill != nil {
+		s.addFills(queries, query)
 	}
+}
+
+// addFills is for p = 2, where each row is its deviations d plus its own multiple c of one
+// vector f. Then |a-b|² = |da-db|² + 2(ca-cb)(f·da - f·db) + (ca-cb)²|f|².
+func (s *Scanner) addFills(queries *matrix.Dense, query int) {
+	along, square := alongFill(queries, query), metric.FillSquare(queries)
+	for row, fill := range s.rows.Sparse.RowFill {
+		gap := queries.Sparse.RowFill[query] - fill
+		s.perRow[row] += gap * (2*(along-s.sums.alongs[row]) + gap*square)
+	}
+}
+
+// alongFill returns f·d for row i.
+func alongFill(m *matrix.Dense, i int) (product float64) {
+	columns, values := m.Listed(i)
+	for at, column := range columns {
+		product += m.Sparse.ColumnFactor(column) * (values[at] - m.Sparse.Fill(i, column))
+	}
+	return product
+}
+
+// size is 0 only for a row of zeros, and is the own sum where there is no fill.
+func size(own float64, m *matrix.Dense, i int) float64 {
+	if m.Sparse.RowFill == nil {
+		return own
+	}
+	return own + math.Abs(m.Sparse.RowFill[i])
 }
 
 // The loops below are not inlined, since their variables would then lose their registers.

@@ -56,7 +56,7 @@ func suitsInvertedIndex(m *matrix.Dense) bool {
 func (p Problem) measurable(d metric.Distance) (_ Problem, err error) {
 	if s := p.Rows.Sparse; s != nil && !d.TakesSparse(s) {
 		if p.Rows, err = p.Rows.Expanded(); err != nil {
-			return p, fmt.Errorf("this scaling moves the zeros, so the %v distance needs dense rows, but %w; use the scaling none, or an l_p distance", d, err)
+			return p, fmt.Errorf("this scaling moves the zeros, so the %v distance needs dense rows, but %w; use the scaling none", d, err)
 		}
 	}
 	p.Queries, err = inFormOf(p.Rows, p.Queries)

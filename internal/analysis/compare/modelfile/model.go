@@ -11,6 +11,7 @@ import (
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/limits"
 )
 
 // Model is for all that a prediction needs of a model whose new rows have width columns.
@@ -23,7 +24,9 @@ func Model(c *Codec, m *compare.Model, width int) {
 	scaler(c, &m.Scaler, width)
 	Optional(c, &m.Reduced, func(r *reduce.Model) { width = reduction(c, r, width) })
 	Optional(c, &m.Learned, func(l *learn.Map) { width = learned(c, l, width) })
-	rows := cells(c, &m.Rows)
+	set(c, &m.Rows, new(matrix.Dense))
+	rows := m.Rows
+	matrixOf(c, rows, true)
 	label(c, &m.Label)
 	c.Require(m.Reduced == nil || m.Learned == nil, "steps")
 	c.Require(width > 0 && rows.Cols == width && rows.Rows == len(m.Label.ClassOf) && m.Setting.K <= rows.Rows, "rows")
@@ -48,17 +51,28 @@ func columns(c *Codec, places *[]int, width int) {
 // cells is for a matrix, which it also returns.
 func cells(c *Codec, place **matrix.Dense) *matrix.Dense {
 	set(c, place, new(matrix.Dense))
-	matrixOf(c, *place)
+	matrixOf(c, *place, false)
 	return *place
 }
 
 // matrixOf names the layout, so that a reader refuses one that it does not know.
-func matrixOf(c *Codec, m *matrix.Dense) {
+func matrixOf(c *Codec, m *matrix.Dense, mayBeSparse bool) {
 	layout := "dense"
+	if m.Sparse != nil {
+		layout = "sparse"
+	}
 	Text(c, &layout)
 	Int(c, &m.Rows)
 	Int(c, &m.Cols)
 	Floats(c, &m.Data)
+	if layout == "sparse" && mayBeSparse {
+		set(c, &m.Sparse, new(matrix.Sparse))
+		array(c, &m.Sparse.Starts)
+		array(c, &m.Sparse.Columns)
+		Floats(c, &m.Sparse.ColumnFill)
+		c.Require(m.Rows > 0 && m.Cols <= limits.SparseColumns && m.WellFormed(), "matrix")
+		return
+	}
 	c.Require(layout == "dense" && m.Rows > 0 && m.Rows*m.Cols == len(m.Data), "matrix")
 }
 
@@ -127,7 +141,7 @@ func learned(c *Codec, m *learn.Map, width int) int {
 	})
 	c.Require(len(m.Curves) == width || m.Curves == nil && m.Axes == nil, "weights")
 	Optional(c, &m.Matrix, func(product *matrix.Dense) {
-		matrixOf(c, product)
+		matrixOf(c, product, false)
 		c.Require(product.Rows == width && m.Curves == nil, "matrix")
 		width = product.Cols
 	})

@@ -28,6 +28,9 @@ func PlacesNewRows(m reduce.Method) bool { return m != reduce.MDS && m != reduce
 // Fit reduces all rows. A method that reads labels is fitted to them all, so its
 // result may serve new rows but must not be scored: see InFolds.
 func Fit(ctx context.Context, o reduce.Options, x *matrix.Dense, labels dataset.Labels) (r Reduced, err error) {
+	if x, err = x.ExpandedFor("a reduction"); err != nil {
+		return r, err
+	}
 	order := ownOrder(ctx, x)
 	sorted := matrix.SelectRows(x, order)
 	if PlacesNewRows(o.Method) {

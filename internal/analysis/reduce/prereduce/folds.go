@@ -15,6 +15,9 @@ import (
 // folds' rows and labels alone. A fold without rows repeats the first one's. No
 // such method depends on the columns' scales.
 func InFolds(ctx context.Context, o reduce.Options, x *matrix.Dense, label dataset.Label, foldOf []uint8) (columns [split.Folds][]int, err error) {
+	if x, err = x.ExpandedFor("a reduction"); err != nil {
+		return columns, err
+	}
 	order := ownOrder(ctx, x)
 	for fold := range uint8(split.Folds) {
 		others := slices.DeleteFunc(slices.Clone(order), func(row int) bool { return foldOf[row] == fold })
