@@ -11,26 +11,27 @@ import (
 func TestKernelsMatchThePlainSum(t *testing.T) {
 	const rows, columns = 3 * blockRows, 5
 	r := rand.New(rand.NewPCG(1, 2))
-	draw := func(n int) (values []float64) {
+	draw := func(n int) (values []float32) {
 		for range n {
-			values = append(values, r.NormFloat64())
+			values = append(values, float32(r.NormFloat64()))
 		}
 		return values
 	}
 	for _, path := range cpu.Available() {
 		for p, kernel := range commonKernels[path] {
-			c := common{kernel: kernel, cells: make([]float64, rows*columns), starts: make([]float64, rows)}
-			query, want, got := draw(columns), draw(rows), make([]float64, rows)
+			c := common{kernel: kernel, columns: make([]int32, columns), cells: make([]float32, rows*columns), starts: make([]float64, rows)}
+			query, want, got := draw(columns), make([]float64, rows), new(panel)
 			for row := range rows {
 				cells := draw(columns)
+				want[row] = float64(row)
 				c.place(row, cells, -want[row])
 				for j, cell := range cells {
-					want[row] += math.Pow(math.Abs(query[j]-cell), p)
+					want[row] += math.Pow(math.Abs(float64(query[j])-float64(cell)), p)
 				}
 			}
-			c.sum(got, query)
+			c.sum(got, 0, query)
 			for row := range rows {
-				if got[row] != want[row] {
+				if math.Abs(got[row]-want[row]) > (columns+3)*0x1p-24*(want[row]-float64(row)) {
 					t.Fatalf("p = %v on %v: row %d has %v, not %v", p, path, row, got[row], want[row])
 				}
 			}

@@ -39,12 +39,13 @@ func appendOrdered(dst []deviation, m *matrix.Dense, i int) []deviation {
 type gapScratch struct {
 	ordered []deviation // The query's.
 	listed  []bool      // By column, whether the query lists it.
+	perRow  []float64   // The largest gap at a shared column.
 	leading []int32     // By row, how many of the query's first deviations it lists too.
 }
 
 func (s *Scanner) scanGaps(queries *matrix.Dense, query int, bound metric.Key, visit func(Match) metric.Key) {
 	if s.listed == nil {
-		s.listed, s.leading = make([]bool, s.rows.Cols), make([]int32, s.rows.Rows)
+		s.listed, s.perRow, s.leading = make([]bool, s.rows.Cols), make([]float64, s.rows.Rows), make([]int32, s.rows.Rows)
 	}
 	clear(s.perRow)
 	s.ordered = appendOrdered(s.ordered[:0], queries, query)

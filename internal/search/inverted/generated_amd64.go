@@ -5,19 +5,19 @@
 package inverted
 
 //go:noescape
-func commonRootAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonRootAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 
 //go:noescape
-func commonOneAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonOneAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 
 //go:noescape
-func commonTwoAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonTwoAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 
 //go:noescape
-func commonRootAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonRootAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 
 //go:noescape
-func commonOneAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonOneAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 
 //go:noescape
-func commonTwoAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+func commonTwoAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)

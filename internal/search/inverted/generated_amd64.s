@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func commonRootAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+// func commonRootAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 // Requires: AVX
 TEXT ·commonRootAVX2(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
@@ -16,47 +16,85 @@ TEXT ·commonRootAVX2(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Y4
-	VSUBPD       (DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VADDPD       Y5, Y0, Y0
-	VSUBPD       32(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VADDPD       Y5, Y1, Y1
-	VSUBPD       64(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VSUBPD       96(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	LEAQ         8(R8), R8
+	VBROADCASTSS (R8), Y4
+	VSUBPS       (DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VSUBPS       32(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VSUBPS       64(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VADDPS       Y5, Y2, Y2
+	VSUBPS       96(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VSQRTPS      Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	LEAQ         4(R8), R8
 	LEAQ         128(DX), DX
 	DECQ         R9
 	JG           columns
+	VEXTRACTF128 $0x01, Y0, X5
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y0, Y0
 	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y1, Y1
+	VMOVUPD      Y1, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y2, X5
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y3, Y3
+	VMOVUPD      Y3, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
 	DECQ         DI
 	JG           blocks
 	VZEROUPPER
 	RET
 
-// func commonOneAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+// func commonOneAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 // Requires: AVX
 TEXT ·commonOneAVX2(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
@@ -68,44 +106,82 @@ TEXT ·commonOneAVX2(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Y4
-	VSUBPD       (DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VADDPD       Y5, Y0, Y0
-	VSUBPD       32(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VADDPD       Y5, Y1, Y1
-	VSUBPD       64(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VSUBPD       96(DX), Y4, Y5
-	VANDPD       Y6, Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	LEAQ         8(R8), R8
+	VBROADCASTSS (R8), Y4
+	VSUBPS       (DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VSUBPS       32(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VSUBPS       64(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y2, Y2
+	VSUBPS       96(DX), Y4, Y5
+	VANDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	LEAQ         4(R8), R8
 	LEAQ         128(DX), DX
 	DECQ         R9
 	JG           columns
+	VEXTRACTF128 $0x01, Y0, X5
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y0, Y0
 	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y1, Y1
+	VMOVUPD      Y1, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y2, X5
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y3, Y3
+	VMOVUPD      Y3, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
 	DECQ         DI
 	JG           blocks
 	VZEROUPPER
 	RET
 
-// func commonTwoAVX2(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
-// Requires: AVX
+// func commonTwoAVX2(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
+// Requires: AVX, FMA3
 TEXT ·commonTwoAVX2(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
 	MOVQ         starts+8(FP), CX
@@ -116,43 +192,77 @@ TEXT ·commonTwoAVX2(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Y4
-	VSUBPD       (DX), Y4, Y5
-	VMULPD       Y5, Y5, Y5
-	VADDPD       Y5, Y0, Y0
-	VSUBPD       32(DX), Y4, Y5
-	VMULPD       Y5, Y5, Y5
-	VADDPD       Y5, Y1, Y1
-	VSUBPD       64(DX), Y4, Y5
-	VMULPD       Y5, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VSUBPD       96(DX), Y4, Y5
-	VMULPD       Y5, Y5, Y5
-	VADDPD       Y5, Y3, Y3
-	LEAQ         8(R8), R8
+	VBROADCASTSS (R8), Y4
+	VSUBPS       (DX), Y4, Y5
+	VFMADD231PS  Y5, Y5, Y0
+	VSUBPS       32(DX), Y4, Y5
+	VFMADD231PS  Y5, Y5, Y1
+	VSUBPS       64(DX), Y4, Y5
+	VFMADD231PS  Y5, Y5, Y2
+	VSUBPS       96(DX), Y4, Y5
+	VFMADD231PS  Y5, Y5, Y3
+	LEAQ         4(R8), R8
 	LEAQ         128(DX), DX
 	DECQ         R9
 	JG           columns
+	VEXTRACTF128 $0x01, Y0, X5
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y0, Y0
 	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y1, Y1
+	VMOVUPD      Y1, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y2, X5
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y2, Y2
+	VMOVUPD      Y2, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VEXTRACTF128 $0x01, Y3, X5
+	VCVTPS2PD    X3, Y3
+	VCVTPS2PD    X5, Y5
+	VADDPD       (CX), Y3, Y3
+	VMOVUPD      Y3, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
+	VADDPD       (CX), Y5, Y5
+	VMOVUPD      Y5, (AX)
+	LEAQ         32(CX), CX
+	LEAQ         32(AX), AX
 	DECQ         DI
 	JG           blocks
 	VZEROUPPER
 	RET
 
-// func commonRootAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+// func commonRootAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·commonRootAVX512(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
@@ -164,35 +274,53 @@ TEXT ·commonRootAVX512(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Z2
-	VSUBPD       (DX), Z2, Z3
-	VANDPD       Z4, Z3, Z3
-	VSQRTPD      Z3, Z3
-	VADDPD       Z3, Z0, Z0
-	VSUBPD       64(DX), Z2, Z3
-	VANDPD       Z4, Z3, Z3
-	VSQRTPD      Z3, Z3
-	VADDPD       Z3, Z1, Z1
-	LEAQ         8(R8), R8
-	LEAQ         128(DX), DX
-	DECQ         R9
-	JG           columns
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
-	DECQ         DI
-	JG           blocks
+	VBROADCASTSS  (R8), Z2
+	VSUBPS        (DX), Z2, Z3
+	VANDPS        Z4, Z3, Z3
+	VSQRTPS       Z3, Z3
+	VADDPS        Z3, Z0, Z0
+	VSUBPS        64(DX), Z2, Z3
+	VANDPS        Z4, Z3, Z3
+	VSQRTPS       Z3, Z3
+	VADDPS        Z3, Z1, Z1
+	LEAQ          4(R8), R8
+	LEAQ          128(DX), DX
+	DECQ          R9
+	JG            columns
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z0, Z0
+	VMOVUPD       Z0, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z1, Z1
+	VMOVUPD       Z1, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	DECQ          DI
+	JG            blocks
 	VZEROUPPER
 	RET
 
-// func commonOneAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
+// func commonOneAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·commonOneAVX512(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
@@ -204,34 +332,52 @@ TEXT ·commonOneAVX512(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Z2
-	VSUBPD       (DX), Z2, Z3
-	VANDPD       Z4, Z3, Z3
-	VADDPD       Z3, Z0, Z0
-	VSUBPD       64(DX), Z2, Z3
-	VANDPD       Z4, Z3, Z3
-	VADDPD       Z3, Z1, Z1
-	LEAQ         8(R8), R8
-	LEAQ         128(DX), DX
-	DECQ         R9
-	JG           columns
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
-	DECQ         DI
-	JG           blocks
+	VBROADCASTSS  (R8), Z2
+	VSUBPS        (DX), Z2, Z3
+	VANDPS        Z4, Z3, Z3
+	VADDPS        Z3, Z0, Z0
+	VSUBPS        64(DX), Z2, Z3
+	VANDPS        Z4, Z3, Z3
+	VADDPS        Z3, Z1, Z1
+	LEAQ          4(R8), R8
+	LEAQ          128(DX), DX
+	DECQ          R9
+	JG            columns
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z0, Z0
+	VMOVUPD       Z0, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z1, Z1
+	VMOVUPD       Z1, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	DECQ          DI
+	JG            blocks
 	VZEROUPPER
 	RET
 
-// func commonTwoAVX512(sums *float64, starts *float64, cells *float64, query *float64, blocks int, columns int, abs float64)
-// Requires: AVX, AVX512F
+// func commonTwoAVX512(sums *float64, starts *float64, cells *float32, query *float32, blocks int, columns int, abs float64)
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·commonTwoAVX512(SB), NOSPLIT, $0-56
 	MOVQ         sums+0(FP), AX
 	MOVQ         starts+8(FP), CX
@@ -242,28 +388,44 @@ TEXT ·commonTwoAVX512(SB), NOSPLIT, $0-56
 	MOVQ         blocks+32(FP), DI
 
 blocks:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	MOVQ    BX, R8
-	MOVQ    SI, R9
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   BX, R8
+	MOVQ   SI, R9
 
 columns:
-	VBROADCASTSD (R8), Z2
-	VSUBPD       (DX), Z2, Z3
-	VMULPD       Z3, Z3, Z3
-	VADDPD       Z3, Z0, Z0
-	VSUBPD       64(DX), Z2, Z3
-	VMULPD       Z3, Z3, Z3
-	VADDPD       Z3, Z1, Z1
-	LEAQ         8(R8), R8
-	LEAQ         128(DX), DX
-	DECQ         R9
-	JG           columns
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	LEAQ         128(CX), CX
-	LEAQ         128(AX), AX
-	DECQ         DI
-	JG           blocks
+	VBROADCASTSS  (R8), Z2
+	VSUBPS        (DX), Z2, Z3
+	VFMADD231PS   Z3, Z3, Z0
+	VSUBPS        64(DX), Z2, Z3
+	VFMADD231PS   Z3, Z3, Z1
+	LEAQ          4(R8), R8
+	LEAQ          128(DX), DX
+	DECQ          R9
+	JG            columns
+	VEXTRACTF64X4 $0x01, Z0, Y3
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z0, Z0
+	VMOVUPD       Z0, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VEXTRACTF64X4 $0x01, Z1, Y3
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y3, Z3
+	VADDPD        (CX), Z1, Z1
+	VMOVUPD       Z1, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	VADDPD        (CX), Z3, Z3
+	VMOVUPD       Z3, (AX)
+	LEAQ          64(CX), CX
+	LEAQ          64(AX), AX
+	DECQ          DI
+	JG            blocks
 	VZEROUPPER
 	RET

@@ -45,16 +45,13 @@ type Match struct {
 type Scanner struct {
 	*Index
 	Measure *metric.Measure
-	perRow  []float64 // It has room for whole blocks.
-	cells   []float64
-	own     []float64
-	terms   []float64
+	sumScratch
 	gapScratch
 }
 
 // NewScanner returns a scanner of the index.
 func (x *Index) NewScanner() *Scanner {
-	return &Scanner{Index: x, Measure: metric.NewMeasure(x.distance, cpu.Best), perRow: make([]float64, x.rows.Rows, x.rows.Rows+blockRows)}
+	return &Scanner{Index: x, Measure: metric.NewMeasure(x.distance, cpu.Best)}
 }
 
 // Scan visits, in order, every row whose key from a query is at most bound, and perhaps

@@ -29,10 +29,14 @@ func (x *Index) newSums() *sums {
 	}
 	measure := metric.NewMeasure(x.distance, cpu.Best)
 	s.common = x.newCommon(s.p)
-	var terms, cells []float64
+	var terms []float64
+	var cells []float32
 	for i := range s.owns {
 		var exact bool
 		terms, s.owns[i], exact = s.ownTerms(terms[:0], measure, x.rows, i)
+		if !(s.owns[i] <= 1 || fitsFloat32(s.owns[i])) {
+			s.common.columns = nil
+		}
 		var inCommon float64
 		cells, inCommon = s.common.gather(cells[:0], x.rows, i, terms)
 		if x.rows.Sparse.RowFill != nil {
@@ -67,24 +71,61 @@ func (s *sums) ownTerms(dst []float64, measure *metric.Measure, m *matrix.Dense,
 	if !(own <= metric.GreatestSum) {
 		own = math.NaN()
 	}
-	return terms, own, exact && own < 0x1p40
+	return terms, own, exact && own < 0x1p20
+}
+
+// A panel has the sums of as many rows as stay in the first-level cache.
+type panel [panelRows]float64
+
+const panelRows = 2048
+
+// A visited column is one that the query lists, with the cells of the index that are still to come.
+type visited struct {
+	rows                   []int32
+	values, aside          []float64
+	value, deviation, term float64 // The query's.
+}
+
+type sumScratch struct {
+	panel      panel
+	own, terms []float64
+	cells      []float32
+	visited    []visited
+}
+
+// begin readies the scratch space for a query. It returns the query's own sum, the part of
+// that in the common columns, and the error of a pair's sum: a share of both own sums, and a floor.
+func (s *Scanner) begin(queries *matrix.Dense, query int) (own, inCommon, rounding, floor float64) {
+	var exact bool
+	s.own, own, exact = s.sums.ownTerms(s.own[:0], s.Measure, queries, query)
+	// Each addition, here or in the exact key, rounds by at most 2^-53 of a number that is
+	// within twice the own sums plus the pair's sum. There are fewer than four for each cell.
+	rounding, floor = float64(len(s.own)+s.sums.longest+8)*0x1p-50, metric.LeastSum
+	if queries.Sparse.RowFill != nil { // Such rows have length 1, of which their own sums may be little.
+		floor = 8 * rounding
+	}
+	var common []int32
+	if s.cells = s.cells[:0]; len(s.sums.common.columns) > 0 && fitsFloat32(own) {
+		s.cells, inCommon = s.sums.common.gather(s.cells, queries, query, s.own)
+		common, rounding = s.sums.common.columns, rounding+s.sums.common.rounding
+	}
+	if exact && s.sums.exact {
+		rounding, floor = 0, 0
+	}
+	columns, values := queries.Listed(query)
+	s.visited = s.visited[:0]
+	for at, column := range columns {
+		if _, isCommon := slices.BinarySearch(common, column); !isCommon {
+			rows, others := s.columns.Listed(int(column))
+			aside := s.sums.aside[s.columns.Sparse.Starts[column]:][:len(rows)]
+			s.visited = append(s.visited, visited{rows, others, aside, values[at], values[at] - queries.Sparse.Fill(query, column), s.own[at]})
+		}
+	}
+	return own, inCommon, rounding, floor
 }
 
 func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, visit func(Match) metric.Key) {
-	var own, inCommon float64
-	var exact bool
-	s.own, own, exact = s.sums.ownTerms(s.own[:0], s.Measure, queries, query)
-	s.cells, inCommon = s.sums.common.gather(s.cells[:0], queries, query, s.own)
-	s.sums.common.sum(s.perRow, s.cells)
-	s.addCorrections(queries, query)
-	// Each addition, here or in the exact key, rounds by at most 2^-53 of a number that is
-	// within twice the own sums plus the pair's sum. There are fewer than four for each cell.
-	rounding, underflow := float64(len(s.own)+s.sums.longest+8)*0x1p-50, metric.LeastSum
-	if exact && s.sums.exact {
-		rounding, underflow = 0, 0
-	} else if queries.Sparse.RowFill != nil { // Such rows have length 1, of which their own sums may be little.
-		underflow = 8 * rounding
-	}
+	own, inCommon, rounding, floor := s.begin(queries, query)
 	limitOf := func(bound metric.Key) float64 {
 		if s.distance.Family != metric.FamilyLp {
 			bound = s.distance.MaxBaseKey(bound, queries.Stored(query)) * (1 + 1e-9)
@@ -92,30 +133,39 @@ func (s *Scanner) scanSums(queries *matrix.Dense, query int, bound metric.Key, v
 		if bound > metric.GreatestSum {
 			return math.Inf(1)
 		}
-		return (float64(bound)+underflow)*(1+4*rounding) - own*(1-2*rounding) + inCommon
+		return (float64(bound)+floor)*(1+4*rounding) - own*(1-2*rounding) + inCommon
 	}
-	limit := limitOf(bound)
-	for row := 0; bound >= 0; row++ {
-		if row += firstWithin(s.perRow[row:], s.sums.owns[row:], 1-2*rounding, limit); row == len(s.perRow) {
-			return
-		}
-		other := s.sums.owns[row]
-		sum := own - inCommon + other + s.perRow[row]
-		slack := (own+other+math.Abs(sum))*rounding + underflow
-		match := Match{0, metric.Key(math.Inf(1)), int32(row)}
-		if sum+slack <= metric.GreatestSum { // Not so for NaN.
-			low := sum - slack
-			if low < underflow {
-				low = 0
+	limit, ownSize := limitOf(bound), size(own, queries, query)
+	for first := 0; first < s.rows.Rows; first += panelRows {
+		s.fillPanel(queries, query, first)
+		owns := s.sums.owns[first:min(first+panelRows, s.rows.Rows)]
+		for i := 0; ; i++ {
+			if i += firstWithin(s.panel[i:len(owns)], owns[i:], 1-2*rounding, limit); i == len(owns) {
+				break
 			}
-			a, b := size(own, queries, query), size(other, s.rows, row)
-			if match.Low = s.Measure.KeyOfSum(low, a, b); match.Low > bound {
+			sum := own - inCommon + owns[i] + s.panel[i]
+			slack := (own+owns[i]+math.Abs(sum))*rounding + floor
+			match := Match{0, metric.Key(math.Inf(1)), int32(first + i)}
+			if otherSize := size(owns[i], s.rows, first+i); (ownSize == 0 || otherSize == 0) && s.distance.Angular() {
+				match.Low = s.Measure.KeyOfSum(0, 0, 0)
+				match.High = match.Low
+			} else if sum+slack <= metric.GreatestSum { // Not so for NaN.
+				low := sum - slack
+				if low < floor {
+					low = 0
+				}
+				if match.Low = s.Measure.KeyOfSum(low, ownSize, otherSize); match.Low <= bound {
+					match.High = s.Measure.KeyOfSum(sum+slack, ownSize, otherSize)
+				}
+			}
+			if match.Low > bound {
 				continue
 			}
-			match.High = max(match.Low, s.Measure.KeyOfSum(sum+slack, a, b))
-		}
-		if next := visit(match); next != bound {
-			bound, limit = next, limitOf(max(next, 0))
+			if next := visit(match); next < 0 {
+				return
+			} else if next != bound {
+				bound, limit = next, limitOf(next)
+			}
 		}
 	}
 }
@@ -131,38 +181,36 @@ func firstWithin(corrections, owns []float64, shrink, limit float64) int {
 	return len(corrections)
 }
 
-// addCorrections adds to perRow the corrections for the shared columns that are not common.
-func (s *Scanner) addCorrections(queries *matrix.Dense, query int) {
-	columns, values := queries.Listed(query)
-	for at, column := range columns {
-		if _, common := slices.BinarySearch(s.sums.common.columns, column); common {
-			continue
-		}
-		rows, others := s.columns.Listed(int(column))
-		aside := s.sums.aside[s.columns.Sparse.Starts[column]:][:len(rows)]
-		switch deviation := values[at] - queries.Sparse.Fill(query, column); s.sums.p {
+// fillPanel gives each row from first on its sum with the query, less its own sum and the
+// query's outside the common columns.
+func (s *Scanner) fillPanel(queries *matrix.Dense, query, first int) {
+	s.sums.common.sum(&s.panel, first, s.cells)
+	for i := range s.visited {
+		v, done := &s.visited[i], 0
+		switch s.sums.p {
 		case 2:
-			addProducts(s.perRow, rows, aside, -2*deviation)
+			done = addProducts(&s.panel, int32(first), v)
 		case 1:
-			addGaps(s.perRow, rows, aside, deviation)
+			done = addGaps(&s.panel, int32(first), v)
 		case 0.5:
-			addRoots(s.perRow, rows, others, aside, values[at], s.own[at])
+			done = addRoots(&s.panel, int32(first), v)
 		default:
-			s.addPowers(rows, others, aside, values[at], s.own[at])
+			done = s.addPowers(int32(first), v)
 		}
+		v.rows, v.values, v.aside = v.rows[done:], v.values[done:], v.aside[done:]
 	}
 	if s.rows.Sparse.RowFill != nil {
-		s.addFills(queries, query)
+		s.addFills(queries, query, first)
 	}
 }
 
 // addFills is for p = 2, where each row is its deviations d plus its own multiple c of one
 // vector f. Then |a-b|² = |da-db|² + 2(ca-cb)(f·da - f·db) + (ca-cb)²|f|².
-func (s *Scanner) addFills(queries *matrix.Dense, query int) {
+func (s *Scanner) addFills(queries *matrix.Dense, query, first int) {
 	along, square := alongFill(queries, query), metric.FillSquare(queries)
-	for row, fill := range s.rows.Sparse.RowFill {
+	for i, fill := range s.rows.Sparse.RowFill[first:min(first+panelRows, s.rows.Rows)] {
 		gap := queries.Sparse.RowFill[query] - fill
-		s.perRow[row] += gap * (2*(along-s.sums.alongs[row]) + gap*square)
+		s.panel[i] += gap * (2*(along-s.sums.alongs[first+i]) + gap*square)
 	}
 }
 
@@ -183,41 +231,55 @@ func size(own float64, m *matrix.Dense, i int) float64 {
 	return own + math.Abs(m.Sparse.RowFill[i])
 }
 
-// The loops below are not inlined, since their variables would then lose their registers.
+// Each of the loops below adds a column's corrections to the rows of one panel, and returns
+// how many those were. They are not inlined, since their variables would then lose their registers.
 
 //go:noinline
-func addProducts(sums []float64, rows []int32, others []float64, factor float64) {
-	others = others[:len(rows)]
-	for i, row := range rows {
-		sums[row] += factor * others[i]
+func addProducts(sums *panel, first int32, v *visited) int {
+	others, factor := v.aside[:len(v.rows)], -2*v.deviation
+	for i, row := range v.rows {
+		if uint32(row-first) >= panelRows {
+			return i
+		}
+		sums[uint32(row-first)] += factor * others[i]
 	}
+	return len(others)
 }
 
 //go:noinline
-func addGaps(sums []float64, rows []int32, others []float64, value float64) {
-	others = others[:len(rows)]
-	size := math.Abs(value)
-	for i, row := range rows {
-		sums[row] += math.Abs(value-others[i]) - math.Abs(others[i]) - size
+func addGaps(sums *panel, first int32, v *visited) int {
+	others, deviation, term := v.aside[:len(v.rows)], v.deviation, v.term
+	for i, row := range v.rows {
+		if uint32(row-first) >= panelRows {
+			return i
+		}
+		sums[uint32(row-first)] += math.Abs(deviation-others[i]) - math.Abs(others[i]) - term
 	}
+	return len(others)
 }
 
 //go:noinline
-func addRoots(sums []float64, rows []int32, others, otherTerms []float64, value, term float64) {
-	others, otherTerms = others[:len(rows)], otherTerms[:len(rows)]
-	for i, row := range rows {
-		sums[row] += math.Sqrt(math.Abs(value-others[i])) - otherTerms[i] - term
+func addRoots(sums *panel, first int32, v *visited) int {
+	others, otherTerms, value, term := v.values[:len(v.rows)], v.aside[:len(v.rows)], v.value, v.term
+	for i, row := range v.rows {
+		if uint32(row-first) >= panelRows {
+			return i
+		}
+		sums[uint32(row-first)] += math.Sqrt(math.Abs(value-others[i])) - otherTerms[i] - term
 	}
+	return len(others)
 }
 
-func (s *Scanner) addPowers(rows []int32, others, otherTerms []float64, value, term float64) {
-	s.terms = slices.Grow(s.terms[:0], len(rows))[:len(rows)]
-	terms, sums := s.terms, s.perRow
-	for i, other := range others {
+func (s *Scanner) addPowers(first int32, v *visited) int {
+	count, _ := slices.BinarySearch(v.rows, first+panelRows)
+	s.terms = slices.Grow(s.terms[:0], count)[:count]
+	terms, value, term := s.terms, v.value, v.term
+	for i, other := range v.values[:count] {
 		terms[i] = value - other
 	}
 	s.Measure.Terms(terms)
-	for i, row := range rows {
-		sums[row] += terms[i] - otherTerms[i] - term
+	for i, row := range v.rows[:count] {
+		s.panel[row-first] += terms[i] - v.aside[i] - term
 	}
+	return count
 }

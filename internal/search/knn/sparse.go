@@ -102,7 +102,7 @@ func (s *sparseSelector) rank(query int) []neighbor {
 		return bound
 	})
 	s.narrow()
-	s.measureAll()
+	s.measureDoubtful()
 	s.ranked = s.ranked[:0]
 	for _, m := range s.matches {
 		s.ranked = append(s.ranked, neighbor{m.Low, m.Row})
@@ -126,6 +126,23 @@ func (s *sparseSelector) narrow() metric.Key {
 	s.matches = s.matches[:keep]
 	// Equal keys go by row, so a later row must be nearer than the last.
 	return min(bound, metric.Key(math.Nextafter(float64(s.matches[keep-1].High), -1)))
+}
+
+// measureDoubtful measures the matches whose bounds leave their order, a tie or a key of 0 open.
+// For the others any key within the bounds gives the same list.
+func (s *sparseSelector) measureDoubtful() {
+	slices.SortFunc(s.matches, func(a, b inverted.Match) int { return cmp.Compare(a.Low, b.Low) })
+	var reach metric.Key // The greatest key that may tie with an earlier match.
+	for i, m := range s.matches {
+		_, own := s.Measure.TieRange(m.High)
+		_, own = s.Measure.TieRange(own) // Twice, since a range reaches a little farther down than up.
+		key := m.High
+		if m.Low <= reach || i+1 < len(s.matches) && s.matches[i+1].Low <= own || math.IsInf(float64(key), 1) {
+			key = s.keyOf(m)
+		}
+		s.matches[i].Low, s.matches[i].High, reach = key, key, max(reach, own)
+	}
+	s.sort()
 }
 
 func (s *sparseSelector) measureAll() {
