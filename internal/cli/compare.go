@@ -167,6 +167,7 @@ func (c *comparison) build() (*pipeline.Graph, error) {
 		return nil, usageError{err}
 	}
 	b := c.newBuilder()
+	c.file.KeepSparse = true
 	if c.known, err = b.Load(*c.file, intake.LabelRequired); err != nil {
 		return nil, err
 	}

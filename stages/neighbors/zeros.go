@@ -10,6 +10,9 @@ import (
 
 // noteZeroRows warns of rows that have no direction for an angle to measure. m may be nil.
 func noteZeroRows(ctx *task.Context, d metric.Distance, m *matrix.Dense, rows string) {
+	if m != nil && m.Sparse != nil && m.Sparse.ColumnFill != nil { // The scaling has moved the zeros.
+		return
+	}
 	zeros, which := 0, "a row of zeros"
 	if d == metric.Correlation {
 		which = "a constant row"

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/analysis/learn"
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/data/scale"
 	"whichnorm/internal/search/metric"
@@ -108,6 +109,11 @@ func (c Contest) unsuited(ctx context.Context) (dropped Dropped) {
 	for _, s := range plainSearches {
 		if s.kinds&kind == 0 && s.Search != c.Baseline.Search {
 			dropped = append(dropped, Entry{Search: s.Search})
+		}
+	}
+	for _, s := range c.Searches { // Learners need dense rows, and would have far more columns to weigh than rows to go by.
+		if c.Table.Features.Sparse != nil && s.Learner != learn.None && s != c.Baseline.Search {
+			dropped = append(dropped, Entry{Search: s})
 		}
 	}
 	return dropped

@@ -207,7 +207,10 @@ func (s *Scanner) fillPanel(queries *matrix.Dense, query, first int) {
 // addFills is for p = 2, where each row is its deviations d plus its own multiple c of one
 // vector f. Then |a-b|² = |da-db|² + 2(ca-cb)(f·da - f·db) + (ca-cb)²|f|².
 func (s *Scanner) addFills(queries *matrix.Dense, query, first int) {
-	along, square := alongFill(queries, query), metric.FillSquare(queries)
+	along, square := alongFill(queries, query), float64(queries.Cols)
+	if queries.Sparse.ColumnFill != nil { // Prepare has given it length 1.
+		square = 1
+	}
 	for i, fill := range s.rows.Sparse.RowFill[first:min(first+panelRows, s.rows.Rows)] {
 		gap := queries.Sparse.RowFill[query] - fill
 		s.panel[i] += gap * (2*(along-s.sums.alongs[first+i]) + gap*square)

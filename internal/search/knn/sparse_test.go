@@ -12,8 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"whichnorm/internal/data/dataset"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/sys/cpu"
 )
 
 // thin sets most cells to their column's fill, and some whole rows. Copies stay copies.
@@ -58,7 +60,7 @@ func TestSparseSearchMatchesDense(t *testing.T) {
 		d := all[r.IntN(len(all))]
 		t.Log(d)
 		fill, density := make([]float64, p.Rows.Cols), []float64{0, 0.05, 0.5}[r.IntN(3)]
-		scaled := d.Family == metric.FamilyLp && r.IntN(3) == 0
+		scaled := (d.Family == metric.FamilyLp || d == metric.Cosine) && r.IntN(3) == 0
 		if scaled {
 			copy(fill, p.Rows.Row(0))
 		}
@@ -93,12 +95,18 @@ func TestSparseSearchMatchesDense(t *testing.T) {
 		}
 		wantDistances, _ := want[0].Distances(ctx, p, depth)
 		gotDistances, _ := got[0].Distances(ctx, sparse, depth)
+		if d == metric.Correlation || d == metric.Cosine && scaled {
+			// A row's unlisted cells are added in one term, which rounds differently.
+			if !slices.EqualFunc(gotDistances.Data, wantDistances.Data, func(a, b float64) bool { return math.Abs(a-b) < 1e-13 }) {
+				t.Fatalf("the distances are\n%v, not\n%v", gotDistances.Data, wantDistances.Data)
+			}
+			checkAgainstAllKeys(t, sparse, got[0])
+			return
+		}
 		if !bytes.Equal(marshal(got[0]), marshal(want[0])) {
 			t.Fatal("the lists differ")
 		}
-		// Centred sparse rows add their unlisted cells in one term, which rounds differently.
-		centred := d == metric.Correlation
-		if !slices.EqualFunc(gotDistances.Data, wantDistances.Data, func(a, b float64) bool { return a == b || centred && math.Abs(a-b) < 1e-13*b }) {
+		if !slices.Equal(gotDistances.Data, wantDistances.Data) {
 			t.Fatal("the distances differ")
 		}
 		label := dataset.Label{Classes: make([]string, testClasses)}
@@ -115,13 +123,45 @@ func TestSparseSearchMatchesDense(t *testing.T) {
 			queries := *p.Queries.Compressed(fill)
 			queries.Cols, queries.Sparse.ColumnFill, sparse.Queries = wide.Cols, wide.Sparse.ColumnFill, &queries
 		}
-		if centred { // There the columns would move the rows' means.
-			sparse.Rows, sparse.Queries = p.Rows.Compressed(nil), p.Queries
-		}
 		if got, want := votesOf(t, got[0], sparse, label), votesOf(t, want[0], p, label); !slices.Equal(got, want) {
 			t.Fatalf("the votes are\n%v, not\n%v", got, want)
 		}
 	})
+}
+
+// checkAgainstAllKeys holds lists of sparse rows to those from measuring every pair.
+func checkAgainstAllKeys(t rapid.TB, p Problem, l *Lists) {
+	prepared, err := p.prepare(context.Background(), l.Distance)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, measure := newLists(l.Distance, l.Depth, p.Count()), metric.NewMeasure(l.Distance, cpu.Best)
+	r, rows, keys := newRecorder(want, measure), indices.Below[int32](p.Rows.Rows), make([]metric.Key, p.Rows.Rows)
+	for query := range p.Count() {
+		measure.KeysFrom(keys, prepared.queries(), query, prepared.Rows, rows)
+		var ranked []neighbor
+		for _, row := range rows {
+			if p.Queries != nil || p.groupOf(row) != p.groupOf(int32(p.RowOf(query))) {
+				ranked = append(ranked, neighbor{keys[row], row})
+			}
+		}
+		sortNeighbors(ranked)
+		r.record(int32(query), ranked, prepared.Queries == nil && p.Groups == nil)
+	}
+	if want.gatherTies([]*recorder{&r}); !bytes.Equal(marshal(l), marshal(want)) {
+		t.Fatalf("the lists under %v differ from those of all keys", l.Distance)
+	}
+}
+
+func TestALongSparseTableMatchesAllKeys(t *testing.T) {
+	p := Problem{Rows: zipfRows(4500, 5000, 12), Subset: []int32{0, 2047, 2048, 4499}}
+	lists, err := Search(context.Background(), p, append(metric.PaperNorms(), otherDistances...), 11, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, l := range lists {
+		checkAgainstAllKeys(t, p, l)
+	}
 }
 
 // zipfRows draws about so many cells for each row, from columns whose chances fall as 1/rank.

@@ -45,6 +45,9 @@ func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, 
 	if transform == nil {
 		return m, nil
 	}
+	if m.Sparse != nil && m.Sparse.ColumnFill != nil { // See TakesSparse.
+		return filledToUnit(m), nil
+	}
 	prepared, scratch := m.Blank(), gridsum.New(m.Cols, 1)
 	var fills []float64
 	if m.Sparse != nil && d == Correlation {

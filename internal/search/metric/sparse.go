@@ -3,18 +3,52 @@ package metric
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"whichnorm/internal/numeric/gridsum"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/term"
 )
 
 // TakesSparse reports whether d can measure the rows of a sparse matrix as they are stored.
-// Only l_p ignores the cells at which two rows agree, whatever their value.
 func (d Distance) TakesSparse(s *matrix.Sparse) bool {
-	return d.Family == FamilyLp || s.ColumnFill == nil
+	return d.Family == FamilyLp || d == Cosine || s.ColumnFill == nil
+}
+
+// filledToUnit is toUnit for the scaled rows of a sparse matrix with a ColumnFill. That gets
+// length 1, and each row has its own multiple of it.
+func filledToUnit(m *matrix.Dense) *matrix.Dense {
+	fill, unit := m.Sparse.ColumnFill, m.Blank()
+	largest := max(floats.Norm(fill, math.Inf(1)), floats.Norm(m.Data, math.Inf(1)))
+	square := func(v float64) float64 { return float64(v / largest * (v / largest)) }
+	fillSquares := gridsum.New(3*m.Cols, 1)
+	for _, v := range fill {
+		fillSquares.Add(square(v))
+	}
+	fillLength := math.Sqrt(fillSquares.Total())
+	unit.Sparse = &matrix.Sparse{Starts: m.Sparse.Starts, Columns: m.Sparse.Columns, ColumnFill: make([]float64, m.Cols), RowFill: make([]float64, m.Rows)}
+	for j, v := range fill {
+		unit.Sparse.ColumnFill[j] = v / largest / fillLength
+	}
+	for i := range m.Rows {
+		columns, values := m.Listed(i)
+		squares := fillSquares
+		for at, column := range columns { // On a grid, a square that is taken away leaves no trace.
+			squares.Add(-square(fill[column]))
+			squares.Add(square(values[at]))
+		}
+		if length := math.Sqrt(squares.Total()); length > 0 {
+			for at, v := range values {
+				unit.Stored(i)[at] = v / largest / length
+			}
+			unit.Sparse.RowFill[i] = fillLength / length
+		}
+	}
+	return unit
 }
 
 // KeysFrom is Keys for a query that is a row of a matrix. Both matrices are dense, or both
-// are sparse. A sparse pair's key has the bits of its dense form, unless the rows are centred.
+// are sparse. A sparse pair's key has the bits of its dense form, unless the rows have a RowFill.
 func (m *Measure) KeysFrom(keys []Key, queries *matrix.Dense, query int, data *matrix.Dense, rows []int32) {
 	if queries.Narrow() {
 		queries, query = matrix.SelectRows(queries, []int{query}), 0
@@ -32,7 +66,26 @@ func (m *Measure) KeysFrom(keys []Key, queries *matrix.Dense, query int, data *m
 var onlyRow = []int32{0}
 
 // A pair holds two sparse rows as short dense ones.
-type pair struct{ a, b []float64 }
+type pair struct {
+	a, b []float64
+	// factors is the sum of the squared ColumnFactors of one matrix. On a grid, taking nearly all
+	// of them away again loses no digit.
+	factors   gridsum.Sum
+	factorsOf *matrix.Sparse
+}
+
+func (p *pair) squaredFactors(m *matrix.Dense) gridsum.Sum {
+	if s := m.Sparse; s.RowFill != nil && s != p.factorsOf {
+		p.factors, p.factorsOf = gridsum.New(2*m.Cols, 1), s
+		if s.ColumnFill == nil {
+			p.factors.AddTimes(1, m.Cols)
+		}
+		for _, factor := range s.ColumnFill {
+			p.factors.Add(float64(factor * factor))
+		}
+	}
+	return p.factors
+}
 
 // align writes out the columns that either row lists. Each goes to the partial sum that
 // it would have in a dense row, in the same order, and zeros pad the rest.
@@ -45,8 +98,8 @@ func (p *pair) align(x *matrix.Dense, i int, y *matrix.Dense, k int) (a, b []flo
 		p.a, p.b = make([]float64, 2*room), make([]float64, 2*room)
 	}
 	a, b = p.a[:cap(p.a)], p.b[:cap(p.b)]
-	next, unlisted := [partials]int{0, 1, 2, 3, 4, 5, 6, 7}, x.Cols
-	for s, t := 0, 0; s < len(aColumns) || t < len(bColumns); unlisted-- {
+	next, unlisted := [partials]int{0, 1, 2, 3, 4, 5, 6, 7}, p.squaredFactors(y)
+	for s, t := 0, 0; s < len(aColumns) || t < len(bColumns); {
 		var column int32
 		var u, v float64
 		switch {
@@ -65,9 +118,12 @@ func (p *pair) align(x *matrix.Dense, i int, y *matrix.Dense, k int) (a, b []flo
 		at := &next[uint32(column)%partials]
 		a[*at], b[*at] = u, v
 		*at += partials
+		if x.Sparse.RowFill != nil {
+			unlisted.Add(-float64(y.Sparse.ColumnFactor(column) * y.Sparse.ColumnFactor(column)))
+		}
 	}
-	if x.Sparse.RowFill != nil { // Centred rows are summed in squares, so one cell can stand for all the others.
-		root := math.Sqrt(float64(unlisted))
+	if x.Sparse.RowFill != nil { // Such rows are summed in squares, so one cell can stand for all the others.
+		root := math.Sqrt(max(unlisted.Total(), 0))
 		a[next[0]], b[next[0]] = root*x.Sparse.RowFill[i], root*y.Sparse.RowFill[k]
 		next[0] += partials
 	}
