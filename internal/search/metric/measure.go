@@ -45,7 +45,7 @@ func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, 
 	if transform == nil {
 		return m, nil
 	}
-	if m.Sparse != nil && m.Sparse.ColumnFill != nil { // See TakesSparse.
+	if m.Sparse != nil && slices.ContainsFunc(m.Sparse.ColumnFill, func(v float64) bool { return v != 0 }) { // See TakesSparse.
 		return filledToUnit(m), nil
 	}
 	prepared, scratch := m.Blank(), gridsum.New(m.Cols, 1)
