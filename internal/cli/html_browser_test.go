@@ -76,6 +76,10 @@ const layoutFaults = `(() => {
 	all('script, iframe, object, embed, img').forEach(e => faults.push('a ' + e.tagName + ' element'));
 	all('a').filter(a => !document.getElementById(a.getAttribute('href').slice(1))).forEach(a => faults.push('a link to ' + a.href));
 	all('figure').filter(f => !f.querySelector('details pre')).forEach(f => faults.push('no SQL for ' + f.innerText));
+	// A label has 10 px on a screen, and 7 pt on paper.
+	const least = matchMedia('print').matches ? 7 * 96 / 72 : 10;
+	const smallest = Math.min(...all('svg text').map(e => parseFloat(getComputedStyle(e).fontSize) * e.ownerSVGElement.getScreenCTM().a));
+	if (smallest < least) faults.push('a label of ' + smallest.toFixed(1) + ' px');
 	return faults;
 })()`
 
@@ -112,9 +116,9 @@ func (b *browser) check(t *testing.T, path string) string {
 // checkThatFaultsShow keeps a silent browser from passing every page.
 func (b *browser) checkThatFaultsShow(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "faulty.html")
-	must(t, os.WriteFile(path, []byte(`<!DOCTYPE html><div style="width:500px">x</div><img src="absent.png"><script>console.error(1)</script>`), 0o666))
+	must(t, os.WriteFile(path, []byte(`<!DOCTYPE html><div style="width:500px">x</div><svg><text font-size="6">x</text></svg><img src="absent.png"><script>console.error(1)</script>`), 0o666))
 	faults, _ := b.open(t, path)
-	for _, want := range []string{"a request for", "in the console", "a script ran", "360 px, screen: it scrolls sideways"} {
+	for _, want := range []string{"a request for", "in the console", "a script ran", "print: a label of 6.0 px", "360 px, screen: it scrolls sideways"} {
 		if !strings.Contains(strings.Join(faults, "\n"), want) {
 			t.Errorf("the browser missed %q, and found %q", want, faults)
 		}

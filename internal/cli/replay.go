@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/ingest/intake"
@@ -40,12 +41,32 @@ func (a *app) call(s *store.Store) (call store.Call) {
 			i++
 		}
 	}
+	if a.command != nil {
+		a.command.Flags().Visit(func(flag *pflag.Flag) {
+			if kind, _ := pflag.UnquoteUsage(flag); a.command.InheritedFlags().Lookup(flag.Name) == nil && kind != "FILE" && flag.Name != "unknown" {
+				call.Choices = append(call.Choices, strings.TrimSpace("--"+flag.Name+" "+typedValue(a.arguments, flag)))
+			}
+		})
+	}
 	// Where the folder is unknown, a replay looks for the files beside the database.
 	here, _ := os.Getwd()
 	here, _ = filepath.EvalSymlinks(here)
 	relative, _ := filepath.Rel(filepath.Dir(s.Path()), here) // Empty on another drive.
 	call.Folder = filepath.ToSlash(cmp.Or(relative, here))
 	return call
+}
+
+// typedValue returns a flag's values as the user wrote them, and nothing for a bare switch.
+func typedValue(arguments []string, flag *pflag.Flag) string {
+	var values []string
+	for i, argument := range arguments {
+		if value, joined := strings.CutPrefix(argument, "--"+flag.Name+"="); joined {
+			values = append(values, value)
+		} else if argument == "--"+flag.Name && flag.NoOptDefVal == "" && i+1 < len(arguments) {
+			values = append(values, arguments[i+1])
+		}
+	}
+	return strings.Join(values, ",")
 }
 
 var errIntercepted = errors.New("the graph was not run")

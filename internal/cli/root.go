@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -42,13 +43,15 @@ func newApp() *app {
 }
 
 func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "whichnorm",
 		Short: "Which distance should nearest-neighbour methods use, and is the difference real?",
 		Long: `whichnorm compares distances for nearest-neighbour methods, on published data
 sets and on your own. Results are cached in one SQLite file, so a rerun computes
 only what changed, and every report is a SQL query on that file.`,
-		Example: `  whichnorm run quick
+		Example: `  whichnorm compare cells.csv --label kind
+  whichnorm run quick
   whichnorm report
   whichnorm sql 'SELECT * FROM knn_scores LIMIT 5' --format csv`,
 		Version:           version(),
@@ -69,13 +72,31 @@ only what changed, and every report is a SQL query on that file.`,
 	completeWith(root, "format", render.FormatNames()...)
 	completeWith(root, "log-level", "debug", "info", "warn", "error")
 	completeWith(root, "log-format", "text", "json")
-	root.AddCommand(
-		newCompareCommand(a), newNeighborsCommand(a), newDimCommand(a), newRankCommand(a),
-		newAttributeCommand(a), newClassifyCommand(a), newReduceCommand(a),
-		newRunCommand(a), newStatusCommand(a), newFetchCommand(a), newWorkerCommand(a),
-		newReportCommand(a), newSQLCommand(a), newHTMLCommand(a),
-		newDiffCommand(a), newVerifyCommand(a), newGCCommand(a),
-	)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Analyse your own table or texts:", []*cobra.Command{
+			newCompareCommand(a), newNeighborsCommand(a), newDimCommand(a), newReduceCommand(a), newAttributeCommand(a), newRankCommand(a), newClassifyCommand(a),
+		}},
+		{"Run a study, or reproduce a paper:", []*cobra.Command{newRunCommand(a), newStatusCommand(a), newFetchCommand(a)}},
+		{"Read the results:", []*cobra.Command{newReportCommand(a), newSQLCommand(a), newHTMLCommand(a), newDiffCommand(a)}},
+		{"Look after the store and the cluster:", []*cobra.Command{newVerifyCommand(a), newGCCommand(a), newWorkerCommand(a)}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	showHelp := root.HelpFunc()
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		// Every command takes the cluster's flags, but only one that searches uses them.
+		for _, name := range []string{"executor", "sbatch", "shared", "shard-time"} {
+			flags.Lookup(name).Hidden = !slices.Contains([]string{"compare", "neighbors", "dim", "attribute", "run"}, command.Name())
+		}
+		showHelp(command, args)
+	})
 	return root
 }
 

@@ -3,7 +3,7 @@
 --
 -- :study    one study, such as norms or concentration (default all)
 -- :verdict  holds, differs or 'not run' (default all)
-SELECT paper, source, claim, published, reproduced, verdict, rule, basis, note
+SELECT paper, source, claim, published, reproduced, verdict, rule, basis, note, study
 FROM claims
 WHERE study = coalesce(:study, study) AND verdict = coalesce(:verdict, verdict)
 ORDER BY position;

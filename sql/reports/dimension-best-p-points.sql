@@ -13,6 +13,7 @@
 -- x = { column = "value", label = "dimension" }
 -- y = { column = "p_rank", label = "place of the best p" }
 -- panel = "{estimator}"
+-- also = [{ y = { column = "gain", label = "its gain over p = 2" } }]
 -- note = "A point is a data set. Place 1 is the smallest p. Scaling {scaling}, k = {k}."
 SELECT dataset, estimator, value, lowest_p, highest_p, p_rank, gain, scaling, k, ties, study
 FROM dimension_best_p JOIN dimensions USING (study, dataset) JOIN dimension_estimators USING (estimator)

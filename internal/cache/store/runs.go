@@ -26,6 +26,8 @@ type Link struct {
 type Call struct {
 	Arguments []string `json:"arguments"`
 	Folder    string   `json:"folder"` // As seen from the database's.
+	// Choices holds the flags that shaped the result, less those that name a file.
+	Choices []string `json:"choices,omitempty"`
 }
 
 // Study identifies the runs that replace each other in the views. Of the studies with

@@ -97,15 +97,8 @@ func (a Attribute) Table(format render.Format) (*render.Table, [][]string) {
 	return table, [][]string{lines}
 }
 
-// Sentences starts with the first few unknown texts.
-func (a Attribute) Sentences() []string {
-	const most = 10
-	lines := a.attributions()
-	if len(lines) > most {
-		lines = append(lines[:most], fmt.Sprintf("There are %d more unknown texts.", len(lines)-most))
-	}
-	return append(lines, a.howSure()...)
-}
+// Sentences starts with the unknown texts.
+func (a Attribute) Sentences() []string { return append(a.attributions(), a.howSure()...) }
 
 // attributions has a line for each unknown text.
 func (a Attribute) attributions() (lines []string) {

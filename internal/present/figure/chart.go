@@ -126,19 +126,24 @@ func drawCharts(ctx context.Context, page *sheet, spec *Spec, rows *reader) erro
 	if len(charts) > 8 || len(charts) == 3 {
 		columns = 3
 	}
-	columns = min(max(cmp.Or(spec.Columns, columns), 1), 4, len(charts))
-	cell := (inner+gap)/vg.Length(columns) - gap
+	if columns = min(max(cmp.Or(spec.Columns, columns), 1), 4, len(charts)); page.width == pieceWidth {
+		if columns, page.hasLegend = 1, len(charts) > 1 && len(page.labels) > 0; page.hasLegend {
+			page.cut()
+		}
+	}
+	cell := (page.inner()+gap)/vg.Length(columns) - gap
 	size := at(cell, min(cell*0.62, 170))
 	if spec.Equal {
 		size.Y = min(cell-40, 340)
 	} else if len(charts) == 1 {
-		size.Y = 250
+		size.Y = min(250, cell*0.8)
 	}
 	for line := range slices.Chunk(charts, columns) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		drawLine(page, line, size, spec.Equal)
+		page.cut()
 	}
 	return nil
 }
@@ -172,7 +177,7 @@ func drawLine(page *sheet, charts []*chart, size vg.Point, equal bool) {
 			page.write(name, at(min(area.Center().X, from+cell-textWidth(name, size)/2), y), size, centre)
 		}
 		size := textSize
-		if cell < inner/3 {
+		if cell < page.inner()/3 {
 			size = smallSize
 		}
 		across(c.title, size, titles)

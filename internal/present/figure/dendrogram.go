@@ -44,6 +44,7 @@ func drawDendrograms(ctx context.Context, page *sheet, spec *Spec, rows *reader)
 		}
 		page.heading(title)
 		drawTree(page, root, spec)
+		page.cut()
 	}
 	return nil
 }
@@ -60,7 +61,7 @@ func drawTree(page *sheet, root *node, spec *Spec) {
 			list(n.right)
 			return
 		}
-		if names[n] = page.fit(n.name, smallSize, 200); n.size > 1 {
+		if names[n] = page.fit(n.name, smallSize, min(200, page.inner()/2)); n.size > 1 {
 			names[n] += fmt.Sprintf(" and %d more", n.size-1)
 		}
 		side = max(side, textWidth(names[n], smallSize))
@@ -71,7 +72,7 @@ func drawTree(page *sheet, root *node, spec *Spec) {
 	key.assign()
 	key.draw(page, spec.Legend)
 
-	from, to := margin+16, width-margin-side-14
+	from, to := margin+16, page.width-margin-side-14
 	highest := root.height
 	if highest < 1e-290 {
 		highest = 1

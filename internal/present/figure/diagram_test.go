@@ -100,3 +100,31 @@ func TestDendrogramsStayLegible(t *testing.T) {
 		t.Error("merges that make no tree were drawn")
 	}
 }
+
+func TestLongNamesThatDifferInTheMiddleGetTwoLabels(t *testing.T) {
+	start, end := strings.Repeat("gradient boosting ", 3), strings.Repeat(" with early stopping", 3)
+	got := new(sheet).fitApart([]string{start + "depth 3" + end, start + "depth 9" + end, "knn"}, 125)
+	if !strings.Contains(got[0], "3") || !strings.Contains(got[1], "9") || got[2] != "knn" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPagesPiecesAreTidy(t *testing.T) {
+	ranks := render.NewTable("method", "mean_rank", "bar_to", "critical_difference")
+	for i, name := range append(numbered(3), hardNames...) {
+		ranks.Add(render.Text(name), render.Int(i+1), render.Null(), render.Real(2))
+	}
+	for definition, table := range map[string]*render.Table{
+		`mark = "ranks"`:                       ranks,
+		`mark = "dendrogram"`:                  pairsOnALine(append(numbered(20), hardNames...), func(i int) float64 { return float64(i * i) }),
+		mapOfClasses + "\npanel = \"{class}\"": cloud(90, numbered(3)),
+	} {
+		page := &sheet{width: pieceWidth}
+		if must(must(Parse(definition)).fill(t.Context(), table, page)); len(page.pieces) == 0 || len(page.labels) > 0 {
+			t.Errorf("%s: %d pieces, and %d labels left over", definition, len(page.pieces), len(page.labels))
+		}
+		for _, piece := range page.pieces {
+			checkLayout(t, piece)
+		}
+	}
+}

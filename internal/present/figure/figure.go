@@ -2,6 +2,7 @@ package figure
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,8 +44,7 @@ type Image struct {
 	Spelled bool
 }
 
-// Draw draws a table. The table's title names the image, but is not shown in it. An
-// SVG has no ids, styles or links, so a page can hold several as they are.
+// Draw draws a table. The table's title names the image, but is not shown in it.
 func (s *Spec) Draw(ctx context.Context, table *render.Table, format Format) (Image, error) {
 	page, err := s.layOut(ctx, table, format)
 	if err != nil {
@@ -56,13 +56,49 @@ func (s *Spec) Draw(ctx context.Context, table *render.Table, format Format) (Im
 	return Image{out.Bytes(), page.spelled}, err
 }
 
+// Pieces is a figure for a web page, whose panels can flow over rows and sheets. Each is an
+// SVG with no ids, styles or links, so a page can hold several as they are.
+type Pieces struct {
+	Legend []byte // Nil unless several panels share one.
+	Panels [][]byte
+	Note   string
+}
+
+// DrawPieces is Draw for a web page.
+func (s *Spec) DrawPieces(ctx context.Context, table *render.Table) (p Pieces, err error) {
+	page := &sheet{width: pieceWidth}
+	if p.Note, err = s.fill(ctx, table, page); err != nil {
+		return p, err
+	}
+	for _, piece := range page.pieces {
+		var out bytes.Buffer
+		if err := writeSVG(piece, &out); err != nil {
+			return p, err
+		}
+		p.Panels = append(p.Panels, out.Bytes())
+	}
+	if page.hasLegend {
+		p.Legend, p.Panels = p.Panels[0], p.Panels[1:]
+	}
+	return p, nil
+}
+
 func (s *Spec) layOut(ctx context.Context, table *render.Table, format Format) (*sheet, error) {
+	page := &sheet{width: paperWidth, ownFont: format != SVG}
+	note, err := s.fill(ctx, table, page)
+	page.paragraph(note)
+	page.bottom -= margin
+	return page, err
+}
+
+// fill draws the panels on an empty sheet, and returns the note that goes below them.
+func (s *Spec) fill(ctx context.Context, table *render.Table, page *sheet) (note string, err error) {
 	if len(table.Rows) == 0 {
-		return nil, ErrEmpty
+		return "", ErrEmpty
 	}
 	rows := &reader{Table: table}
-	page := &sheet{title: table.Title, ownFont: format != SVG, bottom: -margin}
-	note := rows.template(s.Note)(table.Rows[0])
+	page.title, page.bottom = table.Title, -margin
+	note = rows.template(s.Note)(table.Rows[0])
 	draw := drawCharts
 	switch s.Mark {
 	case markRanks:
@@ -70,14 +106,8 @@ func (s *Spec) layOut(ctx context.Context, table *render.Table, format Format) (
 	case markDendrogram:
 		draw = drawDendrograms
 	}
-	if err := draw(ctx, page, s, rows); rows.err != nil {
-		return nil, rows.err
-	} else if err != nil {
-		return nil, err
-	}
-	page.paragraph(note)
-	page.bottom -= margin
-	return page, nil
+	err = draw(ctx, page, s, rows)
+	return note, cmp.Or(rows.err, err)
 }
 
 func checkPanels(n int) error {

@@ -66,7 +66,7 @@ func texts(page *sheet) (all []string) {
 // checkLayout holds for every figure: all is on the sheet, and no text touches another.
 func checkLayout(t rapid.TB, page *sheet) {
 	t.Helper()
-	inside := func(p vg.Point) bool { return p.X >= 0 && p.X <= width && p.Y <= 0 && p.Y >= page.bottom }
+	inside := func(p vg.Point) bool { return p.X >= 0 && p.X <= page.width && p.Y <= 0 && p.Y >= page.bottom }
 	var boxes []vg.Rectangle
 	for _, l := range page.labels {
 		start, length := l.start(), textWidth(l.text, l.size)

@@ -132,17 +132,17 @@ func (l *legend) draw(page *sheet, title string) {
 	}
 	const sample = 20
 	x, y := margin, page.take(lineHeight).middle
-	if title = page.fit(title, smallSize, inner/2); title != "" {
+	if title = page.fit(title, smallSize, page.inner()/2); title != "" {
 		page.write(title+":", at(x, y), smallSize, left)
 		x += textWidth(title, smallSize) + gap
 	}
 	put := func(name string, e entry) {
-		name = page.fit(name, smallSize, inner-sample-4)
+		name = page.fit(name, smallSize, page.inner()-sample-4)
 		reach := vg.Length(sample / 2)
 		if e.line {
 			reach = sample
 		}
-		if x+reach+4+textWidth(name, smallSize) > width-margin {
+		if x+reach+4+textWidth(name, smallSize) > page.width-margin {
 			x, y = margin, page.take(lineHeight).middle
 		}
 		if e.line {

@@ -12,7 +12,7 @@ import (
 // writePDF uses the library behind gonum's PDF writer directly. That writer knows only
 // Western European letters, embeds the whole font and stamps the time.
 func writePDF(page *sheet, w io.Writer) error {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: float64(width), Ht: float64(-page.bottom)}})
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: float64(page.width), Ht: float64(-page.bottom)}})
 	doc.SetCatalogSort(true)
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())

@@ -24,7 +24,7 @@ const (
 func writePNG(page *sheet, w io.Writer) error {
 	zoom := min(pixelsPerPoint, mostPixelsDown/float64(-page.bottom))
 	pixel := func(p vg.Point) (x, y float64) { return zoom * float64(p.X), zoom * float64(-p.Y) }
-	across, down := pixel(at(width, page.bottom))
+	across, down := pixel(at(page.width, page.bottom))
 	canvas := image.NewRGBA(image.Rect(0, 0, int(math.Ceil(across)), int(math.Ceil(down))))
 	c := gg.NewContextForRGBA(canvas)
 	c.SetRGB(1, 1, 1)

@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
+
+	"whichnorm/internal/sys/lists"
 )
 
 // drawRanks draws a critical-difference diagram (Demšar 2006) for each panel, with
@@ -30,6 +32,7 @@ func drawRanks(ctx context.Context, page *sheet, spec *Spec, rows *reader) error
 		if len(d.methods) > 0 {
 			page.heading(title)
 			d.draw(page, rows.template(cmp.Or(spec.X.Label, "mean rank"))(rows.Rows[0]))
+			page.cut()
 			drawn = true
 		}
 	}
@@ -41,6 +44,9 @@ func drawRanks(ctx context.Context, page *sheet, spec *Spec, rows *reader) error
 
 // mostLeaders is the number of methods whose lines to the axis the eye can follow.
 const mostLeaders = 24
+
+// shortestAxis is the least room between the two columns of names.
+const shortestAxis = 110
 
 var (
 	leaderPen = pen{color: rgb(0x888888), width: 0.6}
@@ -60,23 +66,24 @@ type rankDiagram struct {
 func (d rankDiagram) draw(page *sheet, axisLabel string) {
 	slices.SortStableFunc(d.methods, func(a, b rankedMethod) int { return cmp.Compare(b.rank, a.rank) })
 	n := len(d.methods)
-	names, side := make([]string, n), vg.Length(0)
+	names, side := page.fitApart(lists.Map(d.methods, func(m rankedMethod) string { return m.name }), 125), vg.Length(0)
 	for i, m := range d.methods {
-		names[i] = page.fit(m.name, smallSize, 125) + " (" + page.fit(strconv.FormatFloat(m.rank, 'f', 2, 64), smallSize, 40) + ")"
+		names[i] += " (" + page.fit(strconv.FormatFloat(m.rank, 'f', 2, 64), smallSize, 40) + ")"
 		side = max(side, textWidth(names[i], smallSize)+10)
 	}
-	from, to := margin+side, width-margin-side
-	if n > mostLeaders {
-		to = width - margin - 12
+	from, to := margin+side, page.width-margin-side
+	inRows := n > mostLeaders || to-from < shortestAxis
+	if inRows {
+		to = page.width - margin - 12
 	}
 	best, worst := max(float64(n), d.methods[0].rank, 2), min(1, d.methods[n-1].rank)
 	x := func(rank float64) vg.Length { return from + (to-from)*vg.Length((best-rank)/(best-worst)) }
 
 	y := page.take(lineHeight).middle
-	page.write(page.fit(axisLabel, smallSize, inner/2), at((from+to)/2, y), smallSize, centre)
+	page.write(page.fit(axisLabel, smallSize, page.inner()/2), at((from+to)/2, y), smallSize, centre)
 	axis := drawRuler(page, worst, best, true, x)
 	page.take(3)
-	if n > mostLeaders {
+	if inRows {
 		d.drawRows(page, names, x, from, to)
 	} else {
 		d.drawLeaders(page, names, x, from, to, axis)
@@ -88,8 +95,8 @@ func (d rankDiagram) draw(page *sheet, axisLabel string) {
 			end = x(best - d.critical)
 			page.add(pen{color: ink, width: 0.8}, at(from, y+3), at(from, y-3), at(from, y), at(end, y), at(end, y+3), at(end, y-3))
 		}
-		if end+6+textWidth(name, smallSize) > width-margin {
-			y, end = page.take(lineHeight).middle, from-6
+		if end+6+textWidth(name, smallSize) > page.width-margin {
+			y, end = page.take(lineHeight).middle, min(from, page.width-margin-textWidth(name, smallSize))-6
 		}
 		page.write(name, at(end+6, y), smallSize, left)
 	}

@@ -7,11 +7,12 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// Lengths are in points. The width is that of a paper's text.
+// Lengths are in points.
 const (
-	width  vg.Length = 480
-	margin vg.Length = 8
-	inner            = width - 2*margin
+	paperWidth vg.Length = 480 // That of a paper's text.
+	// pieceWidth keeps labels above 10 px on a phone, and above 7 pt two abreast on A4.
+	pieceWidth vg.Length = 280
+	margin     vg.Length = 8
 )
 
 // A sheet records what is drawn, for the writers of the three formats. It grows
@@ -20,10 +21,23 @@ type sheet struct {
 	vg.Canvas // Nil: axes need only the methods below.
 
 	title            string
-	bottom           vg.Length
+	width, bottom    vg.Length
 	shapes           []shape
 	labels           []label // Above all shapes.
 	ownFont, spelled bool
+	// A sheet of pieceWidth is cut after its legend and after each panel.
+	pieces    []*sheet
+	hasLegend bool
+}
+
+func (s *sheet) inner() vg.Length { return s.width - 2*margin }
+
+// cut makes what has been drawn on a sheet for a page a piece of its own.
+func (s *sheet) cut() {
+	if s.width == pieceWidth && len(s.labels) > 0 {
+		s.pieces = append(s.pieces, &sheet{title: s.title, width: s.width, bottom: s.bottom, shapes: s.shapes, labels: s.labels})
+		s.shapes, s.labels, s.bottom = nil, nil, -margin
+	}
 }
 
 // A pen of width 0 fills.

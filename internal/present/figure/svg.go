@@ -22,7 +22,7 @@ func writeSVG(page *sheet, w io.Writer) error {
 		}
 		return r
 	}, page.title)
-	across, down := math.Ceil(float64(width)), math.Ceil(float64(-page.bottom))
+	across, down := math.Ceil(float64(page.width)), math.Ceil(float64(-page.bottom))
 	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%gpt" height="%gpt" viewBox="0 0 %[1]g %[2]g" role="img">
 <title>%s</title>
 <rect width="%[1]g" height="%[2]g" fill="#fff"/>

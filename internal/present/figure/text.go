@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -13,6 +14,8 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+
+	"whichnorm/internal/sys/lists"
 )
 
 const (
@@ -94,6 +97,27 @@ func (s *sheet) fit(name string, size, room vg.Length) string {
 	return strings.Join(letters[:head], "") + "…" + strings.Join(letters[tail:], "")
 }
 
+// fitApart fits names so that different ones stay different. Where two would be cut alike,
+// each starts shortly before the place where they part.
+func (s *sheet) fitApart(names []string, room vg.Length) []string {
+	fitted := lists.Map(names, func(name string) string { return s.fit(name, smallSize, room) })
+	apart := slices.Clone(fitted)
+	for i, name := range names {
+		own, parting := []rune(name), 0
+		for j, other := range names {
+			shared := 0
+			for theirs := []rune(other); fitted[i] == fitted[j] && other != name && shared < min(len(own), len(theirs)) && own[shared] == theirs[shared]; {
+				shared++
+			}
+			parting = max(parting, shared)
+		}
+		if parting > 4 {
+			apart[i] = s.fit("…"+string(own[parting-4:]), smallSize, room)
+		}
+	}
+	return apart
+}
+
 // A label is a line of text. Its anchor is a share of the way along its baseline.
 type label struct {
 	text    string
@@ -134,7 +158,7 @@ func (s *sheet) place(l label) {
 // heading takes a line for a text, unless that is empty.
 func (s *sheet) heading(name string) {
 	if name != "" {
-		s.write(s.fit(name, textSize, inner), at(width/2, s.take(lineHeight+3).middle), textSize, centre)
+		s.write(s.fit(name, textSize, s.inner()), at(s.width/2, s.take(lineHeight+3).middle), textSize, centre)
 	}
 }
 
@@ -145,10 +169,10 @@ func (s *sheet) paragraph(note string) {
 		s.take(4)
 	}
 	for len(words) > 0 {
-		line := s.fit(words[0], smallSize, inner)
+		line := s.fit(words[0], smallSize, s.inner())
 		for words = words[1:]; len(words) > 0; words = words[1:] {
-			longer := line + " " + s.fit(words[0], smallSize, inner)
-			if textWidth(longer, smallSize) > inner {
+			longer := line + " " + s.fit(words[0], smallSize, s.inner())
+			if textWidth(longer, smallSize) > s.inner() {
 				break
 			}
 			line = longer

@@ -110,17 +110,21 @@ func (r Run) commandPage(ctx context.Context, command string) (*Page, error) {
 	r.aliases = run.Aliases
 	verdict, verdictErr := layout.verdict(ctx, run)
 	reading, readingErr := readingLines(ctx, run, command)
-	if err := errors.Join(verdictErr, readingErr); err != nil {
+	choices, cautions, notesErr := answer.ReadChoices(ctx, run)
+	if err := errors.Join(verdictErr, readingErr, notesErr); err != nil {
 		return nil, fmt.Errorf("%q: %w; run it again", r.Study, err)
 	}
 	exhibits, exhibitsErr := layout.exhibits(ctx, r)
 	provenance, provenanceErr := r.provenance(ctx, false)
-	provenance.Lines = reading
+	provenance.Lines = append(choices, reading...)
 	return &Page{
-		Command: command, Title: r.Dataset, Question: layout.question, Verdict: verdict,
+		Command: command, Title: r.Dataset, Question: layout.question, Verdict: verdict, Warnings: cautions,
 		Sections: []Section{{ID: "results", Title: "Results", Exhibits: exhibits}, provenance},
 	}, errors.Join(exhibitsErr, provenanceErr)
 }
+
+// mostRows is the longest table of a command that is shown whole.
+const mostRows = 500
 
 // exhibits returns the figures, and then the tables.
 func (l commandLayout) exhibits(ctx context.Context, run Run) (exhibits []Exhibit, err error) {
@@ -133,7 +137,7 @@ func (l commandLayout) exhibits(ctx context.Context, run Run) (exhibits []Exhibi
 			return nil, err
 		}
 		if len(results) > 0 {
-			if exhibit := run.exhibit(ctx, results[0], false); exhibit.SVG != nil {
+			if exhibit := run.exhibit(ctx, results[0], false); exhibit.Figure.Panels != nil {
 				exhibits = append(exhibits, exhibit)
 			}
 		}
@@ -150,8 +154,13 @@ func (l commandLayout) exhibits(ctx context.Context, run Run) (exhibits []Exhibi
 			result.Table = result.Table.Without("variant") // It repeats the method.
 		}
 		exhibit := tableExhibit(result, run.shownSQL(result.SQL))
+		// A page is read without its database, so it holds its whole answer.
+		exhibit.Whole = len(result.Table.Rows) <= mostRows || result.Name == "attribute-unknown"
+		if result.Name == "compare-confusion" {
+			asMatrix(&exhibit)
+		}
 		if len(exhibits) > 0 && exhibits[0].Report == result.Name {
-			exhibit.SVG, exhibits = exhibits[0].SVG, exhibits[1:]
+			exhibit.Figure, exhibits = exhibits[0].Figure, exhibits[1:]
 		}
 		exhibits = append(exhibits, exhibit)
 	}

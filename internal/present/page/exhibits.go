@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,7 +17,7 @@ import (
 )
 
 // A larger figure stays out of a page, and its table stands in for it.
-const mostFigureBytes = 400 << 10
+const mostFigureBytes = 800 << 10
 
 // results returns those of the reports that have rows for this run.
 func (r Run) results(ctx context.Context, chosen []reports.Report) ([]report.Result, error) {
@@ -45,16 +46,16 @@ var figureTitles = map[string]string{
 func (r Run) exhibit(ctx context.Context, result report.Result, withTable bool) Exhibit {
 	result.Table = result.Table.Without("study")
 	exhibit := tableExhibit(result, r.shownSQL(result.SQL))
-	switch image, err := result.Draw(ctx, figure.SVG); {
+	switch image, err := result.DrawPieces(ctx); {
 	case errors.Is(err, figure.ErrEmpty):
 	case err != nil:
 		exhibit.Caption = fmt.Sprintf("Not drawn: %v. %s", errors.Unwrap(err), exhibit.Caption)
-	case len(image.Bytes) > mostFigureBytes:
+	case len(slices.Concat(image.Panels...)) > mostFigureBytes:
 		exhibit.Caption = "The figure is too large for this page. " + exhibit.Caption
 	case withTable:
-		exhibit.SVG = image.Bytes
+		exhibit.Figure = image
 	default:
-		return Exhibit{Title: cmp.Or(figureTitles[result.Name], exhibit.Title), SVG: image.Bytes, Source: exhibit.Source}
+		return Exhibit{Title: cmp.Or(figureTitles[result.Name], exhibit.Title), Figure: image, Source: exhibit.Source}
 	}
 	return exhibit
 }

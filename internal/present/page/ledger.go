@@ -8,9 +8,11 @@ type Ledger struct {
 
 // Paper is the claims of one paper.
 type Paper struct {
-	Name   string
-	Title  string
-	Claims []Claim
+	Name            string
+	Title, Citation string
+	Short           string // What a table's title calls it.
+	Thesis          string // One sentence.
+	Claims          []Claim
 }
 
 // Claim is one row of the view claims.
@@ -19,6 +21,8 @@ type Claim struct {
 	Published, Reproduced string
 	Rule, Basis           string // What Reproduced must meet, and why.
 	Verdict               string // holds, differs or not run.
+	Study                 string
+	ID, Evidence          string // Its own anchor, and that of the results which it rests on, if they are shown.
 }
 
 // Tally counts claims by their verdict.

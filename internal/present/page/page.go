@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"whichnorm/internal/present/figure"
 	"whichnorm/internal/present/render"
 )
 
@@ -17,7 +18,7 @@ type Page struct {
 	Command  string // The one that made the results, if one did.
 	Title    string
 	Question string   // What the results answer.
-	Warnings []string // What makes them partial.
+	Warnings []string // What makes them partial, or may inflate them.
 	Verdict  []string // The answer, and then what qualifies it.
 	Ledger   *Ledger
 	Sections []Section
@@ -33,11 +34,13 @@ type Section struct {
 
 // Exhibit is a table or a figure, with the query behind it.
 type Exhibit struct {
+	ID      string // Unique in the page, if it is linked to.
 	Title   string
 	Caption string // `Backquotes` mark names.
 	Table   *render.Table
-	Whole   bool   // A long table is not cut.
-	SVG     []byte // From a writer that escapes its text, since it goes in as it is.
+	Whole   bool          // A long table is not cut.
+	Figure  figure.Pieces // From a writer that escapes its text, since it goes in as it is.
+	Claims  []Claim       // Those that rest on it.
 	Source
 }
 
@@ -61,15 +64,9 @@ var parsed = sync.OnceValue(func() *template.Template {
 		"spans":     func(text string) []string { return strings.Split(text, "`") },
 		"odd":       func(i int) bool { return i%2 == 1 },
 		"grid":      newGrid,
-		"drawing":   drawing,
+		"drawing":   func(svg []byte) template.HTML { return template.HTML(svg) },
 	}).Parse(layout))
 })
 
 // Write writes the page. The same page gives the same bytes.
 func (p *Page) Write(w io.Writer) error { return parsed().Execute(w, p) }
-
-// drawing drops the XML declaration, which HTML does not allow.
-func drawing(svg []byte) template.HTML {
-	_, rest, _ := strings.Cut(string(svg), "<svg")
-	return template.HTML("<svg" + rest)
-}

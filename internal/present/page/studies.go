@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"whichnorm/internal/present/query"
@@ -16,30 +17,21 @@ import (
 	"whichnorm/sql/reports"
 )
 
-// paperTitles are by the names in the view claims.
-var paperTitles = map[string]string{
-	"norms":      "Fractional Norms and Quasinorms Do Not Help to Overcome the Curse of Dimensionality",
-	"stylometry": "Manhattan, Euclidean, and their Siblings",
-	"exponent":   "Near Neighbor Distribution in Sets of Fractal Nature",
-	"lorentzian": "Lorentzian Distance Classifier for Multiple Features",
-	"reduction":  "A survey of dimension reduction",
-}
-
 // A paperPart is a section of the papers' page: a study's reports whose names have
 // one of the prefixes.
 type paperPart struct {
-	id, study, title string
-	prefixes         []string
+	id, paper, study, title string
+	prefixes                []string
 }
 
 var paperParts = []paperPart{
-	{"norms", "norms", "Do fractional norms help kNN?", []string{"norms-", "concentration-accuracy", "concentration-agreement"}},
-	{"dimension", "norms", "How many dimensions do the data have?", []string{"dimension-"}},
-	{"concentration", "concentration", "Do distances concentrate less under small p?", []string{"concentration-"}},
-	{"stylometry", "stylometry", "Which exponent attributes novels best?", []string{"stylometry-"}},
-	{"exponent", "exponent", "Do neighbours' distances follow the Erlang law?", []string{"exponent-"}},
-	{"lorentzian", "lorentzian", "Does a Lorentzian distance classify better?", []string{"lorentzian-"}},
-	{"reduction", "reduction", "What do the methods of reduction keep?", []string{"reduction-", "compare-"}},
+	{"norms", "norms", "norms", "Do fractional norms help kNN?", []string{"norms-", "concentration-accuracy", "concentration-agreement"}},
+	{"dimension", "norms", "norms", "How many dimensions do the data have?", []string{"dimension-"}},
+	{"concentration", "norms", "concentration", "Do distances concentrate less under small p?", []string{"concentration-"}},
+	{"stylometry", "stylometry", "stylometry", "Which exponent attributes novels best?", []string{"stylometry-"}},
+	{"exponent", "exponent", "exponent", "Do neighbours' distances follow the Erlang law?", []string{"exponent-"}},
+	{"lorentzian", "lorentzian", "lorentzian", "Does a Lorentzian distance classify better?", []string{"lorentzian-"}},
+	{"reduction", "reduction", "reduction", "What do the methods of reduction keep?", []string{"reduction-", "compare-"}},
 }
 
 // IsPapers reports whether the run is of a study that reproduces a paper.
@@ -64,6 +56,9 @@ func papersPage(ctx context.Context, runs []Run, all bool) (*Page, error) {
 			sections[i-1], errs[i] = paperParts[i-1].section(ctx, runs)
 		}
 	})
+	if document.Ledger != nil {
+		document.Ledger.link(sections)
+	}
 	document.Sections = slices.DeleteFunc(sections, func(s Section) bool { return len(s.Exhibits) == 0 })
 	for _, run := range runs {
 		document.Warnings = append(document.Warnings, run.warnings()...)
@@ -83,7 +78,11 @@ func (part paperPart) section(ctx context.Context, runs []Run) (Section, error) 
 	exhibits, err := runs[i].studyExhibits(ctx, func(report reports.Report) bool {
 		return slices.ContainsFunc(part.prefixes, func(prefix string) bool { return strings.HasPrefix(report.Name, prefix) })
 	})
-	return Section{ID: part.id, Title: part.title, Exhibits: exhibits}, err
+	for i := range exhibits {
+		exhibits[i].ID = exhibits[i].Report
+		exhibits[i].Title = printedPlace.ReplaceAllString(exhibits[i].Title, "($1 of "+papers[part.paper].Short+")")
+	}
+	return Section{ID: part.id, Title: part.title, Lines: terms[part.id], Exhibits: exhibits}, err
 }
 
 // ledger returns the claims about this run's study, or all of them.
@@ -97,15 +96,15 @@ func (r Run) ledger(ctx context.Context, all bool) (*Ledger, error) {
 		return nil, err
 	}
 	ledger := &Ledger{Source: Source{Report: claims.Name, SQL: claims.SQL}}
-	for _, row := range table.Rows {
+	for i, row := range table.Rows {
 		text := func(column string) string { return row[slices.Index(table.Columns, column)].Rounded() }
 		if name := text("paper"); len(ledger.Papers) == 0 || ledger.Papers[len(ledger.Papers)-1].Name != name {
-			ledger.Papers = append(ledger.Papers, Paper{Name: name, Title: paperTitles[name]})
+			ledger.Papers = append(ledger.Papers, papers[name])
 		}
 		paper := &ledger.Papers[len(ledger.Papers)-1]
 		paper.Claims = append(paper.Claims, Claim{
-			Text: text("claim"), Place: text("source"), Published: text("published"), Reproduced: text("reproduced"),
-			Rule: text("rule"), Basis: text("basis"), Note: text("note"), Verdict: text("verdict"),
+			ID: "claim-" + strconv.Itoa(i+1), Text: text("claim"), Place: text("source"), Published: text("published"), Reproduced: text("reproduced"),
+			Rule: text("rule"), Basis: text("basis"), Note: text("note"), Verdict: text("verdict"), Study: text("study"),
 		})
 	}
 	return ledger, nil

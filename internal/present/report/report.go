@@ -102,16 +102,25 @@ func each(ctx context.Context, source query.Source, chosen []reports.Report, fil
 
 // Draw returns the report's figure. The error is figure.ErrEmpty if the report has
 // none, or no row has the values for it.
-func (r Result) Draw(ctx context.Context, format figure.Format) (image figure.Image, err error) {
+func (r Result) Draw(ctx context.Context, format figure.Format) (figure.Image, error) {
+	return withFigure(r, func(spec *figure.Spec) (figure.Image, error) { return spec.Draw(ctx, r.Table, format) })
+}
+
+// DrawPieces is Draw for a web page.
+func (r Result) DrawPieces(ctx context.Context) (figure.Pieces, error) {
+	return withFigure(r, func(spec *figure.Spec) (figure.Pieces, error) { return spec.DrawPieces(ctx, r.Table) })
+}
+
+func withFigure[T any](r Result, draw func(*figure.Spec) (T, error)) (drawn T, err error) {
 	if r.Figure() == "" {
-		return image, figure.ErrEmpty
+		return drawn, figure.ErrEmpty
 	}
 	spec, err := figure.Parse(r.Figure())
 	if err == nil {
-		image, err = spec.Draw(ctx, r.Table, format)
+		drawn, err = draw(spec)
 	}
 	if err != nil {
-		return image, fmt.Errorf("the figure of %s: %w", r.Name, err)
+		return drawn, fmt.Errorf("the figure of %s: %w", r.Name, err)
 	}
-	return image, nil
+	return drawn, nil
 }
