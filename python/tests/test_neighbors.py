@@ -82,6 +82,13 @@ def test_sparse_rows_are_never_written_out(metric: str) -> None:
     assert_same_neighbors(ours.fit(rows[50:]).kneighbors(rows[:50]), theirs.fit(words[50:]).kneighbors(words[:50]))
 
 
+@pytest.mark.parametrize("metric", ["correlation", "braycurtis", "jaccard"])
+def test_scipys_distances(metric: str) -> None:
+    rows = np.abs(X) > 0.5 if metric == "jaccard" else np.abs(X)
+    ours, theirs = (model.fit(rows[40:]).kneighbors(rows[:40]) for model in both("NearestNeighbors", metric=metric))
+    assert_allclose(ours[0], theirs[0])
+
+
 def test_sparse_and_dense_rows_mix() -> None:
     want = neighbors.NearestNeighbors().fit(X).kneighbors(QUERIES)
     assert_same_neighbors(whichnorm.NearestNeighbors().fit(sparse.csr_array(X)).kneighbors(QUERIES), want)
