@@ -134,14 +134,14 @@ func TestFewQueriesNeedNoCopyOfTheRows(t *testing.T) {
 }
 
 func TestAStreamGivesUpWhereItsSieveIsBlind(t *testing.T) {
+	if cpu.Best < cpu.AVX2 {
+		t.Skip("this processor has no kernel for the sieve")
+	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for kind, want := range map[string]bool{"gaussian": true, "far clusters": false} {
 		p := Problem{Rows: makeRows(r, kind, 20_000, 20, 1, 0), Queries: makeRows(r, kind, 200, 20, 1, 0)}
 		s, lists := newSource(p.Rows, metric.Norm(2), cpu.Best), newLists(metric.Norm(2), 5, p.Count())
 		c := s.cost(p.Count(), lists.Depth)
-		if !c.sieved {
-			t.Skip("this processor has no kernel for the sieve")
-		}
 		if done := s.stream(t.Context(), p, lists, c, nil); done != want {
 			t.Errorf("%s: the stream finished: %v", kind, done)
 		}
