@@ -152,10 +152,14 @@ func (l *Loaded) Describe(run task.Loader) ([]string, error) {
 		return nil, in.Err
 	}
 	description.Filling = l.Filling
-	lines := load.Lines(description, found)
-	lines[0] = intake.FileTitle(l.File.Path) + ": " + lines[0]
+	return Titled(l.File.Path, load.Lines(description, found)), nil
+}
+
+// Titled puts a file's name before the first line about it, and indents the others in place.
+func Titled(path string, lines []string) []string {
+	lines[0] = intake.FileTitle(path) + ": " + lines[0]
 	for i := 1; i < len(lines); i++ {
 		lines[i] = "  " + lines[i]
 	}
-	return lines, nil
+	return lines
 }

@@ -77,7 +77,7 @@ only what changed, and every report is a SQL query on that file.`,
 		commands []*cobra.Command
 	}{
 		{"Analyse your own table or texts:", []*cobra.Command{
-			newCompareCommand(a), newNeighborsCommand(a), newDimCommand(a), newReduceCommand(a), newAttributeCommand(a), newRankCommand(a), newClassifyCommand(a),
+			newCompareCommand(a), newPredictCommand(a), newNeighborsCommand(a), newDimCommand(a), newReduceCommand(a), newAttributeCommand(a), newRankCommand(a), newClassifyCommand(a),
 		}},
 		{"Run a study, or reproduce a paper:", []*cobra.Command{newRunCommand(a), newStatusCommand(a), newFetchCommand(a)}},
 		{"Read the results:", []*cobra.Command{newReportCommand(a), newSQLCommand(a), newHTMLCommand(a), newDiffCommand(a)}},

@@ -55,7 +55,7 @@ func insertDescription(ctx *task.Context, d intake.Description) {
 			summary.Used++
 		}
 		switch {
-		case c.Role == intake.Label:
+		case c.Role == intake.Label || c.Role == intake.Target:
 		case c.Text:
 			summary.Text++
 		default:

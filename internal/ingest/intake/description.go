@@ -33,6 +33,10 @@ const (
 	Constant      Role = "one value"
 	Empty         Role = "empty"
 	Unmatched     Role = "not in the first table"
+
+	// A Description has these in place of Label and Recoded, where the label is a number.
+	Target        Role = "target"
+	RecodedTarget Role = "recodes the target"
 )
 
 // ColumnUse says what became of one column of the table.
@@ -116,11 +120,15 @@ func (d Description) Lines() []string {
 	if coded := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !d.Columns[j].Coded }); len(coded) > 0 {
 		lines = append(lines, fmt.Sprintf("one-hot encoded: %s, which makes %s in all", listUpTo(namesOf(d.Columns, coded), 8), counted(d.Features, "feature")))
 	}
-	out := slices.DeleteFunc(slices.Clone(d.Columns), func(c ColumnUse) bool { return c.Role == Used || c.Role == Label || c.Role == Group })
+	out := slices.DeleteFunc(slices.Clone(d.Columns), func(c ColumnUse) bool {
+		return c.Role == Used || c.Role == Label || c.Role == Target || c.Role == Group
+	})
 	if len(out) > 0 {
 		lines = append(lines, "left out: "+setAside(out))
 	}
-	if d.Unlabelled > 0 {
+	if d.Unlabelled > 0 && len(d.With(Target)) > 0 {
+		lines = append(lines, "left out: "+counted(d.Unlabelled, "row")+" with no target")
+	} else if d.Unlabelled > 0 {
 		lines = append(lines, "left out: "+counted(d.Unlabelled, "row")+" with no label")
 	}
 	if filled := d.filledLine(); filled != "" {
@@ -133,6 +141,9 @@ func (d Description) Lines() []string {
 }
 
 func (d Description) labelLine() string {
+	for _, target := range d.With(Target) {
+		return "target: " + target.title()
+	}
 	line := "label: the row names up to the first underscore"
 	if label := d.With(Label); len(label) > 0 {
 		line = "label: " + label[0].title()

@@ -22,7 +22,9 @@ type Encoding struct {
 	Features         []Feature
 	Classes          []Level
 	ClassesFromNames bool
-	Numeric          bool // The label is a number.
+	Numeric          bool    // The label is a number.
+	Target           Feature // How its missing codes are found.
+	Sparse           bool    // The features were.
 	Case             Case
 }
 
@@ -34,6 +36,7 @@ type Feature struct {
 	// FindsCodes says that far-off codes such as -9999 are missing. Codes has the first table's.
 	FindsCodes bool
 	Codes      []float64
+	Summary    *Summary // Of numbers, once the encoding is Summarised.
 }
 
 func (f Feature) width() int { return max(1, len(f.Levels)) }
@@ -172,12 +175,13 @@ func (r *reading) fill(features []Feature) {
 	type hole struct {
 		use *ColumnUse
 		at  int
+		Feature
 	}
 	var holes []hole
 	at := 0
 	for _, f := range features {
 		if f.Levels == nil && r.uses[f.Column].Missing > 0 {
-			holes = append(holes, hole{&r.uses[f.Column], at})
+			holes = append(holes, hole{&r.uses[f.Column], at, f})
 		}
 		at += f.width()
 	}
@@ -189,7 +193,7 @@ func (r *reading) fill(features []Feature) {
 		known = r.Unfilled
 	}
 	medians := make([]float64, len(holes))
-	parallel.For(context.Background(), len(holes), func(i int) { medians[i] = matrix.Median(known.Column(holes[i].at)) })
+	parallel.For(context.Background(), len(holes), func(i int) { medians[i] = holes[i].summary(known, holes[i].at).Median })
 	if r.Unfilled.Sparse != nil {
 		r.Features = filledSparse(r.Unfilled, func(column int32) float64 {
 			h, _ := slices.BinarySearchFunc(holes, int(column), func(h hole, at int) int { return h.at - at })

@@ -107,7 +107,10 @@ func (r *reading) finish(features []Feature) (*Result, error) {
 	r.recordRows()
 	r.Description.Rows, r.Description.Features, r.Description.Columns = r.Features.Rows, r.Features.Cols, r.uses
 	r.Description.Unlabelled = r.Table.Rows() - r.Features.Rows
-	if r.Features.Sparse != nil {
+	if r.Encoding.Numeric {
+		r.Description.nameTarget()
+	}
+	if r.Encoding.Sparse = r.Features.Sparse != nil; r.Encoding.Sparse {
 		r.Description.omitPlainColumns()
 	}
 	return &r.Result, nil

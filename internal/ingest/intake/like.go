@@ -12,13 +12,14 @@ import (
 )
 
 // PrepareLike encodes new rows exactly as a first table, whose Result has the given
-// Encoding and Unfilled. Every row stays. If the table has the label, its classes
+// Encoding and Unfilled, which a Summarised encoding can do without. Every row stays.
+// If the table has the label, its classes
 // are the first table's and then any others, and a row without one has class -1.
 func PrepareLike(t *table.Table, first Encoding, unfilled *matrix.Dense) (*Result, error) {
 	if t.Sparse {
 		t = withZeroColumns(t, first.Columns)
 	}
-	if unfilled.Sparse == nil && t.Numbers.Sparse != nil {
+	if !first.Sparse && t.Numbers.Sparse != nil {
 		if err := limits.CheckShape(t.Rows(), len(t.Columns)); err != nil {
 			return nil, fmt.Errorf("the first table is dense, so these rows must be too; %w", err)
 		}

@@ -31,7 +31,7 @@ func (r *reading) cleanNumbers() error {
 			continue
 		}
 		if f.FindsCodes = !r.OnlyListedMissing; f.FindsCodes && span.endsInCode() {
-			if f.Codes = farCodes(r.Numbers.Column(j)); r.blank(j, f.Codes) {
+			if f.Codes = farCodes(r.Numbers.Column(j), 0); r.blank(j, f.Codes) {
 				coded = append(coded, j)
 			}
 		}
@@ -62,8 +62,7 @@ func (r *reading) blankCodesLike(features []Feature) {
 	var coded []int
 	for _, f := range features {
 		if j := f.Column; f.FindsCodes && (f.Codes != nil || spans[j].endsInCode()) {
-			suspects := slices.DeleteFunc(r.Numbers.Column(j), func(v float64) bool { return !isCode(v) })
-			if r.blank(j, slices.Concat(f.Codes, farCodes(append(r.known.Column(at), suspects...)))) {
+			if r.blank(j, f.codesAmong(r.Numbers.Column(j), f.summary(r.known, at))) {
 				coded = append(coded, j)
 			}
 		}
@@ -164,8 +163,9 @@ func isCode(v float64) bool {
 // farCodes returns the codes among a column's values that cannot be measurements: those
 // that lie five times the other values' range beyond them, and -999 or less where no
 // other value is negative. Counts do reach 99 now and then, so that must come in three
-// rows, and in one of a hundred. It overwrites values.
-func farCodes(values []float64) (far []float64) {
+// rows, and in one of a hundred. It overwrites values, which may omit some that
+// are neither codes nor the ends of the rest.
+func farCodes(values []float64, omitted int) (far []float64) {
 	slices.Sort(values)
 	values = values[lists.Count(values, math.IsNaN):]
 	// The codes that matter are at the two ends.
@@ -178,13 +178,13 @@ func farCodes(values []float64) (far []float64) {
 		to--
 	}
 	others := span{values[from], values[to-1]}
-	if others.width() == 0 || to-from < fewestSerials {
+	if others.width() == 0 || to-from+omitted < fewestSerials {
 		return nil
 	}
 	for _, code := range slices.Compact(slices.Concat(values[:from], values[to:])) {
 		rows := lists.Count(values, func(v float64) bool { return v == code })
 		farOff := max(others.low-code, code-others.high) > 5*others.width()
-		stray := code > 0 && code < 100 && (rows < 3 || 100*rows < len(values))
+		stray := code > 0 && code < 100 && (rows < 3 || 100*rows < len(values)+omitted)
 		if farOff && !stray || code <= -999 && others.low >= 0 {
 			far = append(far, code)
 		}

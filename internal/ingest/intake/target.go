@@ -3,6 +3,7 @@ package intake
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/sys/lists"
@@ -25,6 +26,7 @@ func (r *reading) readTarget() error {
 		default:
 			return fmt.Errorf("the target, %s, holds no numbers; for classes use %w", place, option.Label)
 		}
+		r.blankTargetCodes(j)
 		values := r.Numbers.Column(j)
 		label, missing := dataset.NewTarget(r.uses[j].Name, values), lists.Count(values, math.IsNaN)
 		for row, v := range values {
@@ -45,4 +47,34 @@ func (r *reading) readTarget() error {
 		}
 	}
 	return nil
+}
+
+// blankTargetCodes takes far-off codes such as -9999 for missing, as it does in a feature.
+func (r *reading) blankTargetCodes(j int) {
+	target, values := &r.Encoding.Target, r.Numbers.Column(j)
+	switch {
+	case r.Numbers.Sparse != nil || r.OnlyListedMissing:
+		return
+	case r.Need == LabelRequired:
+		target.FindsCodes, target.Codes = true, farCodes(slices.Clone(values), 0)
+		target.Summary = summarise(slices.DeleteFunc(values, func(v float64) bool { return slices.Contains(target.Codes, v) }))
+		if r.blank(j, target.Codes) {
+			r.notef("took %s in the target for missing, as far from all other values; %s makes it a measurement", r.blankedCodes(), option.Missing.With("NA"))
+		}
+	case target.FindsCodes && r.blank(j, target.codesAmong(values, target.Summary)):
+		r.notef("took %s in the target for missing, as far from all other values", r.blankedCodes())
+	}
+	r.blanked = nil
+}
+
+func (d *Description) nameTarget() {
+	d.Columns = slices.Clone(d.Columns) // The encoding keeps its roles.
+	for j, use := range d.Columns {
+		switch use.Role {
+		case Label:
+			d.Columns[j].Role = Target
+		case Recoded:
+			d.Columns[j].Role = RecodedTarget
+		}
+	}
 }

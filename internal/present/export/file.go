@@ -35,7 +35,12 @@ func SameFile(path, other string) bool {
 }
 
 // WriteFile replaces a file only once write has succeeded.
-func WriteFile(path string, write func(w io.Writer) error) (err error) {
+func WriteFile(path string, write func(w io.Writer) error) error { return replace(path, false, write) }
+
+// WritePrivate is WriteFile for a file that only its owner may read, whoever could read the old one.
+func WritePrivate(path string, write func(w io.Writer) error) error { return replace(path, true, write) }
+
+func replace(path string, private bool, write func(w io.Writer) error) (err error) {
 	defer func() {
 		if failure, ok := errors.AsType[*os.PathError](err); ok {
 			err = fmt.Errorf("cannot write %s: %w", path, failure.Err) // Its own path is the temporary one.
@@ -51,7 +56,9 @@ func WriteFile(path string, write func(w io.Writer) error) (err error) {
 	}
 	linked, _ := filepath.EvalSymlinks(path) // Empty for a new file.
 	target, mode := cmp.Or(linked, path), os.FileMode(0o666)
-	if absent == nil {
+	if private {
+		mode = 0o600
+	} else if absent == nil {
 		mode = old.Mode().Perm()
 	}
 	draft, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".whichnorm-"+rand.Text()), os.O_CREATE|os.O_EXCL|os.O_WRONLY, mode)
@@ -59,7 +66,7 @@ func WriteFile(path string, write func(w io.Writer) error) (err error) {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if absent == nil {
+	if absent == nil && !private {
 		draft.Chmod(mode) // The umask may have narrowed it.
 		disk.CopyAccess(target, draft.Name())
 	}

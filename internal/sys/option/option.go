@@ -31,6 +31,7 @@ const (
 	Label           Name = "label"
 	LowerIsBetter   Name = "lower-is-better"
 	Method          Name = "method"
+	Missing         Name = "missing"
 	P               Name = "p"
 	Sample          Name = "sample"
 	Scaling         Name = "scaling"
