@@ -21,6 +21,7 @@ import (
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
 	stage "whichnorm/stages/compare"
+	"whichnorm/stages/load"
 	"whichnorm/study"
 )
 
@@ -33,11 +34,12 @@ type comparison struct {
 	reductions []reduce.Options
 	predict    string // The file of new rows.
 
-	out, predictionsPath, confusionPath string
+	out, predictionsPath, confusionPath, modelPath string
 
 	name               string // Of the run.
 	known, fresh       *study.Loaded
 	judged             study.Judged
+	model              task.Input[*compare.Model]      // If it is to be saved.
 	predicted, heldOut task.Input[compare.Predictions] // Of the new rows and the known, if asked for.
 }
 
@@ -67,6 +69,7 @@ or with --predict the new rows' predictions; the verdict then goes to standard e
   whichnorm compare cells.csv --p 0.5,1,2 --k 3,9 --format csv > scores.csv
   whichnorm compare genes.csv --reduce pca:10,forward:5
   whichnorm compare cells.csv --predict new.csv --out labelled.csv
+  whichnorm compare cells.csv --save-model cells.model
   whichnorm compare cells.csv --save-predictions rows.csv --save-confusion confusion.csv`,
 	}
 	c := &comparison{app: a, file: addFileFlags(command)}
@@ -100,6 +103,7 @@ or with --predict the new rows' predictions; the verdict then goes to standard e
 	completeWith(command, "reduce", methods...)
 	flags.StringVar(&c.predict, "predict", "", "predict the rows of `FILE` with the best setting, and score those that have a label")
 	flags.StringVar(&c.out, "out", "", "write what --predict finds to `FILE`")
+	flags.StringVar(&c.modelPath, "save-model", "", "keep the best setting in `FILE`, for predict; it holds the training rows")
 	flags.StringVar(&c.predictionsPath, "save-predictions", "", "write each row's leave-one-out prediction under the best setting to `FILE`")
 	flags.StringVar(&c.confusionPath, "save-confusion", "", "write the best setting's leave-one-out confusion matrix to `FILE`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
@@ -123,9 +127,15 @@ func (c *comparison) checkPaths() error {
 	if c.predict == intake.Stdin && c.file.Path == intake.Stdin {
 		return usageErrorf("standard input can hold only one table; name a file for --predict")
 	}
-	outputs := []struct{ flag, path string }{{"--out", c.out}, {"--save-predictions", c.predictionsPath}, {"--save-confusion", c.confusionPath}}
+	outputs := []struct {
+		flag, path string
+		check      func(flag, path string, inputs ...string) error
+	}{
+		{"--out", c.out, c.checkTable}, {"--save-predictions", c.predictionsPath, c.checkTable},
+		{"--save-confusion", c.confusionPath, c.checkTable}, {"--save-model", c.modelPath, c.checkModel},
+	}
 	for i, output := range outputs {
-		if err := c.checkTable(output.flag, output.path, c.file.Path, c.predict); err != nil {
+		if err := output.check(output.flag, output.path, c.file.Path, c.predict); err != nil {
 			return err
 		}
 		for _, earlier := range outputs[:i] {
@@ -151,8 +161,8 @@ func (c *comparison) plans() ([]compare.Plan, error) {
 		return nil, errors.New("a numeric target has no confusion matrix; use --save-predictions")
 	}
 	for _, r := range c.reductions {
-		if c.predict != "" && !prereduce.PlacesNewRows(r.Method) {
-			return nil, fmt.Errorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict; use pca or mds-classical", r)
+		if (c.predict != "" || c.modelPath != "") && !prereduce.PlacesNewRows(r.Method) {
+			return nil, fmt.Errorf("--reduce %s places only the rows that it was drawn from, so it cannot serve --predict or --save-model; use pca or mds-classical", r)
 		}
 	}
 	if slices.Contains(o.Distances, metric.MinMax) && o.Scalings == nil {
@@ -184,6 +194,10 @@ func (c *comparison) build() (*pipeline.Graph, error) {
 		b.Contest(set, plans[0]) // To tell whether the best p moves.
 		c.judged.Refit()
 	}
+	if c.modelPath != "" {
+		c.known.Node.Keep()
+		c.model = stage.Model.Of(c.judged.Refit().Keep())
+	}
 	if c.fresh != nil {
 		c.predicted = b.Predict(stage.Model.Of(c.judged.Refit()), c.fresh.Set)
 	}
@@ -204,12 +218,12 @@ func (c *comparison) show(ctx context.Context, run task.Loader) error {
 	if in.Err != nil {
 		return in.Err
 	}
-	err = errors.Join(saveTable(ctx, c.out, func() export.Table { return fresh.Table(true) }), c.saveKnownRows(ctx, in))
+	err = errors.Join(saveTable(ctx, c.out, func() export.Table { return fresh.Table(true) }), c.saveKnownRows(ctx, in), c.saveModel(ctx, in))
 	if err := cmp.Or(err, c.printReading(run, c.known, c.fresh)); err != nil {
 		return err
 	}
 	if c.format == render.Terminal {
-		return c.printSummary(ctx, found, fresh)
+		return c.printSummary(ctx, found, fresh, in)
 	}
 	c.note(append(found.Reductions(), found.Sentence())...)
 	if found.Holdout != nil {
@@ -255,27 +269,20 @@ func saveTable(ctx context.Context, path string, table func() export.Table) erro
 	return table().Save(ctx, path, format)
 }
 
-func (c *comparison) printSummary(ctx context.Context, found answer.Compare, fresh export.Predictions) error {
+func (c *comparison) printSummary(ctx context.Context, found answer.Compare, fresh export.Predictions, in *task.Reader) error {
 	if err := c.printWith(found.Table(c.format), append(found.Context(), found.Reductions()...), []string{found.Sentence()}); err != nil {
 		return err
 	}
-	if c.out != "" {
-		fmt.Fprintf(c.stdout, "\nThe best setting's predictions for the new rows are in %s.\n", render.Printable(c.out))
-	} else if c.fresh != nil {
-		const mostShown = 20
-		more := max(0, len(fresh.Predictions)-mostShown)
-		fresh.Predictions = fresh.Predictions[:len(fresh.Predictions)-more]
-		fmt.Fprint(c.stdout, "\nThe best setting's predictions for the new rows:\n\n")
-		if err := fresh.Table(false).Write(ctx, c.stdout, c.format); err != nil {
+	if c.fresh != nil {
+		if err := c.printPredictions(ctx, fresh, found.Holdout, c.out); err != nil {
 			return err
 		}
-		if more > 0 {
-			fmt.Fprintf(c.stdout, "... and %d more; --out FILE or --format csv gives them all.\n", more)
-		}
 	}
-	if found.Holdout != nil {
-		fmt.Fprintf(c.stdout, "\n%s\n", found.Holdout.Sentence())
+	source := answer.Source{Path: c.file.Path, Layout: c.file.Layout.Options(), Encoding: load.Encoding.Of(c.known.Node).Read(in)}
+	best := stage.Chosen.Of(c.judged.Verdict).Read(in)
+	if in.Err != nil {
+		return in.Err
 	}
-	_, err := fmt.Fprint(c.stdout, "\n", found.ScikitLearn())
+	_, err := fmt.Fprint(c.stdout, "\n", found.ScikitLearn(source, best))
 	return err
 }

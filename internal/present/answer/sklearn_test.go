@@ -1,10 +1,9 @@
 package answer
 
 import (
-	"strings"
 	"testing"
 
-	"whichnorm/internal/analysis/compare/advice"
+	"whichnorm/internal/search/metric"
 )
 
 func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
@@ -20,9 +19,9 @@ func TestScikitLearnGetsAMetricThatItCanCompute(t *testing.T) {
 		{"linf", 9, `metric="chebyshev"`},
 		{"cosine", 9, `metric="cosine"`},
 	} {
-		got := Compare{Verdict: advice.Verdict{Best: advice.Setting{Scaling: "none", Distance: tt.distance, Learn: "none", Votes: "equal", K: 3}}, Reading: &Reading{D: tt.features}}.ScikitLearn()
-		if want := "import KNeighborsClassifier\nmodel = KNeighborsClassifier(n_neighbors=3, " + tt.want + ")\n"; !strings.HasSuffix(got, want) {
-			t.Errorf("%s: got %s, want it to end with %s", tt.distance, got, want)
+		distance, _ := metric.Parse(tt.distance)
+		if got, _ := scikitMetric(distance, tt.features); got != tt.want {
+			t.Errorf("%s: got %s, want %s", tt.distance, got, tt.want)
 		}
 	}
 }

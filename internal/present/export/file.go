@@ -38,7 +38,9 @@ func SameFile(path, other string) bool {
 func WriteFile(path string, write func(w io.Writer) error) error { return replace(path, false, write) }
 
 // WritePrivate is WriteFile for a file that only its owner may read, whoever could read the old one.
-func WritePrivate(path string, write func(w io.Writer) error) error { return replace(path, true, write) }
+func WritePrivate(path string, write func(w io.Writer) error) error {
+	return replace(path, true, write)
+}
 
 func replace(path string, private bool, write func(w io.Writer) error) (err error) {
 	defer func() {
