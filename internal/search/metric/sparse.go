@@ -2,6 +2,7 @@ package metric
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,6 +14,19 @@ import (
 // TakesSparse reports whether d can measure the rows of a sparse matrix as they are stored.
 func (d Distance) TakesSparse(s *matrix.Sparse) bool {
 	return d.Family == FamilyLp || d == Cosine || s.ColumnFill == nil
+}
+
+// leastOnGrid is the least length that keeps its digits when its square is what remains of a
+// sum on a grid. Only rows that list nearly all of the fill have less.
+const leastOnGrid = 0x1p-8
+
+// lengthOutside returns the Euclidean length of fill without the columns of two rows.
+func lengthOutside(fill []float64, a, b []int32) float64 {
+	rest := slices.Clone(fill)
+	for _, column := range slices.Concat(a, b) {
+		rest[column] = 0
+	}
+	return floats.Norm(rest, 2)
 }
 
 // filledToUnit is toUnit for the scaled rows of a sparse matrix with a ColumnFill. That gets
@@ -37,7 +51,11 @@ func filledToUnit(m *matrix.Dense) *matrix.Dense {
 			squares.Add(-square(fill[column]))
 			squares.Add(square(values[at]))
 		}
-		if length := math.Sqrt(squares.Total()); length > 0 {
+		length := math.Sqrt(squares.Total())
+		if length < leastOnGrid {
+			length = math.Hypot(floats.Norm(values, 2), lengthOutside(fill, columns, nil)) / largest
+		}
+		if length > 0 {
 			for at, v := range values {
 				unit.Stored(i)[at] = v / largest / length
 			}
@@ -124,6 +142,9 @@ func (p *pair) align(x *matrix.Dense, i int, y *matrix.Dense, k int) (a, b []flo
 	}
 	if x.Sparse.RowFill != nil { // Such rows are summed in squares, so one cell can stand for all the others.
 		root := math.Sqrt(max(unlisted.Total(), 0))
+		if root < leastOnGrid && y.Sparse.ColumnFill != nil {
+			root = lengthOutside(y.Sparse.ColumnFill, aColumns, bColumns)
+		}
 		a[next[0]], b[next[0]] = root*x.Sparse.RowFill[i], root*y.Sparse.RowFill[k]
 		next[0] += partials
 	}
