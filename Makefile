@@ -2,7 +2,7 @@ GO ?= go
 DB ?= results.db
 OUT ?= out
 PREFIX ?= /usr/local
-# For the wheel, its tests and the benchmarks' peers. docs/python.md lists what each needs.
+# For the wheel, its tests and the benchmarks' peers. The manual lists what each needs.
 PYTHON ?= python3
 BENCH ?= search sparse queries analyses svm reduce commands
 # MIRROR=DIR or URL replaces the network; SKIP=a,b leaves data sets out.
@@ -46,7 +46,7 @@ results.db.example: build
 # A forced OpenBLAS kernel would slow the peers.
 bench: build
 	@'$(PYTHON)' -c 'import faiss, pykdtree, scipy, sklearnex' 2>/dev/null || \
-	{ echo "make bench needs PYTHON=a Python with numpy, scipy, scikit-learn, its Intel extension, pykdtree and faiss; see docs/performance.md" >&2; exit 1; }
+	{ echo "make bench needs PYTHON=a Python with numpy, scipy, scikit-learn, its Intel extension, pykdtree and faiss; see docs/reference/performance.md" >&2; exit 1; }
 	@unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; \
 	for name in $(BENCH); do MIRROR='$(MIRROR)' SKIP='$(SKIP)' '$(PYTHON)' bench/$$name.py || exit; done
 

@@ -1,5 +1,5 @@
 // Simulate measures the verdict's error rates and the intervals' coverage on
-// seeded tables, and prints them as CSV. docs/methods.md gives the figures.
+// seeded tables, and prints them as CSV. docs/methods/knn.md gives the figures.
 //
 //	go run ./bench/simulate [-tables N] [-seed N] [-only NAME]
 package main

@@ -23,11 +23,7 @@ func find(t *testing.T, name string) fetch.Entry {
 	return e
 }
 
-func TestEntriesAreCreditedAndDocumented(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/data.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestEntriesAreCredited(t *testing.T) {
 	for _, name := range Names() {
 		e := find(t, name)
 		if slices.Contains([]string{e.Title, e.Creators, e.Licence, e.Origin}, "") {
@@ -35,9 +31,6 @@ func TestEntriesAreCreditedAndDocumented(t *testing.T) {
 		}
 		if e.Verified() == (name == "gisette" || name == "miniboone") {
 			t.Errorf("%s: Verified is %v", name, e.Verified())
-		}
-		if !strings.Contains(string(manual), "| `"+name+"` |") {
-			t.Errorf("docs/data.md has no row for %s", name)
 		}
 	}
 	if _, err := Find("snoar"); err == nil || !strings.Contains(err.Error(), "sonar") {

@@ -26,7 +26,7 @@ var (
 // manualPages returns the text of each page by its path in the checkout.
 func manualPages(t *testing.T) map[string]string {
 	root := sharedtest.Root(t)
-	paths, _ := filepath.Glob(filepath.Join(root, "docs", "*.md")) // The pattern is well formed.
+	paths, _ := filepath.Glob(filepath.Join(root, "docs", "*", "*.md")) // The pattern is well formed.
 	pages := make(map[string]string)
 	for _, path := range append(paths, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md")) {
 		text, err := os.ReadFile(path)
@@ -107,6 +107,11 @@ func (f exampleFolder) run(t *testing.T, line string) string {
 	}
 	if strings.Contains(line, exampleDatabase) {
 		f.copyExampleDatabase(t)
+	}
+	if strings.Contains(line, "attribute english") {
+		if err := os.Symlink(sharedtest.Path(t, "novels"), f.path("english")); err != nil {
+			t.Fatal(err)
+		}
 	}
 	shell := exec.CommandContext(t.Context(), "sh", "-c", `whichnorm() { command whichnorm "$@" --mirror "$MIRROR"; }; `+line)
 	shell.Dir, shell.Env = string(f), append(os.Environ(), "MIRROR="+mirror)
@@ -191,7 +196,7 @@ func TestManualLinks(t *testing.T) {
 				t.Errorf("%s links to #%s, which is no heading of %s", path, match[2], target)
 			}
 		}
-		if filepath.Dir(path) == "docs" && !strings.Contains(pages["README.md"], "("+path+")") {
+		if strings.HasPrefix(path, "docs") && !strings.Contains(pages["README.md"], "("+path+")") {
 			t.Errorf("README.md does not link to %s", path)
 		}
 	}

@@ -1,7 +1,7 @@
 // Package verdict decides whether the best of many settings really beats a baseline, or
 // only had the most luck. It tests the act of choosing, and not each setting: it chooses on
 // nine tenths of the rows, and reads the outcome on the rest. So a setting that is never
-// chosen costs no power. docs/methods.md gives the method and its error rates.
+// chosen costs no power. docs/methods/knn.md gives the method and its error rates.
 package verdict
 
 import (

@@ -1,5 +1,5 @@
 // Package figure draws the rows of a report as SVG, PDF or PNG. A figure is defined
-// in TOML, at the end of its report's header; docs/figures.md lists the keys. Equal
+// in TOML, at the end of its report's header; docs/reference/reports.md lists the keys. Equal
 // rows give equal bytes.
 package figure
 
