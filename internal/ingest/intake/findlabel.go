@@ -44,7 +44,7 @@ func (r *reading) findLabel() error {
 		return fmt.Errorf("the label could be %s; choose one with %w",
 			strings.Join(namesOf(r.uses, candidates[:min(len(candidates), longestList)]), " or "), option.Label)
 	case !r.HasHeader:
-		return fmt.Errorf("no column is clearly the label; give its number, from 1 to %d, with %w", len(r.uses), option.Label)
+		return fmt.Errorf("no column is clearly the label; give its number, from 1 to %d, with %w, or a file that holds it with %w", len(r.uses), option.Label, option.Labels)
 	}
 	return fmt.Errorf("no column is clearly the label; choose one with %w from %s", option.Label, list(likestFirst(r.Table, "label")))
 }

@@ -29,6 +29,7 @@ const (
 	K               Name = "k"
 	Keep            Name = "keep"
 	Label           Name = "label"
+	Labels          Name = "labels"
 	LowerIsBetter   Name = "lower-is-better"
 	Method          Name = "method"
 	Missing         Name = "missing"
