@@ -65,7 +65,9 @@ windows verify --db stopped.db
 windows run quick --executor slurm 2>&1 | grep 'Slurm does not run on Windows'
 
 # Without CI, a test skips where it calls a program that Wine lacks, such as sh or sqlite3.
-# Of the three that are named, two need a shell too, and the third is only slow.
+# The first two that are named need a shell too, the next two use file names that
+# Windows forbids, and the last is only slow.
 cd "$checkout"
 CI='' go test -exec wine -tags wine -ldflags='-s -w -checklinkname=0' \
-	-skip 'TestManualExamples|TestRealSlurm|TestHeldOutNovels' ./internal/cli ./internal/sys/disk ./internal/sys/memory
+	-skip 'TestManual|TestRealSlurm|TestNoEscapeCode|TestNamesStayText|TestHeldOutNovels' \
+	./internal/cli ./internal/sys/disk ./internal/sys/memory
