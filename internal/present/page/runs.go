@@ -50,7 +50,7 @@ func Find(runs []Run, typed string) (run Run, found bool) {
 		stored = command + " " + filepath.Clean(path)
 	}
 	for _, name := range []string{typed, stored} {
-		if i := slices.IndexFunc(runs, func(r Run) bool { return r.Study == name }); i >= 0 {
+		if i := slices.IndexFunc(runs, func(r Run) bool { return filepath.ToSlash(r.Study) == filepath.ToSlash(name) }); i >= 0 {
 			return runs[i], true
 		}
 	}
