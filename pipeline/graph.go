@@ -1,5 +1,3 @@
-// Package pipeline runs a graph of specs through the store, computing only the
-// tasks whose code, parameters or inputs are new. It knows nothing about norms.
 package pipeline
 
 import (

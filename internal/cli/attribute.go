@@ -46,8 +46,8 @@ folder for each author. It may also be a table of frequencies, such as stylo's
 table_with_frequencies.txt.
 
 The distances are delta (Burrows's), wurzburg (cosine Delta), eder, argamon,
-simple, cosine and minmax; --p adds l_p norms of the z-scores. By default all
-seven are tried, with p = 0.2 and 0.5.`,
+simple, cosine and minmax; --p names l_p norms of the z-scores. By default all
+seven are tried, with p = 0.2 and 0.5. Either list alone runs only its own.`,
 		Example: `  whichnorm attribute novels
   whichnorm attribute novels --unknown disputed.txt
   whichnorm attribute novels --features chars:3 --words 500,2000 --slice 5000
@@ -65,12 +65,12 @@ seven are tried, with p = 0.2 and 0.5.`,
 	addListFlag(command, &f.Methods, "distance", stylometry.ParseMethod, "distances by name, such as delta,wurzburg")
 	addGridFlags(command, &f.norms, "p")
 	flags := command.Flags()
-	flags.StringVar(&f.features, "features", "words", "`WHAT` to count: words, words:N for runs of N words, or chars:N")
+	flags.StringVar(&f.features, "features", "words", "`WHAT` to count: words, words:N for runs of N words, or chars:N, with N up to 10")
 	flags.Float64Var(&f.Corpus.Culling, "culling", 0, "keep only features that occur in this `PERCENT` of the known texts")
 	flags.IntVar(&f.Corpus.Slice, "slice", 0, "cut texts into slices of `N` words, or 0 for none (default: as long as the shortest unknown text, if lengths differ)")
 	flags.StringArrayVar(&f.unknown, "unknown", nil, "a `FILE` or folder to attribute, or a text of the table by name; may be repeated")
-	flags.StringVar(&f.frequencies, "write-frequencies", "", "write the known texts' frequencies to `FILE`, as stylo does, or as .csv")
-	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances to `FILE`, likewise")
+	flags.StringVar(&f.frequencies, "write-frequencies", "", "write the known texts' frequencies, up to the largest of --words, to `FILE`, as stylo does, or as .csv")
+	flags.StringVar(&f.distances, "write-distances", "", "write the best setting's table of distances between all texts to `FILE`, as stylo does, or as .csv")
 	completeWith(command, "distance", stylometry.MethodNames()...)
 	completeWith(command, "features", "words", "words:2", "chars:3", "chars:4")
 	return a.withPlotAndPage(replayable(command), "a dendrogram of the texts (for over 300, the settings' accuracy)")

@@ -34,7 +34,7 @@ the Lorentzian paper did, which flatters every score.`,
 	addTimeFlag(command, file)
 	var options study.Classification
 	var subset split.Subset
-	command.Flags().IntVar(&options.Splits, "splits", 0, "split the rows `N` times (default 100, and down to 10 for a large table)")
+	command.Flags().IntVar(&options.Splits, "splits", 0, "split the rows `N` times, from 2 to 10,000 (default 100, and down to 10 for a large table)")
 	command.Flags().IntVar(&subset.Sample, "sample", 0, "use about `N` rows, drawn from each class in proportion")
 	addListFlag(command, &options.Tunings, "tuning", parseText, "nested (default), on the training rows, or published, on the test rows")
 	completeWith(command, "tuning", string(classify.Nested), string(classify.Published))

@@ -32,7 +32,7 @@ type clusterFlags struct {
 func (c *clusterFlags) add(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&c.executor, "executor", "local", "`WHERE` searches run: local, or slurm for job arrays")
-	flags.StringArrayVar(&c.sbatch, "sbatch", nil, "`OPTIONS` for sbatch, such as '--partition=short --time=30'")
+	flags.StringArrayVar(&c.sbatch, "sbatch", nil, "`OPTIONS` for sbatch, such as '--partition=short --time=30'; may be repeated")
 	flags.StringVar(&c.shared, "shared", "", "a `DIR` that Slurm's nodes can write (default: the database's)")
 	flags.DurationVar(&c.shardTime, "shard-time", 0, "cut searches into shards of about this `TIME` on one core, such as 5m (default: by their size)")
 	completeWith(root, "executor", "local", "slurm")

@@ -56,6 +56,9 @@ and k up to 51 with triangular votes. Of a large table it scores 5,000 rows.
 Any of --p, --distance, --scaling, --k, --ties, --reduce and --grid runs a fixed grid
 on every row instead: p = 0.01, 0.1, 0.5, 1, 2, 4, 10 and inf and cosine, the scalings
 none, zscore and minmax, and k = 1, 3, 5, 7 and 11. A list replaces its own part.
+Without --scaling, a distance that refuses negative cells gets one scaling: minmax if
+--distance names minmax, and otherwise none. The baseline is scored even if the lists
+leave it out, but cannot then be chosen.
 --votes and --learn add settings to a grid, and narrow the default search.
 
 --reduce ranks the settings after a reduction, and says whether the best p moves.

@@ -29,7 +29,9 @@ name (its current run) or a database (the current run of each of its studies).
   one number     that run, against its study's current run
   one database   that database, against --db
 
-A terminal gets a summary for each column. --all, CSV and JSON list every value.`,
+A terminal gets a summary for each column. --all, CSV and JSON list every value.
+There, kind is moved for a value, and added or removed for a whole row. Tasks are
+paired by their stage and name, and values are compared exactly.`,
 		Example: `  whichnorm diff
   whichnorm diff 3 5 --all
   whichnorm diff 'compare old.csv' 'compare new.csv'

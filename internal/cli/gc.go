@@ -20,7 +20,10 @@ func newGCCommand(a *app) *cobra.Command {
 		Long: `Keeps each study's current run, what an interrupted run needs to go on, and the
 data sets that fetch stored. Drops all other runs, which it names, with their tasks and
 blobs, and makes the database smaller. No report changes, and a rerun computes nothing.
-Another file, label or grouping is another study.`,
+Another file, label or grouping is another study.
+
+The files of Slurm jobs go once no unfinished run is kept. If the runs had a --shared
+folder, give it here too.`,
 		Example: `  whichnorm gc --dry-run
   whichnorm gc --keep 3
   whichnorm gc --forget 'compare old.csv'`,
@@ -31,7 +34,7 @@ Another file, label or grouping is another study.`,
 	dryRun := flags.Bool("dry-run", false, "say what would be dropped, and change nothing")
 	flags.IntVar(&keep.Complete, "keep", 1, "keep each study's latest `N` complete runs")
 	flags.BoolVar(&keep.Abandon, "abandon", false, "also drop what interrupted or failed runs need to go on")
-	flags.StringArrayVar(&keep.Forget, "forget", nil, "drop every run of this `STUDY`, and so its results")
+	flags.StringArrayVar(&keep.Forget, "forget", nil, "drop every run of this `STUDY`, and so its results; fetch stands for the downloaded data sets")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if keep.Complete < 1 {
 			return usageErrorf("--keep %d: use a number from 1, or drop a whole study with --forget", keep.Complete)

@@ -51,7 +51,7 @@ and --out F.npz the arrays indices and distances.`,
 	rewordFlags(command, map[string]string{
 		"p":          "the exponent `P` of the l_p norm, from 0.01 to 1000, or inf (default 2)",
 		"distance":   "a distance by `NAME`, such as cosine, in place of --p",
-		"k":          "the `NUMBER` of neighbours (default 5)",
+		"k":          "the `NUMBER` of neighbours, up to 10,000 (default 5)",
 		"scaling":    "the `SCALING` of columns: none, zscore or minmax (default none)",
 		"duplicates": "the `RULE` for a row's copies: keep them in its list, group to leave them out, or auto (default keep)",
 	})

@@ -1,5 +1,9 @@
 // Package slurm runs subtasks as job arrays over a shared folder. Workers read and
 // write files there, and only the coordinator, which runs the graph, opens the store.
+//
+// Only a result file with a valid checksum counts as success, so neither sacct nor exit
+// codes are needed. Every worker reads the whole table, so four times as many shards mean
+// four times the reads, and for a dense search twice the results to merge.
 package slurm
 
 import (

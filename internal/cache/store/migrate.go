@@ -95,6 +95,8 @@ func (s *Store) makePrivate() {
 // create spares a new database the syncs of its first steps, which would take as long
 // as a small command's work. That is safe: the schema goes to the log, whose frames
 // have checksums, and nothing moves from there to the file until syncs are back on.
+// The first page does go to the file. That relies on the file system never showing a
+// file's new length without its data, as ext4 in its default mode ensures.
 func (s *Store) create() error {
 	if _, err := s.db.Exec("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL"); err != nil {
 		return err

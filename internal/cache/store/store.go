@@ -1,5 +1,12 @@
 // Package store keeps runs, finished tasks, their outputs and their result rows
 // in one SQLite file, with large outputs in a folder beside it.
+//
+// A task's rows, outputs and key commit in one transaction. Names live in run_tasks, which
+// links a run to its tasks, and never in keys or result rows.
+//
+// The database is in WAL mode, so readers never wait. Under synchronous = NORMAL, the log is
+// synced before its pages move to the file, and the file before the log is reused. So a
+// power cut may lose the last tasks, but never half of one.
 package store
 
 import (

@@ -18,15 +18,42 @@
 // Above p = 16 the estimate is the largest gap. Where that ties for most pairs, the second
 // scan uses a bitmap index of the columns instead (bins.go).
 //
-// So a poor estimate costs time, and never correctness. The shortlists are filled by
-// walking a k-d tree, by visiting all pairs, or by an integer matrix product. A trial on
-// a few queries chooses the [Strategy] for each distance.
+// So a poor estimate costs time, and never correctness.
+//
+// # Strategies
+//
+// Equal rows are first collapsed into one. The rest are centred, scaled by a power of two,
+// rounded to float32 and sorted into the leaves of a k-d tree. A trial on a few queries
+// then chooses the [Strategy] that fills each distance's shortlists:
+//
+//   - The tree wins in few dimensions, and on clusters. The gaps to a box, column by
+//     column, bound the distance to its rows for every p, also below 1.
+//   - A dense scan wins in many dimensions, and for p near 0. It visits each pair once, for
+//     several norms together, and abandons a tile once none of its pairs can matter.
+//   - A product serves p = 2 and cosine. Rows are rounded to int16 and multiplied as
+//     matrices, and the rounding error enters the bound.
 //
 // Rows that are mostly zeros take the same steps with the bounds of package inverted.
 // form.go chooses between the two ways, and sparse.go takes that one.
 //
 // Few new rows do not repay that layout. A stream takes the known rows past them as they
 // lie: streamplan.go says when, and stream.go how.
+//
+// # Keys and ties
+//
+// Pairs are ordered by [metric.Key], which has the same bits on every processor. It takes
+// no root, which would overflow at small p.
+//
+// [Lists] holds row numbers and, for each k, where the tie at the k-th place starts and
+// ends. So one search serves every k up to its depth, every label and both tie rules. A
+// long tie is only marked, and scoring counts its classes in a second scan. That keeps
+// memory in proportion to the rows times the depth.
+//
+// # Shards
+//
+// A search that is expected to be long is cut into pieces, each a [Shard], which are the
+// unit of resuming and of a cluster's work. A shard yields shortlists, and the process that
+// cut the search merges and reranks them.
 //
 // # Words
 //

@@ -1,4 +1,6 @@
 // Package vector lets one description of a kernel serve AVX2, AVX-512 and NEON.
+// Each kernel also has a portable twin in Go, which runs where there is no assembly,
+// and under the build tag purego.
 package vector
 
 import (
