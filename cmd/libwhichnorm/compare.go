@@ -49,7 +49,7 @@ func whichnorm_compare(handle C.uintptr_t, cells *C.matrix, text *C.char) {
 			reply.Columns = append(reply.Columns, name)
 			r.Options.Columns = append(r.Options.Columns, whichnorm.Column{Name: intake.Shown(name), Width: width})
 		}
-		c.model = &model{Encoding: read.Encoding, Unfilled: read.Unfilled}
+		c.model = &model{Encoding: read.Encoding.Summarised(c.ctx, read.Unfilled)}
 		label := read.Labels[0]
 		if label.Numeric() {
 			c.model.Numbers, err = compareAndFit(c.ctx, public(read.Features), label.Values, r.Options, &reply)

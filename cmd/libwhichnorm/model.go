@@ -13,21 +13,19 @@ import (
 	"whichnorm"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
-	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/lists"
 )
 
 // A model encodes new rows as its table was, and predicts with one of Classes and Numbers.
 type model struct {
 	Encoding intake.Encoding
-	Unfilled *matrix.Dense
 	Classes  *whichnorm.Model[string]
 	Numbers  *whichnorm.Model[float64]
 }
 
 // predict returns each row's number, its class's place, or its shares of the votes.
 func (m *model) predict(ctx context.Context, t *table.Table, shares bool) ([]float64, error) {
-	read, err := intake.PrepareLike(t, m.Encoding, m.Unfilled)
+	read, err := intake.PrepareLike(t, m.Encoding, nil)
 	if err != nil {
 		return nil, err
 	}
