@@ -22,6 +22,7 @@ from timing import heading, line
 
 K = 11
 PEER_QUERIES = {"l2": 3000, "cosine": 3000, "l1": 150}
+PEER_NAMES = {"l2": "euclidean", "cosine": "cosine", "l1": "manhattan"}  # Under the name l2 it takes a far slower way.
 
 
 def zipf(rows: int, columns: int = 150_000, draws: int = 130) -> sparse.csr_matrix:
@@ -54,7 +55,7 @@ def peer(rows: sparse.csr_matrix, distance: str) -> float:
     queries = rows[: PEER_QUERIES[distance]]
     with threadpool_limits(1):
         start = time.process_time()
-        NearestNeighbors(n_neighbors=K + 1, metric=distance, algorithm="brute").fit(rows).kneighbors(queries)
+        NearestNeighbors(n_neighbors=K + 1, metric=PEER_NAMES[distance], algorithm="brute").fit(rows).kneighbors(queries)
         return (time.process_time() - start) * rows.shape[0] / queries.shape[0]
 
 
