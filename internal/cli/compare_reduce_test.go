@@ -26,7 +26,7 @@ func TestNoReductionFindsClassesInNoise(t *testing.T) {
 	writeCells(t, filepath.Join(folder, "t.csv"), table)
 	const reductions = "pca:10,mds,mds-nonmetric,loadings:5,factors:5,cluster:5,forward:10,backward:5,exhaustive:2,pareto:20"
 	records, stderr, err := runInFolder(t, folder, "compare", "t.csv", "--label", "kind", "--reduce", reductions, "--p", "2", "--k", "5", "--scaling", "zscore")
-	if err != nil || len(records) != 1+10 || !strings.Contains(stderr, "no setting clearly beats guessing") {
+	if err != nil || len(records) != 1+10 || !strings.Contains(stderr, "No setting clearly beats guessing") {
 		t.Fatalf("%d lines, %v: %s", len(records), err, stderr)
 	}
 	// Chance has a deviation of about 0.065 here. Ten columns picked with all labels score 0.8 or more.

@@ -91,9 +91,9 @@ only what changed, and every report is a SQL query on that file.`,
 	}
 	showHelp := root.HelpFunc()
 	root.SetHelpFunc(func(command *cobra.Command, args []string) {
-		// Every command takes the cluster's flags, but only one that searches uses them.
+		// Every command takes the cluster's flags, but only one that searches uses them, and gc tidies their folder.
 		for _, name := range []string{"executor", "sbatch", "shared", "shard-time"} {
-			flags.Lookup(name).Hidden = !slices.Contains([]string{"compare", "neighbors", "dim", "attribute", "run"}, command.Name())
+			flags.Lookup(name).Hidden = !slices.Contains([]string{"compare", "neighbors", "dim", "attribute", "run"}, command.Name()) && (command.Name() != "gc" || name != "shared")
 		}
 		showHelp(command, args)
 	})

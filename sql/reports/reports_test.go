@@ -10,6 +10,7 @@ import (
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/eval/score"
 	"whichnorm/internal/present/query"
+	"whichnorm/internal/search/knn"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline"
 	"whichnorm/pipeline/task"
@@ -77,7 +78,7 @@ func (d database) report(name string, params query.Params) [][]string {
 }
 
 // ladder returns six sets on which each distance beats those before it.
-func ladder(ties string, distances ...metric.Distance) []scoredSet {
+func ladder(ties knn.TieRule, distances ...metric.Distance) []scoredSet {
 	random := rand.New(rand.NewPCG(1, 2))
 	sets := make([]scoredSet, 6)
 	for i := range sets {
@@ -86,7 +87,7 @@ func ladder(ties string, distances ...metric.Distance) []scoredSet {
 			for _, scaling := range []string{"none", "zscore"} {
 				rate := (float64(step) + random.Float64()) / float64(len(distances))
 				sets[i][method{scaling, distance}] = score.Summaries{{
-					Setting: score.Setting{K: 11, Ties: ties}, N: 90, ClassCounts: []int{30, 30, 30}, TNNSC: 990 * rate, Accuracy: rate,
+					Rule: score.Rule{K: 11, Ties: ties}, N: 90, ClassCounts: []int{30, 30, 30}, TNNSC: 990 * rate, Accuracy: rate,
 				}}
 			}
 		}

@@ -31,10 +31,10 @@ func fault(err error) error {
 
 func adviceOn(err error) string {
 	cause, _ := errors.AsType[sqlite3.Error](err)
-	switch {
-	case cause.Code == sqlite3.ErrCorrupt:
+	switch code := cause.Code & 0xff; { // The driver's backups give an extended code.
+	case code == sqlite3.ErrCorrupt:
 		return "the database is damaged: restore it from a copy, or move it away and run again"
-	case cause.Code == sqlite3.ErrFull || cause.Code == sqlite3.ErrIoErr || disk.NoRoom(err):
+	case code == sqlite3.ErrFull || code == sqlite3.ErrIoErr || disk.NoRoom(err):
 		return "the disk may be full: finished work is stored, so make room ('whichnorm gc' may help) and run the same command again"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -130,5 +131,5 @@ func copyDatabase(to, from *sqlite3.SQLiteConn) error {
 	if err == nil && !done { // The driver does not count that as an error.
 		err = sqlite3.ErrBusy
 	}
-	return errors.Join(err, backup.Finish())
+	return cmp.Or(err, backup.Finish())
 }

@@ -10,8 +10,9 @@ type Ledger struct {
 type Paper struct {
 	Name            string
 	Title, Citation string
-	Short           string // What a table's title calls it.
-	Thesis          string // One sentence.
+	Short           string   // What a table's title calls it.
+	Thesis          string   // One sentence.
+	Terms           []string // They spell out the short names that its claims and tables use.
 	Claims          []Claim
 }
 

@@ -12,11 +12,13 @@ var papers = map[string]Paper{
 		Name: "norms", Short: "Mirkes et al.", Title: "Fractional Norms and Quasinorms Do Not Help to Overcome the Curse of Dimensionality",
 		Citation: "E. M. Mirkes, J. Allohibi and A. N. Gorban, Entropy 22(10), 1105, 2020.",
 		Thesis:   "It finds that a smaller p gives distances more contrast but no better neighbours, and that p = 0.5, 1 (Manhattan) and 2 (Euclidean) do alike.",
+		Terms:    []string{"l1 is the Manhattan distance, l2 the Euclidean, and linf the largest gap. TNNSC is the total number of neighbours of the same class, and se_sp is sensitivity plus specificity."},
 	},
 	"stylometry": {
 		Name: "stylometry", Short: "Eder", Title: "Manhattan, Euclidean, and their Siblings: Exploring Exotic Similarity Measures in Text Classification",
 		Citation: "M. Eder, Digital Humanities 2024, book of abstracts.",
 		Thesis:   "It finds that the best p for telling authors apart depends on how many words are counted.",
+		Terms:    []string{"Burrows's delta is the Manhattan distance between z-scored word frequencies, and wurzburg is the cosine distance between them. Macro F1 is the mean over authors of the F1 score."},
 	},
 	"exponent": {
 		Name: "exponent", Short: "Jiřina", Title: "Near Neighbor Distribution in Sets of Fractal Nature",
@@ -27,19 +29,13 @@ var papers = map[string]Paper{
 		Name: "lorentzian", Short: "Kerimbekov and Bilge", Title: "Lorentzian Distance Classifier for Multiple Features",
 		Citation: "Y. Kerimbekov and H. Ş. Bilge, ICPRAM 2017, 493–501, doi:10.5220/0006197004930501.",
 		Thesis:   "It reports that votes under a Lorentzian distance on pairs of columns beat Bayes, nearest neighbours and support vector machines.",
+		Terms:    []string{"LDCMF is the Lorentzian distance classifier for multiple features. Its control is the same method under the Euclidean distance."},
 	},
 	"reduction": {
 		Name: "reduction", Short: "Orlov and Lutsenko", Title: "Methods of Reducing Space Dimension of Statistical Data",
 		Citation: "A. I. Orlov and E. V. Lutsenko, Scientific Journal of KubSAU 119, 2016.",
 		Thesis:   "It surveys ways to reduce a table's columns, and to estimate how many are needed.",
 	},
-}
-
-// terms spell out, at the head of a section, the short names that its tables use.
-var terms = map[string][]string{
-	"norms":      {"l1 is the Manhattan distance, l2 the Euclidean, and linf the largest gap. TNNSC is the total number of neighbours of the same class, and se_sp is sensitivity plus specificity."},
-	"stylometry": {"Burrows's delta is the Manhattan distance between z-scored word frequencies, and wurzburg is the cosine distance between them. Macro F1 is the mean over authors of the F1 score."},
-	"lorentzian": {"LDCMF is the Lorentzian distance classifier for multiple features. Its control is the same method under the Euclidean distance."},
 }
 
 // printedPlace matches the end of a title such as "... (Tables 6 to 9)".

@@ -82,7 +82,7 @@ func (part paperPart) section(ctx context.Context, runs []Run) (Section, error) 
 		exhibits[i].ID = exhibits[i].Report
 		exhibits[i].Title = printedPlace.ReplaceAllString(exhibits[i].Title, "($1 of "+papers[part.paper].Short+")")
 	}
-	return Section{ID: part.id, Title: part.title, Lines: terms[part.id], Exhibits: exhibits}, err
+	return Section{ID: part.id, Title: part.title, Lines: papers[part.id].Terms, Exhibits: exhibits}, err
 }
 
 // ledger returns the claims about this run's study, or all of them.
