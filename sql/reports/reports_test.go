@@ -78,7 +78,7 @@ func (d database) report(name string, params query.Params) [][]string {
 }
 
 // ladder returns six sets on which each distance beats those before it.
-func ladder(ties knn.TieRule, distances ...metric.Distance) []scoredSet {
+func ladder(ties string, distances ...metric.Distance) []scoredSet {
 	random := rand.New(rand.NewPCG(1, 2))
 	sets := make([]scoredSet, 6)
 	for i := range sets {
@@ -87,7 +87,7 @@ func ladder(ties knn.TieRule, distances ...metric.Distance) []scoredSet {
 			for _, scaling := range []string{"none", "zscore"} {
 				rate := (float64(step) + random.Float64()) / float64(len(distances))
 				sets[i][method{scaling, distance}] = score.Summaries{{
-					Rule: score.Rule{K: 11, Ties: ties}, N: 90, ClassCounts: []int{30, 30, 30}, TNNSC: 990 * rate, Accuracy: rate,
+					Rule: score.Rule{K: 11, Ties: knn.TieRule(ties)}, N: 90, ClassCounts: []int{30, 30, 30}, TNNSC: 990 * rate, Accuracy: rate,
 				}}
 			}
 		}

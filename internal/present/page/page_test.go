@@ -43,7 +43,7 @@ func TestTextIsEscapedEverywhere(t *testing.T) {
 	source := Source{name, name}
 	text := written(t, &Page{
 		Command: name, Title: name, Question: name, Warnings: []string{name}, Verdict: []string{name},
-		Ledger:   &Ledger{[]Paper{{name, name, name, name, name, []Claim{{name, name, name, name, name, name, name, name, name, name, name}}}}, source},
+		Ledger:   &Ledger{[]Paper{{name, name, name, name, name, []string{name}, []Claim{{name, name, name, name, name, name, name, name, name, name, name}}}}, source},
 		Sections: []Section{{name, name, []string{name}, []Exhibit{{Title: name, Caption: "`" + name + "`" + name, Table: table, Source: source}}}},
 	})
 	if strings.Contains(text, "<script") || !strings.Contains(text, "&lt;script&gt;") {
