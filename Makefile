@@ -4,7 +4,7 @@ OUT ?= out
 PREFIX ?= /usr/local
 # For the wheel, its tests and the benchmarks' peers. The manual lists what each needs.
 PYTHON ?= python3
-BENCH ?= search sparse queries analyses svm reduce commands
+BENCH ?= search forest sparse queries analyses svm reduce commands
 # MIRROR=DIR or URL replaces the network; SKIP=a,b leaves data sets out.
 FETCH = $(if $(MIRROR),--mirror '$(MIRROR)') $(if $(SKIP),--skip '$(SKIP)')
 STUDIES = $(basename $(notdir $(wildcard study/builtin/*.toml)))

@@ -75,6 +75,7 @@ var outsideKeys = map[string]string{
 	"fetch.Entry.Name":         "for errors",
 	"fetch.Entry.Embedded":     "the pin identifies it",
 	"load.File.Path":           "for errors",
+	"load.File.LabelPath":      "for errors",
 	"load.File.Unreadable":     "the task then fails",
 	"rank.Spec.Path":           "for errors",
 	"dissimilarity.Spec.Path":  "for errors",

@@ -13,6 +13,7 @@ import (
 	"whichnorm"
 	"whichnorm/internal/ingest/intake"
 	"whichnorm/internal/ingest/table"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/lists"
 	"whichnorm/internal/sys/option"
@@ -22,6 +23,7 @@ import (
 type request struct {
 	Columns []column
 	Bare    bool // The frame is a plain array.
+	Sparse  int  // How many of the first columns are those of a sparse matrix.
 	Choices intake.Options
 	Options whichnorm.CompareOptions
 	// MayBeTarget makes the label a number to predict if it looks like a measurement.
@@ -48,7 +50,7 @@ func startOnFrame[Reply any](handle C.uintptr_t, cells *C.matrix, text *C.char, 
 		if err := c.reserve(copies * int64(m.count*m.cell_size)); err != nil {
 			return err
 		}
-		t, err := r.table(unsafe.Slice((*float64)(m.cells), m.count), int(m.columns))
+		t, err := r.table(m)
 		if err != nil {
 			return err
 		}
@@ -60,11 +62,30 @@ func startOnFrame[Reply any](handle C.uintptr_t, cells *C.matrix, text *C.char, 
 	})
 }
 
-func (r request) table(cells []float64, rows int) (*table.Table, error) {
-	series := make([]table.Series, len(r.Columns))
-	for j, c := range r.Columns {
-		values := cells[j*rows:][:rows]
-		if series[j] = (table.Series{Name: c.Name, Categories: c.Categories}); c.Levels == nil {
+func (r request) table(m C.matrix) (t *table.Table, err error) {
+	rows, cells := int(m.columns), unsafe.Slice((*float64)(m.cells), m.count)
+	if m.indptr == nil {
+		t, err = table.FromSeries(r.series(cells, rows), rows)
+	} else {
+		var all *matrix.Dense
+		if all, err = matrix.FromCSR(int(m.rows), rows, unsafe.Slice((*int64)(m.indptr), m.rows+1), unsafe.Slice((*int64)(m.indices), m.count), cells); err != nil {
+			return nil, err
+		}
+		places := indices.Below[int](all.Rows)
+		t, err = table.FromSparse(matrix.SelectRows(all, places[:r.Sparse]), r.series(matrix.SelectRows(all, places[r.Sparse:]).WrittenOut().Data, rows))
+	}
+	if err == nil {
+		t.Bare = r.Bare
+	}
+	return t, err
+}
+
+// series takes the cells of the columns that are not sparse.
+func (r request) series(cells []float64, rows int) []table.Series {
+	series := lists.Map(r.Columns, func(c column) table.Series { return table.Series{Name: c.Name, Categories: c.Categories} })
+	for j := r.Sparse; j < len(series); j++ {
+		values, levels := cells[(j-r.Sparse)*rows:][:rows], r.Columns[j].Levels
+		if levels == nil {
 			series[j].Numbers = values
 			continue
 		}
@@ -72,17 +93,18 @@ func (r request) table(cells []float64, rows int) (*table.Table, error) {
 			if math.IsNaN(level) {
 				return ""
 			}
-			return c.Levels[int(level)]
+			return levels[int(level)]
 		})
 	}
-	t, err := table.FromSeries(series, rows)
-	if err == nil {
-		t.Bare = r.Bare
-	}
-	return t, err
+	return series
 }
 
-func public(m *matrix.Dense) whichnorm.Matrix { return whichnorm.NewMatrix(m.Rows, m.Cols, m.Data) }
+func public(m *matrix.Dense) whichnorm.Matrix {
+	if s := m.Sparse; s != nil {
+		return whichnorm.NewSparseMatrix(m.Rows, m.Cols, s.Starts, s.Columns, m.Data)
+	}
+	return whichnorm.NewMatrix(m.Rows, m.Cols, m.Data)
+}
 
 // keyword spells an option as the Python functions take it.
 func keyword(name option.Name, value string) string {

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -138,3 +139,18 @@ def test_bad_parameters(visits: pd.DataFrame, parameters: dict[str, Any], cause:
     with pytest.raises(ValueError, match=cause) as raised:
         whichnorm.compare(features(visits), visits["grade"], **parameters)
     assert "--" not in str(raised.value)
+
+
+def test_sparse_rows_score_and_predict_as_dense_ones() -> None:
+    y = np.array(["a", "b", "c"] * 100)
+    X = sparse.hstack([sparse.random(300, 4000, 0.01, random_state=1), 0.3 * (y == "a")[:, None] * (np.arange(300) % 2)[:, None]], "csr")
+    asked: dict[str, Any] = {"p": [0.5, 2], "scaling": ["none", "zscore"], "k": 3, "groups": np.arange(300) // 2}
+    got, want = whichnorm.compare(X, y, **asked), whichnorm.compare(X.toarray(), y, **asked)
+    pd.testing.assert_frame_equal(got.settings, want.settings)
+    assert_array_equal(pickle.loads(pickle.dumps(got.best_estimator)).predict(X), want.best_estimator.predict(X.toarray()))
+
+
+def test_sparse_rows_are_never_written_out() -> None:
+    y = np.arange(6000) % 2
+    words = sparse.csr_array((np.ones(6000), (np.arange(6000), np.arange(6000) % 100)), shape=(6000, 500_000))  # 24 GB if dense.
+    assert whichnorm.compare(words, y, p=1, scaling="none", k=1, duplicates="keep").settings.score[0] == 1

@@ -50,7 +50,7 @@ class _Auto(BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def fit(self, X: Table, y: ArrayLike, groups: ArrayLike | None = None) -> Self:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 from sklearn.utils import check_array
 
 from ._library import Array, Call, Matrix
@@ -31,12 +32,17 @@ class Frame:
     def __init__(self, X: Table, least_rows: int = 1) -> None:
         self._bare = not isinstance(X, pd.DataFrame)
         self.table: Table = X  # One whose shape can be read.
+        self._sparse: sparse.csr_array | None = None  # A row for each column.
         if not isinstance(X, pd.DataFrame):
-            self.table = array = check_array(X, ensure_all_finite="allow-nan", ensure_min_samples=least_rows, input_name="X")
-            X = pd.DataFrame(array, copy=False)
-        if X.empty:
+            self.table = array = check_array(
+                X, accept_sparse="csc", ensure_all_finite="allow-nan", ensure_min_samples=least_rows, input_name="X"
+            )
+            if sparse.issparse(array):
+                self._sparse = sparse.csr_array(array.T, dtype=float)
+            X = pd.DataFrame(array, copy=False) if self._sparse is None else pd.DataFrame(index=range(array.shape[0]))
+        elif X.empty:
             raise ValueError(f"X has {X.shape[0]} rows and {X.shape[1]} columns, so there is nothing to measure")
-        self.rows, self._labels = len(X), list(X.columns)
+        self.rows, self._labels = len(X), list(X.columns if self._sparse is None else range(self._sparse.shape[0]))
         self.names = [f"x{label}" if self._bare else str(label) for label in self._labels]
         self._series: list[pd.Series[Any]] = [series for _, series in X.items()]
 
@@ -59,12 +65,14 @@ class Frame:
 
     def send(self, function: str, request: Mapping[str, object], *arguments: object, n_jobs: int | None) -> Call:
         """Calls a function of the library. The keys of request are those of its type in Go."""
-        cells, columns = np.empty((len(self._series), self.rows)), []
-        for j, (name, series) in enumerate(zip(self.names, self._series)):
+        cells, first = np.empty((len(self._series), self.rows)), len(self.names) - len(self._series)
+        columns: list[dict[str, object]] = [{"Name": name} for name in self.names[:first]]
+        for j, (name, series) in enumerate(zip(self.names[first:], self._series)):
             cells[j], levels = _cells(name, series)
             columns.append({"Name": name, "Levels": levels, "Categories": isinstance(series.dtype, pd.CategoricalDtype)})
-        text = json.dumps({"Columns": columns, "Bare": self._bare, **request}, default=operator.index)
-        call = Call(function, Matrix(cells), text.encode(), *arguments, n_jobs=n_jobs)
+        text = json.dumps({"Columns": columns, "Bare": self._bare, "Sparse": first, **request}, default=operator.index)
+        lent = cells if self._sparse is None else sparse.vstack([self._sparse, sparse.csr_array(cells)], format="csr")
+        call = Call(function, Matrix(lent), text.encode(), *arguments, n_jobs=n_jobs)
         del call.arguments  # Go has copied what it keeps.
         return call
 

@@ -12,7 +12,7 @@ import (
 )
 
 func schemaPage(t *testing.T) string {
-	page, err := os.ReadFile(filepath.Join(sharedtest.Root(t), "docs", "schema.md"))
+	page, err := os.ReadFile(filepath.Join(sharedtest.Root(t), "docs", "reference", "schema.md"))
 	check(t, err)
 	return string(page)
 }
@@ -23,14 +23,33 @@ func TestTheSchemaPageNamesRealViewsAndColumns(t *testing.T) {
 	defer db.Close()
 	_, views, _ := strings.Cut(schemaPage(t), "\n## Views")
 	views, _, _ = strings.Cut(views, "\n## ")
-	rows := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| ([^|]+) \\| ([^|;]+)").FindAllStringSubmatch(views, -1)
-	if len(rows) == 0 {
-		t.Fatal("the page lists no views")
-	}
-	for _, row := range rows {
-		if _, err := db.Query(t.Context(), "SELECT study, "+row[2]+", "+row[3]+" FROM "+row[1], nil); err != nil {
-			t.Errorf("%s: %v", row[1], err)
+	// A row of three cells names a view and its columns, and a row of two lists views.
+	name, found := regexp.MustCompile("`(\\w+)`"), 0
+	for line := range strings.Lines(views) {
+		var queries []string
+		switch cells := strings.Split(line, "|"); len(cells) {
+		case 5:
+			if names := name.FindAllStringSubmatch(line, -1); names != nil {
+				for _, column := range names[1:] {
+					if column[1] != names[0][1] {
+						queries = append(queries, "SELECT study, "+column[1]+" FROM "+names[0][1])
+					}
+				}
+			}
+		case 4:
+			for _, view := range name.FindAllStringSubmatch(cells[2], -1) {
+				queries = append(queries, "SELECT study FROM "+view[1])
+			}
 		}
+		for _, sql := range queries {
+			if _, err := db.Query(t.Context(), sql, nil); err != nil {
+				t.Errorf("%s: %v", sql, err)
+			}
+		}
+		found += len(queries)
+	}
+	if found == 0 {
+		t.Fatal("the page lists no views")
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// moduleImports says which modules import which others, as far as a stage reaches
+// moduleImports says which modules, or single packages, import which other modules, as far as a stage reaches
 // them. go.mod does not tell that; a test holds this to what the go command finds.
 var moduleImports = map[string][]string{
 	"github.com/fxamacker/cbor/v2":          {"github.com/x448/float16"},
@@ -19,7 +19,7 @@ var moduleImports = map[string][]string{
 		"github.com/richardlehane/mscfb", "github.com/richardlehane/msoleps", "github.com/tiendc/go-deepcopy", "github.com/xuri/efp",
 		"github.com/xuri/nfp", "golang.org/x/crypto", "golang.org/x/net", "golang.org/x/text",
 	},
-	"gonum.org/v1/gonum": {"golang.org/x/tools"},
+	"gonum.org/v1/gonum/optimize": {"golang.org/x/tools"},
 }
 
 // moduleVersions holds the version of each module in a build, by its path.
@@ -29,7 +29,7 @@ type moduleVersions map[string][]string
 func (m moduleVersions) usedBy(importPath string) (text string) {
 	for module := importPath; strings.Contains(module, "/"); module = module[:strings.LastIndex(module, "/")] {
 		if m[module] != nil {
-			for _, used := range slices.Concat([]string{module}, moduleImports[module]) {
+			for _, used := range slices.Concat([]string{module}, moduleImports[module], moduleImports[importPath]) {
 				text += fmt.Sprintln(used, m[used])
 			}
 			break

@@ -40,10 +40,11 @@ func TestReleasedFormatsOpenWhole(t *testing.T) {
 			cells := texts(t, released, `SELECT 'quote("' || name || '")' FROM pragma_table_info('`+table+`')`)
 			everything := `SELECT ` + strings.Join(cells, ` || ',' || `) + ` FROM "` + table + `" ORDER BY 1`
 			want := texts(t, released, everything)
-			if table == "runs" { // Format 2 tells apart the studies that shared a name.
+			format1 := strings.Contains(file, "format1")
+			if format1 && table == "runs" { // Format 2 tells apart the studies that shared a name.
 				everything = strings.Replace(everything, `"study"`, `"name"`, 1)
 			}
-			if table == "run_tasks" { // Format 2 gives a distance's alias a column.
+			if format1 && table == "run_tasks" { // Format 2 gives a distance's alias a column.
 				everything = strings.Replace(everything, `"variant"`, `variant || iif(alias = '', '', ' as ' || alias)`, 1)
 			}
 			if rows += len(want); !slices.Equal(texts(t, opened.db, everything), want) {

@@ -3,6 +3,10 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"whichnorm/internal/numeric/indices"
+	"whichnorm/internal/numeric/matrix"
+	"whichnorm/internal/sys/lists"
 )
 
 // A Series is one column of a data frame. It has Numbers, with NaN for a missing cell, or Texts.
@@ -42,4 +46,29 @@ func FromSeries(series []Series, rows int) (*Table, error) {
 	t.readSpeltNumbers(nil, '.')
 	t.markTimes(nil)
 	return t, nil
+}
+
+// FromSparse is FromSeries for a table whose first columns are the rows of a sparse matrix.
+// Of their series it reads only the names.
+func FromSparse(columns *matrix.Dense, series []Series) (*Table, error) {
+	first, others := columns.Rows, &Table{}
+	if len(series) > first {
+		var err error
+		if others, err = FromSeries(series[first:], columns.Cols); err != nil {
+			return nil, err
+		}
+	}
+	for j := range others.Columns {
+		for i, value := range others.Numbers.Column(j) {
+			columns.Append(int32(i), value)
+		}
+		columns.EndRow()
+	}
+	const cellBytes = 12 // A value and its index.
+	names := lists.Map(series, func(s Series) string { return s.Name })
+	t, err := sparseTable(names, columns.Transposed(), cellBytes*len(columns.Data), Options{KeepSparse: true})
+	if err == nil {
+		t.takeColumns(indices.Below[int](len(series))[first:], others)
+	}
+	return t, err
 }

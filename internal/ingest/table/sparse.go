@@ -2,9 +2,11 @@ package table
 
 import (
 	"fmt"
+	"slices"
 
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/limits"
+	"whichnorm/internal/sys/lists"
 )
 
 // sparseTable takes over the cells of a sparse file. They stay sparse if the caller takes
@@ -29,4 +31,21 @@ func (o Options) takesSparse() bool { return o.KeepSparse && len(o.Missing) == 0
 
 func needsDense(tooLarge error) error {
 	return fmt.Errorf("only neighbors, compare and predict keep rows sparse, and only without a list of missing values; %w", tooLarge)
+}
+
+// takeColumns gives some columns of a table of numbers, at rising places, the descriptions
+// and texts of the columns of another.
+func (t *Table) takeColumns(places []int, other *Table) {
+	for at, j := range places {
+		t.Columns[j] = other.Columns[at]
+	}
+	numbers := t.Numbers
+	t.texts = func(columns []int) [][]string {
+		return lists.Map(columns, func(j int) []string {
+			if at, found := slices.BinarySearch(places, j); found {
+				return other.Texts(at)[0]
+			}
+			return formatColumn(numbers, j)
+		})
+	}
 }

@@ -115,16 +115,7 @@ func readSparseARFF(rows []record, attributes []attribute, fileSize int, options
 	if err != nil {
 		return nil, err
 	}
-	for at, j := range worded {
-		t.Columns[j] = words.Columns[at]
-	}
-	t.sourceRows, t.texts = linesOf(rows), func(columns []int) [][]string {
-		return lists.Map(columns, func(j int) []string {
-			if at, found := slices.BinarySearch(worded, j); found {
-				return words.Texts(at)[0]
-			}
-			return formatColumn(numbers, j)
-		})
-	}
+	t.takeColumns(worded, words)
+	t.sourceRows = linesOf(rows)
 	return t, nil
 }

@@ -39,11 +39,10 @@ func filledToUnit(m *matrix.Dense) *matrix.Dense {
 	for _, v := range fill {
 		fillSquares.Add(square(v))
 	}
-	fillLength := math.Sqrt(fillSquares.Total())
 	unit.Sparse = &matrix.Sparse{Starts: m.Sparse.Starts, Columns: m.Sparse.Columns, ColumnFill: make([]float64, m.Cols), RowFill: make([]float64, m.Rows)}
-	for j, v := range fill {
-		unit.Sparse.ColumnFill[j] = v / largest / fillLength
-	}
+	// The fill gets its length on a grid of its own, so that it is the same for known and new rows.
+	toUnit(unit.Sparse.ColumnFill, fill, 0, gridsum.New(m.Cols, 1))
+	fillLength := floats.Norm(fill, math.Inf(1)) / largest / floats.Norm(unit.Sparse.ColumnFill, math.Inf(1))
 	for i := range m.Rows {
 		columns, values := m.Listed(i)
 		squares := fillSquares
