@@ -46,7 +46,7 @@ func TestAnEditRerunsOnlyItsStage(t *testing.T) {
 		{"fetch/catalog/catalog.go", "var more = 1\n", ""},
 		{"pipeline/run.go", "var more = 1\n", ""},
 		{"stages/preprocess/preprocess.go", "var more = 1\n", "preprocess: code changed"},
-		{"internal/eval/stats/friedman.go", "var more = 1\n", "stats: code changed"},
+		{"stages/stats/ranks.go", "var more = 1\n", "stats: code changed"},
 		{"internal/analysis/learn/learn.go", "var more = 1\n", "order: code changed, score: code changed"},
 	} {
 		source.appended[tt.file] = tt.more

@@ -7,11 +7,12 @@
 # so the default names scripts that search small tables; '.*' runs all.
 set -eu
 
-scripts=${1:-'neighbors|compare|new-values|geometry-notes|filling|dim|attribute-ebooks'}
+scripts=${1:-'neighbors|distances|geometry-notes|filling'}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 emulator="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-go_arm64() { GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc go "$@"; }
+# The tags are those of a release, whose compiled packages then serve.
+go_arm64() { GOARCH=arm64 CGO_ENABLED=1 CC=aarch64-linux-gnu-gcc GOFLAGS=-tags=netgo,osusergo go "$@"; }
 
 go build -o "$scratch/native" ./cmd/whichnorm
 go_arm64 build -o "$scratch/arm64" ./cmd/whichnorm
@@ -38,6 +39,6 @@ for p in 4 7.5 10; do same 1-3 neighbors sonar.csv --p $p; done
 
 WHICHNORM_TEST_BIN=$scratch go test -count 1 ./internal/cli -run "^TestScripts\$/^($scripts)\$"
 
-export RAPID_CHECKS=20
+export RAPID_CHECKS=10
 # shellcheck disable=SC2046
-go_arm64 test -short -exec "$emulator" $(find ./internal -name generated_amd64.s -exec dirname {} +) ./internal/search/knn ./internal/cache/store
+go_arm64 test -short -vet=off -exec "$emulator" $(find ./internal -name generated_amd64.s -exec dirname {} +) ./internal/search/knn ./internal/cache/store

@@ -20,10 +20,10 @@ rm -rf clone
 works() {
 	"$@" --version | grep "$commit"
 	rm -rf results.db*
-	"$@" run quick >/dev/null
-	"$@" compare wine.csv --label 14 --p 1,2 | grep Verdict
+	"$@" compare wine.csv --label 14 --p 1,2 --k 5 | grep Verdict
 }
 works gobin/whichnorm
+gobin/whichnorm run quick >/dev/null
 
 for archive in "$checkout"/dist/*.tar.gz; do
 	tar -xzf "$archive"

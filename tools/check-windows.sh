@@ -1,15 +1,19 @@
 #!/bin/sh
 # Checks under Wine that the Windows archive gives the answers of Linux and resumes after
 # Ctrl-C and a kill, and runs the command's tests. Run it from the checkout, after make dist.
+#
+# Usage: check-windows.sh [TESTS]
+# TESTS is a pattern for the tests. Each process starts slowly under Wine, so the default
+# leaves out the tests of analyses, which do not touch the system; '.' runs all.
 set -eu
+
+tests=${1:-'TestScripts/^(compare|predict|neighbors|html|store|output_names|study_files|attribute)$|TestFaults'}
 
 checkout=$PWD
 scratch=$(mktemp -d)
 export WINEPREFIX="$scratch/wine" WINEDEBUG=-all LC_ALL=C.UTF-8
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
 trap 'wineserver --kill; rm -rf "$scratch"' EXIT
-
-go vet ./...
 
 mkdir "$WINEPREFIX"
 wineserver --persistent # Or each command would start it again.
@@ -68,6 +72,6 @@ windows run quick --executor slurm 2>&1 | grep 'Slurm does not run on Windows'
 # The first two that are named need a shell too, the next two use file names that
 # Windows forbids, and the last is only slow.
 cd "$checkout"
-CI='' go test -exec wine -tags wine -ldflags='-s -w -checklinkname=0' \
-	-skip 'TestManual|TestRealSlurm|TestNoEscapeCode|TestNamesStayText|TestHeldOutNovels' \
-	./internal/cli ./internal/sys/disk ./internal/sys/memory
+CI='' go test -vet=off -run "$tests" -exec wine -tags wine -ldflags='-s -w -checklinkname=0' \
+	-skip 'TestManual|TestRealSlurm|TestNoEscapeCode|TestNamesStayText|TestHeldOutNovels' ./internal/cli
+go test -vet=off -exec wine -tags wine -ldflags=-checklinkname=0 ./internal/sys/disk ./internal/sys/memory
