@@ -13,17 +13,20 @@ import (
 const lanes = 8
 
 func main() {
-	build.ConstraintExpr("amd64,!purego")
-	for _, name := range []string{"Absolute", "Squared"} {
-		distances(name)
-		pull(name)
-	}
-	build.Generate()
+	vector.Generate(func(isa vector.ISA) {
+		if isa.Wide() {
+			return
+		}
+		for _, name := range []string{"Absolute", "Squared"} {
+			distances(isa, name)
+			pull(isa, name)
+		}
+	})
 }
 
 // begin starts a kernel, and returns a register with the sign bit of every lane set.
-func begin(name, signature string) (f *vector.Function, sign reg.VecPhysical) {
-	f = vector.Begin(vector.ISAs[0], name, signature)
+func begin(isa vector.ISA, name, signature string) (f *vector.Function, sign reg.VecPhysical) {
+	f = vector.Begin(isa, name, signature)
 	sign = f.Vector()
 	build.VPCMPEQD(sign, sign, sign)
 	build.VPSLLD(operand.U8(31), sign, sign)
@@ -49,8 +52,8 @@ func rowOffset(others reg.Register, i int, rowBytes reg.Register) reg.Register {
 	return offset
 }
 
-func distances(name string) {
-	f, sign := begin("distances"+name, "func(dst, own, cells *float32, others *int32, batches, rowBytes int)")
+func distances(isa vector.ISA, name string) {
+	f, sign := begin(isa, "distances"+name, "func(dst, own, cells *float32, others *int32, batches, rowBytes int)")
 	dst, own, others, rowBytes := vector.Param("dst"), vector.Param("own"), vector.Param("others"), vector.Param("rowBytes")
 	sums, mine, gap := f.Vectors(lanes), f.Vector(), f.Vector()
 	cells, _ := build.Param("cells").Resolve()
@@ -89,8 +92,8 @@ func distances(name string) {
 	f.End()
 }
 
-func pull(name string) {
-	f, sign := begin("pull"+name, "func(ownSlopes, slopes, own, cells, forces *float32, others *int32, count, rowBytes int)")
+func pull(isa vector.ISA, name string) {
+	f, sign := begin(isa, "pull"+name, "func(ownSlopes, slopes, own, cells, forces *float32, others *int32, count, rowBytes int)")
 	ownSlopes, slopes, own, cells := vector.Param("ownSlopes"), vector.Param("slopes"), vector.Param("own"), vector.Param("cells")
 	forces, others, rowBytes := vector.Param("forces"), vector.Param("others"), vector.Param("rowBytes")
 	force, gap, other, zero := f.Vector(), f.Vector(), f.Vector(), f.Vector()
