@@ -77,7 +77,7 @@ func TestTooManySlicesAreRefusedWithTheirEstimate(t *testing.T) {
 func TestAShortageThatNoEstimateSawEndsWithAMessage(t *testing.T) {
 	tr := trial{T: t, dir: t.TempDir()}
 	tr.check(os.WriteFile(tr.path("sparse.svm"), []byte(strings.Repeat("1 1:1 20000:2\n2 2:1\n", 750)), 0o666))
-	tr.within(300, 1, "whichnorm: the next step needs about", "compare sparse.svm --missing NA") // The flag makes its rows dense.
+	tr.within(300, 1, "whichnorm: the next step needs about", "compare sparse.svm --learn weights") // A learner writes the rows out.
 }
 
 func TestCompareOfANarrowTableStoresLessThanTenTimesItsFile(t *testing.T) {

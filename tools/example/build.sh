@@ -33,6 +33,8 @@ done
 	whichnorm classify wine.csv --label 14
 	whichnorm rank norms.csv
 	whichnorm attribute made-up --unknown disputed.txt --words 100,300
+	cp wine.csv alcohol.csv
+	whichnorm compare alcohol.csv --target 1
 ) >/dev/null
 
 (cd "$scratch" && sqlite3 -bail results.db) <tools/example/strip.sql

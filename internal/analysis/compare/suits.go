@@ -112,7 +112,7 @@ func (c Contest) unsuited(ctx context.Context) (dropped Dropped) {
 		}
 	}
 	for _, s := range c.Searches { // Learners need dense rows, and would have far more columns to weigh than rows to go by.
-		if c.Table.Features.Sparse != nil && s.Learner != learn.None && s != c.Baseline.Search {
+		if c.Table.Features.Sparse != nil && !c.NamedLearners && s.Learner != learn.None && s != c.Baseline.Search {
 			dropped = append(dropped, Entry{Search: s})
 		}
 	}
