@@ -76,6 +76,7 @@ def test_memory_is_freed_with_its_object(tmp_path: Path) -> None:
 def test_ctrl_c_stops_a_search_that_left_the_gil_free(tmp_path: Path) -> None:
     assert run("""
         model = whichnorm.NearestNeighbors(p=0.7).fit(random.random((200_000, 60)))  # Minutes of work.
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
         threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
             model.kneighbors()
