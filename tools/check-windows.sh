@@ -60,8 +60,8 @@ stop() {
 stop INT load "$@" --db stopped.db
 grep interrupted log
 stop KILL neighbors "$@" --db stopped.db
-# Wine shows a file's access list as its mode.
-stat -c '%a %n' stopped.db stopped.db-wal stopped.db.blobs/* | awk '!/^.00 / { print "others may read " $2; exit 1 }'
+# Wine shows a file's access list as its mode, and gives the user's own rights to the group too.
+stat -c '%a %n' stopped.db stopped.db-wal stopped.db.blobs/* | awk '!/^..0 / { print "others may read " $2; exit 1 }'
 windows "$@" --db stopped.db --log-format json --format csv >resumed.csv 2>log
 grep -q '"stage":"neighbors".*"cached":true' log
 linux "$@" --db calm.db --format csv | diff - resumed.csv
