@@ -54,7 +54,7 @@ func TestShufflingChangesNoScoreNorVerdict(t *testing.T) {
 			folder := t.TempDir()
 			writeCells(t, filepath.Join(folder, "t.csv"), table)
 			records, stderr, err := runInFolder(t, folder, append([]string{"compare", "t.csv", "--label", "kind", "--jobs", jobs}, strings.Fields(flags)...)...)
-			if err != nil || len(records) < 100 {
+			if err != nil || len(records) != 1+118 {
 				t.Fatalf("%s: %d lines, %v: %s", flags, len(records), err, stderr)
 			}
 			return records, stderr[strings.Index(stderr, "Verdict"):]
