@@ -103,5 +103,5 @@ func (s Spec) Memory(ctx *task.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return problem.Memory(s.Depth), nil
+	return problem.Memory(s.Distance, s.Depth), nil
 }

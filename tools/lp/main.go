@@ -41,14 +41,24 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.VMOVUPD(vector.At(tail, 0), gap)
 		build.VPMOVQ2M(gap, reg.K2)
 	}
-	p := newPower(f, vector.Param("constants"), kind == term.Power)
-	add := func(cells operand.Op, sum reg.VecPhysical) {
+	gaps, raised := chains{gap}, 0
+	if kind == term.Power {
+		if f.Name == "AVX2" {
+			gaps = append(gaps, other)
+		}
+		raised = len(gaps)
+	}
+	p := newPower(f, vector.Param("constants"), raised)
+	subtract := func(cells operand.Op, gap reg.VecPhysical) {
 		if f.NEON() {
 			neon.Gap64.Emit(cells, gap, gap)
 		} else {
 			build.VSUBPD(cells, gap, gap)
 			build.VANDPD(p.abs, gap, gap)
 		}
+	}
+	// add takes the first of gaps, one for each sum. Only powers come more than one at a time.
+	add := func(sums ...reg.VecPhysical) {
 		switch kind {
 		case term.Root:
 			build.VSQRTPD(gap, gap)
@@ -63,12 +73,14 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 			build.VMULPD(gap, gap, gap)
 			build.VMULPD(other, gap, gap)
 		case term.Power:
-			p.raiseUnlessZeros(gap)
+			p.raiseUnlessZeros(gaps[:len(sums)])
 		case term.Max:
-			build.VMAXPD(gap, sum, sum)
+			build.VMAXPD(gap, sums[0], sums[0])
 			return
 		}
-		build.VADDPD(gap, sum, sum)
+		for i, sum := range sums {
+			build.VADDPD(gaps[i], sum, sum)
+		}
 	}
 	vector.Repeat("rows", vector.Param("count"), func() {
 		row, offset := build.GP64(), build.GP64()
@@ -82,9 +94,12 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		vector.Zero(build.VXORPD, sums...)
 		build.JMP(operand.LabelRef("test"))
 		build.Label("full")
-		for i, sum := range sums {
-			build.VMOVUPD(at(query, i), gap)
-			add(at(row, i), sum)
+		for first := 0; first < len(sums); first += len(gaps) {
+			for i, gap := range gaps {
+				build.VMOVUPD(at(query, first+i), gap)
+				subtract(at(row, first+i), gap)
+			}
+			add(sums[first:][:len(gaps)]...)
 		}
 		vector.Advance(offset, partialBytes)
 		build.Label("test")
@@ -112,7 +127,8 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 				build.VMASKMOVPD(at(query, i), other, gap)
 				build.VMASKMOVPD(at(row, i), other, other)
 			}
-			add(other, sum)
+			subtract(other, gap)
+			add(sum)
 		}
 		build.Label("store")
 		f.Store(build.VMOVUPD, partials, sums)
@@ -126,11 +142,11 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 func powersKernel(isa vector.ISA) {
 	f := vector.Begin(isa, "powers", "func(dst, src *float64, count int, constants *float64)")
 	dst, src, x := vector.Param("dst"), vector.Param("src"), f.Vector()
-	p := newPower(f, vector.Param("constants"), true)
+	p := newPower(f, vector.Param("constants"), 1)
 	vector.Repeat("runs", vector.Param("count"), func() {
 		for offset := 0; offset < partialBytes; offset += f.Bytes {
 			build.VMOVUPD(vector.At(src, offset), x)
-			p.raise(x)
+			p.raise(chains{x})
 			build.VMOVUPD(x, vector.At(dst, offset))
 		}
 		vector.Advance(src, partialBytes)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -16,7 +17,8 @@ const logTerms, expTerms = 10, 14
 // power emits internal/search/metric's power function, step for step.
 type power struct {
 	*vector.Function
-	lifted, exponent, s, t, u reg.VecPhysical
+	lifted, exponent, s, t, u chains
+	active                    int // How many of the chains are in use.
 	skips                     int // Numbers the labels.
 
 	// The constants, in the order of internal/search/metric's powerConstants.
@@ -24,16 +26,35 @@ type power struct {
 	log, exp                                                                           []operand.Op
 }
 
-// newPower loads the constants: all of them, or only abs if raise will not be called.
-func newPower(f *vector.Function, constants reg.Register, raises bool) *power {
-	p := &power{Function: f, lifted: f.Vector(), exponent: f.Vector(), s: f.Vector(), t: f.Vector(), u: f.Vector()}
+// chains stands for one register in each of several computations. Each step waits for
+// the last, so the processor is kept busy only if their steps alternate.
+type chains []reg.VecPhysical
+
+func (c chains) Asm() string { panic("lp: chains go through power.step") }
+
+// step emits an instruction once for each chain.
+func (p *power) step(instruction vector.Instruction, operands ...operand.Op) {
+	for i := range p.active {
+		own := slices.Clone(operands)
+		for j, op := range own {
+			if registers, ok := op.(chains); ok {
+				own[j] = registers[i]
+			}
+		}
+		instruction(own...)
+	}
+}
+
+// newPower makes room for raising so many registers at once. If that is 0, it loads only abs.
+func newPower(f *vector.Function, constants reg.Register, n int) *power {
+	p := &power{Function: f, lifted: f.Vectors(n), exponent: f.Vectors(n), s: f.Vectors(n), t: f.Vectors(n), u: f.Vectors(n)}
 	loaded := 0
 	next := func() operand.Op {
 		loaded++
 		return f.Constant(vector.At(constants, (loaded-1)*partialBytes))
 	}
 	p.abs = next()
-	if !raises {
+	if n == 0 {
 		return p
 	}
 	for _, constant := range []*operand.Op{&p.p, &p.lift, &p.centre, &p.mantissa, &p.rootHalf, &p.twoTo52, &p.bias, &p.one, &p.least, &p.most, &p.rounder} {
@@ -48,25 +69,26 @@ func newPower(f *vector.Function, constants reg.Register, raises bool) *power {
 	return p
 }
 
-func horner(coefficients []operand.Op, x, sum reg.VecPhysical) {
-	build.VMOVUPD(coefficients[len(coefficients)-1], sum)
+func (p *power) horner(coefficients []operand.Op, x, sum chains) {
+	p.step(build.VMOVUPD, coefficients[len(coefficients)-1], sum)
 	for i := len(coefficients) - 2; i >= 0; i-- {
-		build.VFMADD213PD(coefficients[i], x, sum)
+		p.step(build.VFMADD213PD, coefficients[i], x, sum)
 	}
 }
 
-// raiseUnlessZeros is raise, but passes over a vector of zeros, as most gaps between
+// raiseUnlessZeros is raise, but passes over one or two vectors of zeros, as most gaps between
 // one-hot rows are. NEON has no quick test for that.
-func (p *power) raiseUnlessZeros(x reg.VecPhysical) {
+func (p *power) raiseUnlessZeros(x chains) {
 	if p.NEON() {
 		p.raise(x)
 		return
 	}
 	if p.Wide() {
-		build.VPTESTMQ(x, x, reg.K1)
+		build.VPTESTMQ(x[0], x[0], reg.K1)
 		build.KORTESTW(reg.K1, reg.K1)
 	} else {
-		build.VPTEST(x, x)
+		build.VORPD(x[0], x[len(x)-1], p.t[0])
+		build.VPTEST(p.t[0], p.t[0])
 	}
 	p.skips++
 	skip := fmt.Sprint("skip", p.skips)
@@ -76,40 +98,41 @@ func (p *power) raiseUnlessZeros(x reg.VecPhysical) {
 }
 
 // raise replaces x by x^p.
-func (p *power) raise(x reg.VecPhysical) {
-	build.VMULPD(p.lift, x, p.lifted)
-	build.VPADDQ(p.centre, p.lifted, p.t)
-	build.VPSRLQ(operand.U8(52), p.t, p.exponent)
-	build.VORPD(p.twoTo52, p.exponent, p.exponent)
-	build.VSUBPD(p.bias, p.exponent, p.exponent)
-	build.VANDPD(p.mantissa, p.t, p.t)
-	build.VPADDQ(p.rootHalf, p.t, p.t)
-	build.VSUBPD(p.one, p.t, p.s)
-	build.VADDPD(p.one, p.t, p.t)
-	build.VDIVPD(p.t, p.s, p.s)
-	build.VMULPD(p.s, p.s, p.t)
-	horner(p.log, p.t, p.u)
-	build.VFMADD231PD(p.s, p.u, p.exponent)
+func (p *power) raise(x chains) {
+	p.active = len(x)
+	p.step(build.VMULPD, p.lift, x, p.lifted)
+	p.step(build.VPADDQ, p.centre, p.lifted, p.t)
+	p.step(build.VPSRLQ, operand.U8(52), p.t, p.exponent)
+	p.step(build.VORPD, p.twoTo52, p.exponent, p.exponent)
+	p.step(build.VSUBPD, p.bias, p.exponent, p.exponent)
+	p.step(build.VANDPD, p.mantissa, p.t, p.t)
+	p.step(build.VPADDQ, p.rootHalf, p.t, p.t)
+	p.step(build.VSUBPD, p.one, p.t, p.s)
+	p.step(build.VADDPD, p.one, p.t, p.t)
+	p.step(build.VDIVPD, p.t, p.s, p.s)
+	p.step(build.VMULPD, p.s, p.s, p.t)
+	p.horner(p.log, p.t, p.u)
+	p.step(build.VFMADD231PD, p.s, p.u, p.exponent)
 
-	build.VMULPD(p.p, p.exponent, p.exponent)
-	build.VMAXPD(p.least, p.exponent, p.exponent)
-	build.VMINPD(p.most, p.exponent, p.exponent)
-	build.VADDPD(p.rounder, p.exponent, p.s)
-	build.VSUBPD(p.rounder, p.s, p.t)
-	build.VSUBPD(p.t, p.exponent, p.t)
-	horner(p.exp, p.t, p.u)
-	build.VPSLLQ(operand.U8(52), p.s, p.s)
-	build.VPADDQ(p.s, p.u, p.u)
+	p.step(build.VMULPD, p.p, p.exponent, p.exponent)
+	p.step(build.VMAXPD, p.least, p.exponent, p.exponent)
+	p.step(build.VMINPD, p.most, p.exponent, p.exponent)
+	p.step(build.VADDPD, p.rounder, p.exponent, p.s)
+	p.step(build.VSUBPD, p.rounder, p.s, p.t)
+	p.step(build.VSUBPD, p.t, p.exponent, p.t)
+	p.horner(p.exp, p.t, p.u)
+	p.step(build.VPSLLQ, operand.U8(52), p.s, p.s)
+	p.step(build.VPADDQ, p.s, p.u, p.u)
 
 	// lifted - lifted is 0, or NaN where the lift overflowed.
 	const notEqual = operand.U8(4)
-	build.VSUBPD(p.lifted, p.lifted, p.t)
+	p.step(build.VSUBPD, p.lifted, p.lifted, p.t)
 	if p.Wide() {
-		build.VCMPPD(notEqual, p.t, x, reg.K1)
-		build.VADDPD_Z(p.t, p.u, reg.K1, x)
+		p.step(build.VCMPPD, notEqual, p.t, x, reg.K1)
+		build.VADDPD_Z(p.t[0], p.u[0], reg.K1, x[0])
 	} else {
-		build.VCMPPD(notEqual, p.t, x, x)
-		build.VADDPD(p.t, p.u, p.u)
-		build.VANDPD(p.u, x, x)
+		p.step(build.VCMPPD, notEqual, p.t, x, x)
+		p.step(build.VADDPD, p.t, p.u, p.u)
+		p.step(build.VANDPD, p.u, x, x)
 	}
 }

@@ -31,8 +31,11 @@ var kernels = []kernel{
 	{"Power4", []term.Kind{power4}, [3]int{4, 2, 8}},
 	{"Power8", []term.Kind{power8}, [3]int{4, 2, 8}},
 	{"Power12", []term.Kind{power12}, [3]int{4, 2, 8}},
+	{"Tangent", []term.Kind{tangent}, [3]int{4, 8, 16}},
+	{"TwoTangents", []term.Kind{tangent, tangent}, [3]int{4, 4, 8}},
+	{"RootAndTangents", []term.Kind{term.Root, tangent, tangent}, [3]int{4, 2, 4}},
 	{"TwoPowers", []term.Kind{term.Power, term.Power}, [3]int{2, 1, 4}},
-	{"Fractions", []term.Kind{term.Root, term.Power, term.Power}, [3]int{1, 1, 4}},
+	{"Fractions", []term.Kind{term.Root, term.Power, tangent}, [3]int{2, 1, 4}},
 	{"FourWholes", []term.Kind{term.One, term.Four, term.Ten, term.Max}, [3]int{1, 2, 4}},
 	{"FiveWholes", []term.Kind{term.One, term.Two, term.Four, term.Ten, term.Max}, [3]int{1, 2, 4}},
 }

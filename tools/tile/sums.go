@@ -93,6 +93,9 @@ func sumKernel(isa vector.ISA, k kernel, rowsAtOnce int, boxes bool) {
 				a.add(part, sums[i*n:][:n])
 			}
 		})
+		for own := range slices.Chunk(sums, n) {
+			a.finish(own)
+		}
 		for i, sum := range sums {
 			offset := i%n*tileBytes + i/n/parts*columnBytes + i/n%parts*f.Bytes
 			if k.terms[i%n] == term.Max {
@@ -148,6 +151,7 @@ func sparseKernel(isa vector.ISA, k kernel) {
 	within, step := build.GP64(), build.GP64()
 	build.XORQ(within, within)
 	for i, sum := range sums {
+		a.finish(sums[i : i+1])
 		build.VMOVUPS(sum, vector.At(strips, i*f.Bytes))
 		markBeyond(sum, limit, sum, within, i*f.Bytes/4)
 	}

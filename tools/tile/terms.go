@@ -18,6 +18,7 @@ const (
 	power4 = term.Power + 1 + iota
 	power8
 	power12
+	tangent // max(0, 1 + p ln g), for a small p.
 )
 
 // The order of the vectors in internal/search/tile's constants.
@@ -29,7 +30,10 @@ const (
 	mantissaAt
 	oneAt
 	powersAt
+	tangentsAt = powersAt + 2*5*columnBytes
 )
+
+func isTabled(t term.Kind) bool { return t >= term.Power && t != tangent }
 
 type powerConstants struct{ high, low, c0, c1, c2 operand.Op }
 
@@ -45,12 +49,14 @@ type arithmetic struct {
 	abs, floor, ceiling, mantissa, unit operand.Op
 	allowanceFactor                     operand.Op
 	powers                              []powerConstants
+	leastLogs                           []operand.Op // One for each tangent.
+	constants                           reg.Register
 }
 
 // newArithmetic takes its scratch registers, and gives what remain to constants.
 func newArithmetic(f *vector.Function, terms []term.Kind, parts int, constants reg.Register) *arithmetic {
-	a := &arithmetic{Function: f, terms: terms, tabled: slices.Max(terms) >= term.Power}
-	a.hasAllowance = a.tabled || terms[0] == term.Root
+	a := &arithmetic{Function: f, terms: terms, tabled: slices.ContainsFunc(terms, isTabled), constants: constants}
+	a.hasAllowance = slices.Max(terms) >= term.Power || terms[0] == term.Root
 	a.gap, a.t, a.u = f.Vector(), f.Vector(), f.Vector()
 	if a.hasAllowance {
 		a.allowances = f.Vectors(parts)
@@ -58,7 +64,7 @@ func newArithmetic(f *vector.Function, terms []term.Kind, parts int, constants r
 	if a.tabled {
 		a.high, a.low = f.Vector(), f.Vector()
 	}
-	if terms[0] > term.Power {
+	if a.tabled && terms[0] > term.Power {
 		a.steep = f.Vector()
 	}
 	a.subtract = build.VSUBPS
@@ -72,7 +78,9 @@ func newArithmetic(f *vector.Function, terms []term.Kind, parts int, constants r
 		a.floor = f.Constant(vector.At(constants, floorAt))
 	}
 	for _, t := range terms {
-		if t >= term.Power {
+		if t == tangent {
+			a.leastLogs = append(a.leastLogs, f.Constant(a.tangentConstant(len(a.leastLogs), 0)))
+		} else if isTabled(t) {
 			at := func(i int) operand.Op {
 				constant := vector.At(constants, powersAt+(5*len(a.powers)+i)*columnBytes)
 				if !f.NEON() || i >= 2 {
@@ -108,7 +116,7 @@ func (a *arithmetic) reserveTables() (tables []reg.VecPhysical) {
 	neon.Literal(0x1c1c1c1c_1c1c1c1c, 0x1c1c1c1c_1c1c1c1c, a.entryBits)
 	neon.Literal(0x03020100_03020100, 0x03020100_03020100, a.entryBytes)
 	for _, t := range a.terms {
-		if t >= term.Power {
+		if isTabled(t) {
 			tables = append(tables, a.Vectors(4)...)
 		}
 	}
@@ -135,6 +143,9 @@ func (a *arithmetic) beginColumn(lanes ...reg.VecPhysical) {
 	for part, allowance := range a.allowances {
 		build.VANDPS(a.abs, lanes[part], allowance)
 		build.VMULPS(a.allowanceFactor, allowance, allowance)
+		if a.leastLogs != nil { // A gap of 0 must come out negative.
+			build.VADDPS(a.floor, allowance, allowance)
+		}
 	}
 }
 
@@ -146,6 +157,15 @@ func (a *arithmetic) add(part int, sums []reg.VecPhysical) {
 	}
 	if a.hasAllowance {
 		build.VSUBPS(a.allowances[part], a.gap, a.gap)
+	}
+	if a.leastLogs != nil {
+		build.VPSRAD(operand.U8(logShift), a.gap, a.u)
+		for i, sum := range sums[len(sums)-len(a.leastLogs):] {
+			build.VPMAXSD(a.leastLogs[i], a.u, a.t)
+			build.VPADDD(a.t, sum, sum)
+		}
+	}
+	if a.tabled || a.terms[0] == term.Root {
 		build.VPMAXSD(a.floor, a.gap, a.gap)
 	}
 	squared := slices.ContainsFunc(a.terms, term.Kind.NeedsSquare)
@@ -176,13 +196,31 @@ func (a *arithmetic) add(part int, sums []reg.VecPhysical) {
 			build.VFMADD231PS(half, half, sums[i])
 		case t == term.Max:
 			build.VPMAXSD(a.gap, sums[i], sums[i])
-		default:
+		case isTabled(t):
 			if powers == 0 {
 				a.splitGap(t)
 			}
 			a.addPower(t, a.powers[powers], sums[i])
 			powers++
 		}
+	}
+}
+
+// A tangent sums the bits of its gaps as integers, which are nearly their logarithms. So
+// many low bits are dropped, to leave room for a chunk of columns.
+const logShift = 6
+
+// tangentConstant addresses a field of one of internal/search/tile's tangentConstants.
+func (a *arithmetic) tangentConstant(tangent, field int) operand.Mem {
+	return vector.At(a.constants, tangentsAt+(3*tangent+field)*columnBytes)
+}
+
+// finish turns the sums of one register of lanes into floats, where they are not.
+func (a *arithmetic) finish(sums []reg.VecPhysical) {
+	for i, sum := range sums[len(sums)-len(a.leastLogs):] {
+		build.VPSUBD(a.tangentConstant(i, 1), sum, sum)
+		build.VCVTDQ2PS(sum, sum)
+		build.VMULPS(a.tangentConstant(i, 2), sum, sum)
 	}
 }
 

@@ -71,7 +71,7 @@ func matchesOnEveryPath(t *rapid.T, r *rand.Rand, p Problem, distances ...metric
 	var want []*Lists
 	for _, path := range cpu.Available() {
 		for _, strategy := range []Strategy{tree, dense} {
-			o := Options{path: &path, strategy: strategy, width: r.IntN(2)}
+			o := Options{path: &path, strategy: strategy, width: r.IntN(2), tangents: r.IntN(2) == 0}
 			if r.IntN(4) == 0 {
 				o.RunShards, o.ShardCycles = runRemotely(p), float64(len(p.Rows.Data)*p.Rows.Rows)/20
 			}

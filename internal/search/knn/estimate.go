@@ -21,9 +21,10 @@ type estimator struct {
 	// key times unit, if that is finite and not 0, is then the sum of the rescaled rows.
 	sumsBase bool
 	unit     float64
-	exact    bool     // Values are keys of the rescaled rows, with no error.
-	sums     *rowSums // If set, values are divided by them.
-	unlifted *index   // If set, the index has faint columns lifted, and this one has not.
+	exact    bool       // Values are keys of the rescaled rows, with no error.
+	sums     *rowSums   // If set, values are divided by them.
+	finer    *estimator // If set, values are coarse, and second scans take those of this one.
+	unlifted *index     // If set, the index has faint columns lifted, and this one has not.
 }
 
 func (x *index) newEstimator(d metric.Distance) *estimator {
@@ -67,9 +68,19 @@ func (s *estimator) degree() float64 {
 // onGrid returns a Euclidean estimator that takes its values from products.
 func (s *estimator) onGrid() *estimator {
 	rounded := *s
-	rounded.grid, rounded.exact = s.index.grid(), false
+	rounded.grid, rounded.exact, rounded.finer = s.index.grid(), false, s
 	return &rounded
 }
+
+// onTangent returns an estimator for a small p that sums tangents in place of powers.
+func (s *estimator) onTangent() *estimator {
+	coarse := *s
+	coarse.filter, coarse.finer = s.filter.Tangent(), s
+	coarse.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(s.path, coarse.filter) })
+	return &coarse
+}
+
+func (s *estimator) sumsTangents() bool { return s.finer != nil && s.grid == nil }
 
 // keyError covers the rounding of float64 keys and of the conversions below.
 const keyError = 1e-9

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"whichnorm/internal/search/metric"
 	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
@@ -37,6 +38,7 @@ type distancePlan struct {
 const (
 	tileOverhead  = 50
 	stripOverhead = 8
+	entryCycles   = 30  // For the offers that one more place in a shortlist lets in.
 	fusedShare    = 0.7 // What a norm costs in a fused kernel, against its own.
 )
 
@@ -45,7 +47,9 @@ const (
 func plan(ctx context.Context, x *index, plans []*distancePlan, o Options) (passes []*pass) {
 	parallel.For(ctx, len(plans), func(i int) {
 		plans[i].estimator = plans[i].liftFaintColumns(ctx)
-		plans[i].tryTree(ctx)
+		if !plans[i].tryTangent(ctx, o) {
+			plans[i].tryTree(ctx)
+		}
 	})
 	for _, set := range fuse(plans) {
 		for _, m := range set {
@@ -115,9 +119,11 @@ func (x *index) sharedTiles() float64 {
 	return 1
 }
 
-func (m *distancePlan) tryTree(ctx context.Context) {
+// tryTree sets the plan's shape and cycles. It returns how many columns of tiles the cheaper
+// strategy sums for a block, and the share of queries that the trial left unproven.
+func (m *distancePlan) tryTree(ctx context.Context) (summed, unproven float64) {
 	var scanners [maxTrials]*treeScanner
-	trials, _ := m.try(ctx, func(trial, block int, b blockLists) {
+	trials, unproven := m.try(ctx, func(trial, block int, b blockLists) {
 		scanners[trial] = m.newTreeScanner()
 		scanners[trial].scan(m.estimator, block, b)
 	})
@@ -129,7 +135,37 @@ func (m *distancePlan) tryTree(ctx context.Context) {
 	}
 	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
 	// A tile that the tree skips is likely to be abandoned at the first or second chance.
-	m.denseCycles = m.sharedTiles() * (cost*(columns+(blocks-tiles)*min(width, 1.5*tile.ChunkColumns)) + tileOverhead*blocks)
+	summed = m.sharedTiles() * (columns + (blocks-tiles)*min(width, 1.5*tile.ChunkColumns))
+	if m.denseCycles = cost*summed + m.sharedTiles()*tileOverhead*blocks; m.treeCycles < m.denseCycles {
+		summed = m.treeCycles / (cost + 2*tileOverhead/width)
+	}
+	return summed, unproven
+}
+
+// Above mostTangentP a tangent misjudges too many pairs to be worth a trial, and beyond
+// mostTangentDepth its shortlists are too long.
+const mostTangentP, mostTangentDepth = 0.25, 128
+
+func maySumTangents(d metric.Distance, depth int) bool {
+	return d.Base().P <= mostTangentP && depth <= mostTangentDepth
+}
+
+// tryTangent is tryTree for a small p on its tangent, if the quicker kernel repays the
+// longer shortlists. Otherwise it leaves the plan as it was.
+func (m *distancePlan) tryTangent(ctx context.Context, o Options) bool {
+	if !maySumTangents(m.distance, m.answer.lists.Depth) || m.filter.P != m.distance.P || m.path == cpu.Portable && !o.tangents {
+		return false
+	}
+	coarse := &distancePlan{estimator: m.onTangent(), answer: m.answer}
+	summed, unproven := coarse.tryTree(ctx)
+	width := float64(coarse.shape.Width)
+	perEntry := entryCycles + width/4 + float64(m.columns())*metric.CellCycles(m.distance, m.path)/4
+	extra := tile.Side*(width-float64(wholeWidth(m.answer.lists.Depth+3)))*perEntry + 3*unproven*summed*m.filter.Cost()
+	if !o.tangents && extra > summed*(m.filter.Cost()-coarse.filter.Cost()) {
+		return false
+	}
+	*m = *coarse
+	return true
 }
 
 // tryProduct moves a Euclidean plan to the grid if that takes fewer cycles than
@@ -176,7 +212,7 @@ func (m *distancePlan) try(ctx context.Context, scan func(trial, block int, b bl
 			}
 			i, slot, entries := trial*tile.Side+lane, block*tile.Side+lane, b.lists[0].List(lane)
 			_, bound, proven := s.rank(slot, entries, b.lists[0].Limits[lane])
-			if needs[i] = len(s.candidates); !proven {
+			if needs[i] = s.measured; !proven {
 				failures[i] = 1
 			}
 			if slack := m.maxEstimate(bound, slot).Float() / entries[m.shape.Rank-1].Value().Float(); slack > 0 {
@@ -202,7 +238,10 @@ func (m *distancePlan) leastSlack() float32 { return float32(math.Pow(1.01, m.de
 func (m *distancePlan) widestShape() tile.Shape {
 	depth := m.answer.lists.Depth
 	shape := tile.Shape{Width: wholeWidth(depth + depth/2 + spareTies + 1), Rank: depth, Slack: math.MaxFloat32, ShutsOutTies: m.byLargestGap()}
-	if m.sumsBase && m.distance.KeyIsSum() && m.grid == nil {
+	if m.sumsTangents() {
+		shape.Width = wholeWidth(3*depth + 128)
+	}
+	if m.sumsBase && m.distance.KeyIsSum() && m.finer == nil {
 		shape.Slack = m.leastSlack()
 	}
 	if m.distance.Angular() {

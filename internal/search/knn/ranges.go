@@ -31,10 +31,7 @@ func (s *estimator) scanRanges(ctx context.Context, queries []rangeQuery, newVis
 	if len(queries) == 0 {
 		return ctx.Err()
 	}
-	if s.grid != nil {
-		s = s.newEstimator(s.distance)
-	}
-	s = s.liftFaintColumns(ctx)
+	s = cmp.Or(s.finer, s).liftFaintColumns(ctx)
 	slices.SortFunc(queries, func(a, b rangeQuery) int { return a.slot - b.slot })
 	scan := func(queries []rangeQuery, newScanner func() func([]rangeQuery)) {
 		parallel.Workers(ctx, blocksFor(len(queries)), func() func(int) {

@@ -80,6 +80,7 @@ type selector struct {
 	reranker
 	recorder
 	candidates, expanded, own []neighbor
+	measured                  int // How many entries the latest ranking took.
 	// unproven holds the queries whose shortlists may lack a row.
 	unproven []rangeQuery
 }
@@ -107,30 +108,34 @@ func (s *selector) selectBlock(b blockLists, distance, block int) {
 	}
 }
 
+// leastBatch is how many entries are worth measuring before the bound is worked out again.
+const leastBatch = 12
+
 // rank orders the rows of a shortlist that could matter. No row with a key above
 // bound does. proven says that no such row is missing.
 func (s *selector) rank(slot int, entries []tile.Entry, limit tile.Value) (ranked []neighbor, bound metric.Key, proven bool) {
 	for len(entries) > 0 && entries[len(entries)-1] == tile.Vacant {
 		entries = entries[:len(entries)-1]
 	}
-	first := min(len(entries), s.lists.Depth)
-	s.candidates = s.appendMeasured(s.candidates[:0], slot, entries[:first])
-	sortNearlySorted(s.candidates)
-	ranked, bound = s.expand(slot, s.candidates)
-	maxEstimate := s.maxEstimate(bound, slot)
-	last := first
-	for last < len(entries) && entries[last].Value() <= maxEstimate {
-		last++
-	}
-	if last > first {
-		s.candidates = s.appendMeasured(s.candidates, slot, entries[first:last])
+	s.candidates, s.measured = s.candidates[:0], 0
+	var maxEstimate tile.Value
+	// Each batch may lower the bound, and so spare some of the next.
+	for end := min(len(entries), s.lists.Depth); ; {
+		s.candidates, s.measured = s.appendMeasured(s.candidates, slot, entries[s.measured:end]), end
 		sortNearlySorted(s.candidates)
 		ranked, bound = s.expand(slot, s.candidates)
 		maxEstimate = s.maxEstimate(bound, slot)
+		for end < min(len(entries), s.measured+max(s.lists.Depth, leastBatch)) && entries[end].Value() <= maxEstimate {
+			end++
+		}
+		if end == s.measured {
+			break
+		}
+		s.candidates = slices.DeleteFunc(s.candidates, func(n neighbor) bool { return n.key > bound })
 	}
 	// Exact values put a shortlist in its final order, so a long enough one is
 	// complete even where the ties go on beyond it, unless it shuts them out.
-	return ranked, bound, maxEstimate < limit || s.exact && !s.byLargestGap() && last > s.lists.Depth+spareTies
+	return ranked, bound, maxEstimate < limit || s.exact && !s.byLargestGap() && s.measured > s.lists.Depth+spareTies
 }
 
 // expand returns the rows that sorted candidates stand for, as far as an answer

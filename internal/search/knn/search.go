@@ -63,8 +63,12 @@ func (p Problem) queries() *matrix.Dense { return cmp.Or(p.Queries, p.Rows) }
 
 // Memory returns about how many bytes one distance's search takes: its shortlists,
 // its lists and their stored form, and a share of the float32 copy of the rows.
-func (p Problem) Memory(depth int) int64 {
-	return int64(p.Count())*int64(20*depth+64) + 2*int64(p.Rows.Cells())
+func (p Problem) Memory(d metric.Distance, depth int) int64 {
+	perQuery := 20*depth + 64
+	if maySumTangents(d, depth) {
+		perQuery += 12*depth + 512
+	}
+	return int64(p.Count())*int64(perQuery) + 2*int64(p.Rows.Cells())
 }
 
 // Options changes how a search runs, never its answer. The zero value is ready.
@@ -81,6 +85,7 @@ type Options struct {
 	path     *cpu.Path
 	strategy Strategy
 	width    int
+	tangents bool
 }
 
 // Search returns each query's nearest rows, to the given depth, under each distance.

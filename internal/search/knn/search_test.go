@@ -108,7 +108,7 @@ func TestEveryStrategyAndPathMatchesBruteForce(t *testing.T) {
 		}
 		for _, path := range cpu.Available() {
 			for _, strategy := range []Strategy{tree, dense, product, byStream} {
-				o := Options{path: &path, strategy: strategy, width: r.IntN(2)}
+				o := Options{path: &path, strategy: strategy, width: r.IntN(2), tangents: r.IntN(2) == 0}
 				if r.IntN(4) == 0 {
 					o.RunShards, o.ShardCycles = runRemotely(p), float64(len(p.Rows.Data)*p.Rows.Rows)/100
 				}

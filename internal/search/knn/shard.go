@@ -22,6 +22,7 @@ type Shard struct {
 	Strategy       Strategy
 	Distances      []metric.Distance
 	Shapes         []tile.Shape
+	Tangents       []bool // Which distances are estimated by their tangents.
 	Queries, Known Blocks
 
 	local *pass // Saves laying the rows out again in the process that made the shard.
@@ -35,6 +36,7 @@ func (p *pass) shards(o Options) (shards []Shard) {
 	whole := Shard{Strategy: p.strategy, Queries: Blocks{0, p.queries.blocks}, Known: Blocks{0, p.known.blocks}, local: p}
 	for _, m := range p.plans {
 		whole.Distances, whole.Shapes = append(whole.Distances, m.distance), append(whole.Shapes, m.shape)
+		whole.Tangents = append(whole.Tangents, m.sumsTangents())
 	}
 	wanted := p.cycles / cmp.Or(o.ShardCycles, defaultShardCycles)
 	paired := p.strategy != tree && p.leavesOneOut()
@@ -72,7 +74,11 @@ func (s Shard) Run(ctx context.Context, problem Problem) (*Part, error) {
 		}
 		p = &pass{index: newIndex(ctx, prepared, cpu.Best), strategy: s.Strategy}
 		for i, d := range s.Distances {
-			p.plans = append(p.plans, &distancePlan{estimator: p.newEstimator(d).liftFaintColumns(ctx), shape: s.Shapes[i]})
+			m := &distancePlan{estimator: p.newEstimator(d).liftFaintColumns(ctx), shape: s.Shapes[i]}
+			if s.Tangents[i] {
+				m.estimator = m.onTangent()
+			}
+			p.plans = append(p.plans, m)
 		}
 		p.index = p.plans[0].index
 		if s.Strategy == product {

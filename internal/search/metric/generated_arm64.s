@@ -16,7 +16,7 @@ TEXT ·partialsRootNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:
@@ -166,7 +166,7 @@ TEXT ·partialsOneNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:
@@ -308,7 +308,7 @@ TEXT ·partialsTwoNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:
@@ -458,7 +458,7 @@ TEXT ·partialsFourNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:
@@ -616,7 +616,7 @@ TEXT ·partialsTenNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:
@@ -790,7 +790,7 @@ TEXT ·partialsMaxNEON(SB), NOSPLIT, $0-64
 	MOVD  R6, R7
 	ANDS  $-64, R7
 	MOVD  constants+56(FP), R8
-	FMOVQ 0(R8), F13
+	FMOVQ 0(R8), F8
 	MOVD  count+32(FP), R8
 
 rows:

@@ -9,7 +9,8 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// BenchmarkKernels gives each kernel's pairs of cells per second, on one core.
+// BenchmarkKernels gives each kernel's pairs of cells per second, on one core. A negative
+// exponent stands for its tangent.
 func BenchmarkKernels(b *testing.B) {
 	const columns = 256
 	r := rand.New(rand.NewPCG(1, 2))
@@ -24,10 +25,14 @@ func BenchmarkKernels(b *testing.B) {
 	}
 	inf := math.Inf(1)
 	for _, path := range cpu.Available() {
-		for _, set := range [][]float64{{0.1}, {0.5}, {1}, {2}, {4}, {7}, {10}, {inf}, {0.01, 0.1}, {0.5, 0.01, 0.1}, {1, 2, 4, 10, inf}} {
+		for _, set := range [][]float64{{-0.1}, {-0.01, -0.1}, {0.5, -0.01, -0.1}, {0.1}, {0.5}, {1}, {2}, {4}, {7}, {10}, {inf}, {0.01, 0.1}, {0.5, 0.1, -0.01}, {1, 2, 4, 10, inf}} {
 			var filters []*Filter
 			for _, p := range set {
-				filters = append(filters, NewFilter(p, columns))
+				f := NewFilter(math.Abs(p), columns)
+				if p < 0 {
+					f = f.Tangent()
+				}
+				filters = append(filters, f)
 			}
 			kernel, values := NewKernel(path, filters...), make([]Values, len(set))
 			run(fmt.Sprintf("%v/%v", path, set), func() { kernel.Sum(values, lanes.cells, rows.cells, func() bool { return true }) })

@@ -12,6 +12,7 @@ const (
 	power4 = term.Power + 1 + iota
 	power8
 	power12
+	tangent // See Filter.Tangent.
 )
 
 // MaxP is the greatest finite exponent of a filter. Higher powers leave too
@@ -90,6 +91,8 @@ func (f *Filter) MaxEstimate(sum, length float64) Value {
 	switch {
 	case f.term == term.Root:
 		sum += columns * math.Sqrt(leastGap)
+	case f.term == tangent:
+		sum = f.greatestTangents(sum)
 	case !f.hasAllowance():
 		// Rounding to float32 moves both rows, and from p = 1 the triangle inequality holds.
 		sum = f.raise(f.root(sum) + displacement(length, columns))
@@ -163,5 +166,5 @@ func (f *Filter) ExactOn(span float64) bool {
 
 // Cost returns about how many cycles one column of a tile takes.
 func (f *Filter) Cost() float64 {
-	return [...]float64{term.Root: 26, term.One: 13, term.Two: 8, term.Four: 16, term.Ten: 32, term.Max: 13, term.Power: 58, power4: 80, power8: 88, power12: 96}[f.term]
+	return [...]float64{term.Root: 26, term.One: 13, term.Two: 8, term.Four: 16, term.Ten: 32, term.Max: 13, term.Power: 58, power4: 80, power8: 88, power12: 96, tangent: 20}[f.term]
 }

@@ -95,6 +95,21 @@ func boxPower12AVX2(values *int32, earlier *int32, lanes *float32, rows *float32
 func sparsePower12AVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
+func sumTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func boxTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTangentAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+
+//go:noescape
+func sumTwoTangentsAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sumRootAndTangentsAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
 func sumTwoPowersAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
@@ -216,6 +231,21 @@ func boxPower12AVX512(values *int32, earlier *int32, lanes *float32, rows *float
 
 //go:noescape
 func sparsePower12AVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+
+//go:noescape
+func sumTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func boxTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTangentAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+
+//go:noescape
+func sumTwoTangentsAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sumRootAndTangentsAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
 func sumTwoPowersAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)

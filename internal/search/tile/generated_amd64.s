@@ -3102,6 +3102,652 @@ next:
 	VZEROUPPER
 	RET
 
+// func sumTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2
+TEXT ·sumTangentAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y13
+	VMOVUPS 128(DI), Y14
+	VMOVUPS 1024(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y8
+	VANDPS       Y13, Y8, Y12
+	VMULPS       64(DI), Y12, Y12
+	VADDPS       Y14, Y12, Y12
+	VBROADCASTSS (R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y0, Y0
+	VBROADCASTSS 4(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS 8(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y2, Y2
+	VBROADCASTSS 12(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS 16(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y4, Y4
+	VBROADCASTSS 20(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS 24(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y6, Y6
+	VBROADCASTSS 28(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y7, Y7
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VPSUBD       1088(DI), Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       1152(DI), Y0, Y0
+	VPSUBD       1088(DI), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1152(DI), Y1, Y1
+	VPSUBD       1088(DI), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       1152(DI), Y2, Y2
+	VPSUBD       1088(DI), Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       1152(DI), Y3, Y3
+	VPSUBD       1088(DI), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       1152(DI), Y4, Y4
+	VPSUBD       1088(DI), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       1152(DI), Y5, Y5
+	VPSUBD       1088(DI), Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       1152(DI), Y6, Y6
+	VPSUBD       1088(DI), Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       1152(DI), Y7, Y7
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func boxTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2
+TEXT ·boxTangentAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y13
+	VMOVUPS 128(DI), Y14
+	VMOVUPS 1024(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y8
+	VANDPS       Y13, Y8, Y12
+	VMULPS       64(DI), Y12, Y12
+	VADDPS       Y14, Y12, Y12
+	VBROADCASTSS (R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 64(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y0, Y0
+	VBROADCASTSS 4(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 68(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS 8(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 72(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y2, Y2
+	VBROADCASTSS 12(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 76(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS 16(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 80(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y4, Y4
+	VBROADCASTSS 20(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 84(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS 24(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 88(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y6, Y6
+	VBROADCASTSS 28(R11), Y10
+	VMAXPS       Y10, Y8, Y9
+	VBROADCASTSS 92(R11), Y10
+	VMINPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y7, Y7
+	LEAQ         64(R10), R10
+	LEAQ         128(R11), R11
+	DECQ         R12
+	JG           columns
+	VPSUBD       1088(DI), Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       1152(DI), Y0, Y0
+	VPSUBD       1088(DI), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1152(DI), Y1, Y1
+	VPSUBD       1088(DI), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       1152(DI), Y2, Y2
+	VPSUBD       1088(DI), Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       1152(DI), Y3, Y3
+	VPSUBD       1088(DI), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       1152(DI), Y4, Y4
+	VPSUBD       1088(DI), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       1152(DI), Y5, Y5
+	VPSUBD       1088(DI), Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       1152(DI), Y6, Y6
+	VPSUBD       1088(DI), Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       1152(DI), Y7, Y7
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       64(CX), Y1, Y1
+	VMOVUPS      Y1, 64(AX)
+	VADDPS       128(CX), Y2, Y2
+	VMOVUPS      Y2, 128(AX)
+	VADDPS       192(CX), Y3, Y3
+	VMOVUPS      Y3, 192(AX)
+	VADDPS       256(CX), Y4, Y4
+	VMOVUPS      Y4, 256(AX)
+	VADDPS       320(CX), Y5, Y5
+	VMOVUPS      Y5, 320(AX)
+	VADDPS       384(CX), Y6, Y6
+	VMOVUPS      Y6, 384(AX)
+	VADDPS       448(CX), Y7, Y7
+	VMOVUPS      Y7, 448(AX)
+	LEAQ         32(SI), SI
+	LEAQ         512(AX), AX
+	LEAQ         512(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sparseTangentAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX2, BMI
+TEXT ·sparseTangentAVX2(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Y8
+	VMOVUPS 128(R10), Y9
+	VMOVUPS 1024(R10), Y10
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Y3
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Y2
+	VANDPS       Y8, Y2, Y7
+	VMULPS       64(R10), Y7, Y7
+	VADDPS       Y9, Y7, Y7
+	VSUBPS       (R13), Y2, Y4
+	VANDPS       Y8, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPSRAD       $0x06, Y4, Y6
+	VPMAXSD      Y10, Y6, Y5
+	VPADDD       Y5, Y0, Y0
+	VSUBPS       32(R13), Y2, Y4
+	VANDPS       Y8, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VPSRAD       $0x06, Y4, Y6
+	VPMAXSD      Y10, Y6, Y5
+	VPADDD       Y5, Y1, Y1
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VPSUBD       1088(R10), Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       1152(R10), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VPCMPGTD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R13
+	ORQ          R13, R12
+	VPSUBD       1088(R10), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1152(R10), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	VPCMPGTD     Y3, Y1, Y1
+	VMOVMSKPS    Y1, R13
+	SHLQ         $0x08, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumTwoTangentsAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2
+TEXT ·sumTwoTangentsAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y13
+	VMOVUPS 128(DI), Y14
+	VMOVUPS 1024(DI), Y15
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000004, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y8
+	VANDPS       Y13, Y8, Y12
+	VMULPS       64(DI), Y12, Y12
+	VADDPS       Y14, Y12, Y12
+	VBROADCASTSS (R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y0, Y0
+	VPMAXSD      1216(DI), Y11, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS 4(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y2, Y2
+	VPMAXSD      1216(DI), Y11, Y10
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS 8(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y4, Y4
+	VPMAXSD      1216(DI), Y11, Y10
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS 12(R11), Y10
+	VSUBPS       Y10, Y8, Y9
+	VANDPS       Y13, Y9, Y9
+	VSUBPS       Y12, Y9, Y9
+	VPSRAD       $0x06, Y9, Y11
+	VPMAXSD      Y15, Y11, Y10
+	VPADDD       Y10, Y6, Y6
+	VPMAXSD      1216(DI), Y11, Y10
+	VPADDD       Y10, Y7, Y7
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VPSUBD       1088(DI), Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       1152(DI), Y0, Y0
+	VPSUBD       1280(DI), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1344(DI), Y1, Y1
+	VPSUBD       1088(DI), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       1152(DI), Y2, Y2
+	VPSUBD       1280(DI), Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       1344(DI), Y3, Y3
+	VPSUBD       1088(DI), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       1152(DI), Y4, Y4
+	VPSUBD       1280(DI), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       1344(DI), Y5, Y5
+	VPSUBD       1088(DI), Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       1152(DI), Y6, Y6
+	VPSUBD       1280(DI), Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       1344(DI), Y7, Y7
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       1024(CX), Y1, Y1
+	VMOVUPS      Y1, 1024(AX)
+	VADDPS       64(CX), Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VADDPS       1088(CX), Y3, Y3
+	VMOVUPS      Y3, 1088(AX)
+	VADDPS       128(CX), Y4, Y4
+	VMOVUPS      Y4, 128(AX)
+	VADDPS       1152(CX), Y5, Y5
+	VMOVUPS      Y5, 1152(AX)
+	VADDPS       192(CX), Y6, Y6
+	VMOVUPS      Y6, 192(AX)
+	VADDPS       1216(CX), Y7, Y7
+	VMOVUPS      Y7, 1216(AX)
+	LEAQ         16(SI), SI
+	LEAQ         256(AX), AX
+	LEAQ         256(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
+// func sumRootAndTangentsAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·sumRootAndTangentsAVX2(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Y11
+	VMOVUPS 128(DI), Y12
+	VMOVUPS 1024(DI), Y13
+	VMOVUPS 1216(DI), Y14
+	MOVQ    $0x00000002, R8
+
+lanes:
+	MOVQ $0x00000008, R9
+
+rows:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS      (R10), Y6
+	VANDPS       Y11, Y6, Y10
+	VMULPS       64(DI), Y10, Y10
+	VADDPS       Y12, Y10, Y10
+	VBROADCASTSS (R11), Y8
+	VSUBPS       Y8, Y6, Y7
+	VANDPS       Y11, Y7, Y7
+	VSUBPS       Y10, Y7, Y7
+	VPSRAD       $0x06, Y7, Y9
+	VPMAXSD      Y13, Y9, Y8
+	VPADDD       Y8, Y1, Y1
+	VPMAXSD      Y14, Y9, Y8
+	VPADDD       Y8, Y2, Y2
+	VPMAXSD      Y12, Y7, Y7
+	VRSQRTPS     Y7, Y8
+	VFMADD231PS  Y7, Y8, Y0
+	VBROADCASTSS 4(R11), Y8
+	VSUBPS       Y8, Y6, Y7
+	VANDPS       Y11, Y7, Y7
+	VSUBPS       Y10, Y7, Y7
+	VPSRAD       $0x06, Y7, Y9
+	VPMAXSD      Y13, Y9, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMAXSD      Y14, Y9, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMAXSD      Y12, Y7, Y7
+	VRSQRTPS     Y7, Y8
+	VFMADD231PS  Y7, Y8, Y3
+	LEAQ         64(R10), R10
+	LEAQ         64(R11), R11
+	DECQ         R12
+	JG           columns
+	VPSUBD       1088(DI), Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       1152(DI), Y1, Y1
+	VPSUBD       1280(DI), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       1344(DI), Y2, Y2
+	VPSUBD       1088(DI), Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       1152(DI), Y4, Y4
+	VPSUBD       1280(DI), Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       1344(DI), Y5, Y5
+	VADDPS       (CX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VADDPS       1024(CX), Y1, Y1
+	VMOVUPS      Y1, 1024(AX)
+	VADDPS       2048(CX), Y2, Y2
+	VMOVUPS      Y2, 2048(AX)
+	VADDPS       64(CX), Y3, Y3
+	VMOVUPS      Y3, 64(AX)
+	VADDPS       1088(CX), Y4, Y4
+	VMOVUPS      Y4, 1088(AX)
+	VADDPS       2112(CX), Y5, Y5
+	VMOVUPS      Y5, 2112(AX)
+	LEAQ         8(SI), SI
+	LEAQ         128(AX), AX
+	LEAQ         128(CX), CX
+	DECQ         R9
+	JG           rows
+	LEAQ         -64(SI), SI
+	LEAQ         32(BX), BX
+	LEAQ         -992(AX), AX
+	LEAQ         -992(CX), CX
+	DECQ         R8
+	JG           lanes
+	VZEROUPPER
+	RET
+
 // func sumTwoPowersAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sumTwoPowersAVX2(SB), NOSPLIT, $0-48
@@ -3212,10 +3858,14 @@ columns:
 	VMOVUPS      (R10), Y3
 	VANDPS       Y10, Y3, Y7
 	VMULPS       64(DI), Y7, Y7
+	VADDPS       Y11, Y7, Y7
 	VBROADCASTSS (R11), Y5
 	VSUBPS       Y5, Y3, Y4
 	VANDPS       Y10, Y4, Y4
 	VSUBPS       Y7, Y4, Y4
+	VPSRAD       $0x06, Y4, Y6
+	VPMAXSD      1024(DI), Y6, Y5
+	VPADDD       Y5, Y2, Y2
 	VPMAXSD      Y11, Y4, Y4
 	VRSQRTPS     Y4, Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -3231,17 +3881,13 @@ columns:
 	VFMADD213PS  Y15, Y4, Y6
 	VFMADD213PS  Y14, Y4, Y6
 	VFMADD231PS  Y5, Y6, Y1
-	VPERMPS      704(DI), Y8, Y5
-	VPERMPS      768(DI), Y9, Y6
-	VMULPS       Y6, Y5, Y5
-	VADDPS       960(DI), Y4, Y6
-	VFMADD213PS  896(DI), Y4, Y6
-	VFMADD213PS  832(DI), Y4, Y6
-	VFMADD231PS  Y5, Y6, Y2
 	LEAQ         64(R10), R10
 	LEAQ         64(R11), R11
 	DECQ         R12
 	JG           columns
+	VPSUBD       1088(DI), Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       1152(DI), Y2, Y2
 	VADDPS       (CX), Y0, Y0
 	VMOVUPS      Y0, (AX)
 	VADDPS       1024(CX), Y1, Y1
@@ -8894,6 +9540,948 @@ next:
 	VZEROUPPER
 	RET
 
+// func sumTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumTangentAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z21
+	VMOVUPS 128(DI), Z22
+	VMOVUPS 1024(DI), Z23
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000001, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS     (R10), Z16
+	VANDPS      Z21, Z16, Z20
+	VMULPS      64(DI), Z20, Z20
+	VADDPS      Z22, Z20, Z20
+	VSUBPS.BCST (R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z0, Z0
+	VSUBPS.BCST 4(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z1, Z1
+	VSUBPS.BCST 8(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z2, Z2
+	VSUBPS.BCST 12(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z3, Z3
+	VSUBPS.BCST 16(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z4, Z4
+	VSUBPS.BCST 20(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z5, Z5
+	VSUBPS.BCST 24(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z6, Z6
+	VSUBPS.BCST 28(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z7, Z7
+	VSUBPS.BCST 32(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z8, Z8
+	VSUBPS.BCST 36(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z9, Z9
+	VSUBPS.BCST 40(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z10, Z10
+	VSUBPS.BCST 44(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z11, Z11
+	VSUBPS.BCST 48(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z12, Z12
+	VSUBPS.BCST 52(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z13, Z13
+	VSUBPS.BCST 56(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z14, Z14
+	VSUBPS.BCST 60(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z15, Z15
+	LEAQ        64(R10), R10
+	LEAQ        64(R11), R11
+	DECQ        R12
+	JG          columns
+	VPSUBD      1088(DI), Z0, Z0
+	VCVTDQ2PS   Z0, Z0
+	VMULPS      1152(DI), Z0, Z0
+	VPSUBD      1088(DI), Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VMULPS      1152(DI), Z1, Z1
+	VPSUBD      1088(DI), Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VMULPS      1152(DI), Z2, Z2
+	VPSUBD      1088(DI), Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VMULPS      1152(DI), Z3, Z3
+	VPSUBD      1088(DI), Z4, Z4
+	VCVTDQ2PS   Z4, Z4
+	VMULPS      1152(DI), Z4, Z4
+	VPSUBD      1088(DI), Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VMULPS      1152(DI), Z5, Z5
+	VPSUBD      1088(DI), Z6, Z6
+	VCVTDQ2PS   Z6, Z6
+	VMULPS      1152(DI), Z6, Z6
+	VPSUBD      1088(DI), Z7, Z7
+	VCVTDQ2PS   Z7, Z7
+	VMULPS      1152(DI), Z7, Z7
+	VPSUBD      1088(DI), Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      1152(DI), Z8, Z8
+	VPSUBD      1088(DI), Z9, Z9
+	VCVTDQ2PS   Z9, Z9
+	VMULPS      1152(DI), Z9, Z9
+	VPSUBD      1088(DI), Z10, Z10
+	VCVTDQ2PS   Z10, Z10
+	VMULPS      1152(DI), Z10, Z10
+	VPSUBD      1088(DI), Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      1152(DI), Z11, Z11
+	VPSUBD      1088(DI), Z12, Z12
+	VCVTDQ2PS   Z12, Z12
+	VMULPS      1152(DI), Z12, Z12
+	VPSUBD      1088(DI), Z13, Z13
+	VCVTDQ2PS   Z13, Z13
+	VMULPS      1152(DI), Z13, Z13
+	VPSUBD      1088(DI), Z14, Z14
+	VCVTDQ2PS   Z14, Z14
+	VMULPS      1152(DI), Z14, Z14
+	VPSUBD      1088(DI), Z15, Z15
+	VCVTDQ2PS   Z15, Z15
+	VMULPS      1152(DI), Z15, Z15
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func boxTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·boxTangentAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z21
+	VMOVUPS 128(DI), Z22
+	VMOVUPS 1024(DI), Z23
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000001, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS     (R10), Z16
+	VANDPS      Z21, Z16, Z20
+	VMULPS      64(DI), Z20, Z20
+	VADDPS      Z22, Z20, Z20
+	VMAXPS.BCST (R11), Z16, Z17
+	VMINPS.BCST 64(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z0, Z0
+	VMAXPS.BCST 4(R11), Z16, Z17
+	VMINPS.BCST 68(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z1, Z1
+	VMAXPS.BCST 8(R11), Z16, Z17
+	VMINPS.BCST 72(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z2, Z2
+	VMAXPS.BCST 12(R11), Z16, Z17
+	VMINPS.BCST 76(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z3, Z3
+	VMAXPS.BCST 16(R11), Z16, Z17
+	VMINPS.BCST 80(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z4, Z4
+	VMAXPS.BCST 20(R11), Z16, Z17
+	VMINPS.BCST 84(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z5, Z5
+	VMAXPS.BCST 24(R11), Z16, Z17
+	VMINPS.BCST 88(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z6, Z6
+	VMAXPS.BCST 28(R11), Z16, Z17
+	VMINPS.BCST 92(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z7, Z7
+	VMAXPS.BCST 32(R11), Z16, Z17
+	VMINPS.BCST 96(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z8, Z8
+	VMAXPS.BCST 36(R11), Z16, Z17
+	VMINPS.BCST 100(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z9, Z9
+	VMAXPS.BCST 40(R11), Z16, Z17
+	VMINPS.BCST 104(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z10, Z10
+	VMAXPS.BCST 44(R11), Z16, Z17
+	VMINPS.BCST 108(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z11, Z11
+	VMAXPS.BCST 48(R11), Z16, Z17
+	VMINPS.BCST 112(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z12, Z12
+	VMAXPS.BCST 52(R11), Z16, Z17
+	VMINPS.BCST 116(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z13, Z13
+	VMAXPS.BCST 56(R11), Z16, Z17
+	VMINPS.BCST 120(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z14, Z14
+	VMAXPS.BCST 60(R11), Z16, Z17
+	VMINPS.BCST 124(R11), Z17, Z17
+	VSUBPS      Z17, Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z15, Z15
+	LEAQ        64(R10), R10
+	LEAQ        128(R11), R11
+	DECQ        R12
+	JG          columns
+	VPSUBD      1088(DI), Z0, Z0
+	VCVTDQ2PS   Z0, Z0
+	VMULPS      1152(DI), Z0, Z0
+	VPSUBD      1088(DI), Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VMULPS      1152(DI), Z1, Z1
+	VPSUBD      1088(DI), Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VMULPS      1152(DI), Z2, Z2
+	VPSUBD      1088(DI), Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VMULPS      1152(DI), Z3, Z3
+	VPSUBD      1088(DI), Z4, Z4
+	VCVTDQ2PS   Z4, Z4
+	VMULPS      1152(DI), Z4, Z4
+	VPSUBD      1088(DI), Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VMULPS      1152(DI), Z5, Z5
+	VPSUBD      1088(DI), Z6, Z6
+	VCVTDQ2PS   Z6, Z6
+	VMULPS      1152(DI), Z6, Z6
+	VPSUBD      1088(DI), Z7, Z7
+	VCVTDQ2PS   Z7, Z7
+	VMULPS      1152(DI), Z7, Z7
+	VPSUBD      1088(DI), Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      1152(DI), Z8, Z8
+	VPSUBD      1088(DI), Z9, Z9
+	VCVTDQ2PS   Z9, Z9
+	VMULPS      1152(DI), Z9, Z9
+	VPSUBD      1088(DI), Z10, Z10
+	VCVTDQ2PS   Z10, Z10
+	VMULPS      1152(DI), Z10, Z10
+	VPSUBD      1088(DI), Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      1152(DI), Z11, Z11
+	VPSUBD      1088(DI), Z12, Z12
+	VCVTDQ2PS   Z12, Z12
+	VMULPS      1152(DI), Z12, Z12
+	VPSUBD      1088(DI), Z13, Z13
+	VCVTDQ2PS   Z13, Z13
+	VMULPS      1152(DI), Z13, Z13
+	VPSUBD      1088(DI), Z14, Z14
+	VCVTDQ2PS   Z14, Z14
+	VMULPS      1152(DI), Z14, Z14
+	VPSUBD      1088(DI), Z15, Z15
+	VCVTDQ2PS   Z15, Z15
+	VMULPS      1152(DI), Z15, Z15
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      64(CX), Z1, Z1
+	VMOVUPS     Z1, 64(AX)
+	VADDPS      128(CX), Z2, Z2
+	VMOVUPS     Z2, 128(AX)
+	VADDPS      192(CX), Z3, Z3
+	VMOVUPS     Z3, 192(AX)
+	VADDPS      256(CX), Z4, Z4
+	VMOVUPS     Z4, 256(AX)
+	VADDPS      320(CX), Z5, Z5
+	VMOVUPS     Z5, 320(AX)
+	VADDPS      384(CX), Z6, Z6
+	VMOVUPS     Z6, 384(AX)
+	VADDPS      448(CX), Z7, Z7
+	VMOVUPS     Z7, 448(AX)
+	VADDPS      512(CX), Z8, Z8
+	VMOVUPS     Z8, 512(AX)
+	VADDPS      576(CX), Z9, Z9
+	VMOVUPS     Z9, 576(AX)
+	VADDPS      640(CX), Z10, Z10
+	VMOVUPS     Z10, 640(AX)
+	VADDPS      704(CX), Z11, Z11
+	VMOVUPS     Z11, 704(AX)
+	VADDPS      768(CX), Z12, Z12
+	VMOVUPS     Z12, 768(AX)
+	VADDPS      832(CX), Z13, Z13
+	VMOVUPS     Z13, 832(AX)
+	VADDPS      896(CX), Z14, Z14
+	VMOVUPS     Z14, 896(AX)
+	VADDPS      960(CX), Z15, Z15
+	VMOVUPS     Z15, 960(AX)
+	LEAQ        64(SI), SI
+	LEAQ        1024(AX), AX
+	LEAQ        1024(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sparseTangentAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI
+TEXT ·sparseTangentAVX512(SB), NOSPLIT, $0-64
+	MOVQ    strips+0(FP), AX
+	MOVQ    marks+8(FP), CX
+	MOVQ    lanes+16(FP), DX
+	MOVQ    blocks+24(FP), BX
+	MOVQ    columns+32(FP), SI
+	MOVQ    limits+40(FP), DI
+	MOVQ    constants+48(FP), R10
+	VMOVUPS (R10), Z7
+	VMOVUPS 128(R10), Z8
+	VMOVUPS 1024(R10), Z9
+	XORQ    R8, R8
+	XORQ    R9, R9
+
+words:
+	MOVQ  (CX), R11
+	TESTQ R11, R11
+	JE    next
+
+pairs:
+	TZCNTQ       R11, R13
+	ADDQ         R9, R13
+	MOVL         R13, 64(AX)
+	MOVQ         R13, R12
+	ANDQ         $0x0f, R12
+	SUBQ         R12, R13
+	IMULQ        SI, R13
+	LEAQ         (BX)(R13*4), R13
+	VPBROADCASTD (DI)(R12*4), Z2
+	LEAQ         (DX)(R12*4), R12
+	VXORPS       Z0, Z0, Z0
+	MOVQ         R12, R12
+	MOVQ         SI, R14
+
+columns:
+	VBROADCASTSS (R12), Z1
+	VANDPS       Z7, Z1, Z6
+	VMULPS       64(R10), Z6, Z6
+	VADDPS       Z8, Z6, Z6
+	VSUBPS       (R13), Z1, Z3
+	VANDPS       Z7, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
+	VPSRAD       $0x06, Z3, Z5
+	VPMAXSD      Z9, Z5, Z4
+	VPADDD       Z4, Z0, Z0
+	LEAQ         64(R13), R13
+	LEAQ         64(R12), R12
+	DECQ         R14
+	JG           columns
+	XORQ         R12, R12
+	VPSUBD       1088(R10), Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       1152(R10), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VPCMPGTD     Z2, Z0, K1
+	KMOVW        K1, R13
+	ORQ          R13, R12
+	XORQ         $0x0000ffff, R12
+	MOVL         R12, 68(AX)
+	NEGQ         R12
+	MOVQ         $0x00000000, R12
+	SBBQ         $0x00, R12
+	SUBQ         R12, R8
+	ANDQ         $0x48, R12
+	ADDQ         R12, AX
+	LEAQ         -1(R11), R12
+	ANDQ         R12, R11
+	JNE          pairs
+
+next:
+	LEAQ 8(CX), CX
+	LEAQ 64(R9), R9
+	CMPQ R9, $0x00000100
+	JL   words
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func sumTwoTangentsAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumTwoTangentsAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z21
+	VMOVUPS 128(DI), Z22
+	VMOVUPS 1024(DI), Z23
+	VMOVUPS 1216(DI), Z24
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000002, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS     (R10), Z16
+	VANDPS      Z21, Z16, Z20
+	VMULPS      64(DI), Z20, Z20
+	VADDPS      Z22, Z20, Z20
+	VSUBPS.BCST (R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z0, Z0
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z1, Z1
+	VSUBPS.BCST 4(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z2, Z2
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z3, Z3
+	VSUBPS.BCST 8(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z4, Z4
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z5, Z5
+	VSUBPS.BCST 12(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z6, Z6
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z7, Z7
+	VSUBPS.BCST 16(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z8, Z8
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z9, Z9
+	VSUBPS.BCST 20(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z10, Z10
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z11, Z11
+	VSUBPS.BCST 24(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z12, Z12
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z13, Z13
+	VSUBPS.BCST 28(R11), Z16, Z17
+	VANDPS      Z21, Z17, Z17
+	VSUBPS      Z20, Z17, Z17
+	VPSRAD      $0x06, Z17, Z19
+	VPMAXSD     Z23, Z19, Z18
+	VPADDD      Z18, Z14, Z14
+	VPMAXSD     Z24, Z19, Z18
+	VPADDD      Z18, Z15, Z15
+	LEAQ        64(R10), R10
+	LEAQ        64(R11), R11
+	DECQ        R12
+	JG          columns
+	VPSUBD      1088(DI), Z0, Z0
+	VCVTDQ2PS   Z0, Z0
+	VMULPS      1152(DI), Z0, Z0
+	VPSUBD      1280(DI), Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VMULPS      1344(DI), Z1, Z1
+	VPSUBD      1088(DI), Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VMULPS      1152(DI), Z2, Z2
+	VPSUBD      1280(DI), Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VMULPS      1344(DI), Z3, Z3
+	VPSUBD      1088(DI), Z4, Z4
+	VCVTDQ2PS   Z4, Z4
+	VMULPS      1152(DI), Z4, Z4
+	VPSUBD      1280(DI), Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VMULPS      1344(DI), Z5, Z5
+	VPSUBD      1088(DI), Z6, Z6
+	VCVTDQ2PS   Z6, Z6
+	VMULPS      1152(DI), Z6, Z6
+	VPSUBD      1280(DI), Z7, Z7
+	VCVTDQ2PS   Z7, Z7
+	VMULPS      1344(DI), Z7, Z7
+	VPSUBD      1088(DI), Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      1152(DI), Z8, Z8
+	VPSUBD      1280(DI), Z9, Z9
+	VCVTDQ2PS   Z9, Z9
+	VMULPS      1344(DI), Z9, Z9
+	VPSUBD      1088(DI), Z10, Z10
+	VCVTDQ2PS   Z10, Z10
+	VMULPS      1152(DI), Z10, Z10
+	VPSUBD      1280(DI), Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      1344(DI), Z11, Z11
+	VPSUBD      1088(DI), Z12, Z12
+	VCVTDQ2PS   Z12, Z12
+	VMULPS      1152(DI), Z12, Z12
+	VPSUBD      1280(DI), Z13, Z13
+	VCVTDQ2PS   Z13, Z13
+	VMULPS      1344(DI), Z13, Z13
+	VPSUBD      1088(DI), Z14, Z14
+	VCVTDQ2PS   Z14, Z14
+	VMULPS      1152(DI), Z14, Z14
+	VPSUBD      1280(DI), Z15, Z15
+	VCVTDQ2PS   Z15, Z15
+	VMULPS      1344(DI), Z15, Z15
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      1024(CX), Z1, Z1
+	VMOVUPS     Z1, 1024(AX)
+	VADDPS      64(CX), Z2, Z2
+	VMOVUPS     Z2, 64(AX)
+	VADDPS      1088(CX), Z3, Z3
+	VMOVUPS     Z3, 1088(AX)
+	VADDPS      128(CX), Z4, Z4
+	VMOVUPS     Z4, 128(AX)
+	VADDPS      1152(CX), Z5, Z5
+	VMOVUPS     Z5, 1152(AX)
+	VADDPS      192(CX), Z6, Z6
+	VMOVUPS     Z6, 192(AX)
+	VADDPS      1216(CX), Z7, Z7
+	VMOVUPS     Z7, 1216(AX)
+	VADDPS      256(CX), Z8, Z8
+	VMOVUPS     Z8, 256(AX)
+	VADDPS      1280(CX), Z9, Z9
+	VMOVUPS     Z9, 1280(AX)
+	VADDPS      320(CX), Z10, Z10
+	VMOVUPS     Z10, 320(AX)
+	VADDPS      1344(CX), Z11, Z11
+	VMOVUPS     Z11, 1344(AX)
+	VADDPS      384(CX), Z12, Z12
+	VMOVUPS     Z12, 384(AX)
+	VADDPS      1408(CX), Z13, Z13
+	VMOVUPS     Z13, 1408(AX)
+	VADDPS      448(CX), Z14, Z14
+	VMOVUPS     Z14, 448(AX)
+	VADDPS      1472(CX), Z15, Z15
+	VMOVUPS     Z15, 1472(AX)
+	LEAQ        32(SI), SI
+	LEAQ        512(AX), AX
+	LEAQ        512(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
+// func sumRootAndTangentsAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sumRootAndTangentsAVX512(SB), NOSPLIT, $0-48
+	MOVQ    values+0(FP), AX
+	MOVQ    earlier+8(FP), CX
+	MOVQ    columns+32(FP), DX
+	MOVQ    lanes+16(FP), BX
+	MOVQ    rows+24(FP), SI
+	MOVQ    constants+40(FP), DI
+	VMOVUPS (DI), Z17
+	VMOVUPS 128(DI), Z18
+	VMOVUPS 1024(DI), Z19
+	VMOVUPS 1216(DI), Z20
+	MOVQ    $0x00000001, R8
+
+lanes:
+	MOVQ $0x00000004, R9
+
+rows:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	MOVQ   BX, R10
+	MOVQ   SI, R11
+	MOVQ   DX, R12
+
+columns:
+	VMOVUPS     (R10), Z12
+	VANDPS      Z17, Z12, Z16
+	VMULPS      64(DI), Z16, Z16
+	VADDPS      Z18, Z16, Z16
+	VSUBPS.BCST (R11), Z12, Z13
+	VANDPS      Z17, Z13, Z13
+	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z19, Z15, Z14
+	VPADDD      Z14, Z1, Z1
+	VPMAXSD     Z20, Z15, Z14
+	VPADDD      Z14, Z2, Z2
+	VPMAXSD     Z18, Z13, Z13
+	VRSQRT14PS  Z13, Z14
+	VFMADD231PS Z13, Z14, Z0
+	VSUBPS.BCST 4(R11), Z12, Z13
+	VANDPS      Z17, Z13, Z13
+	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z19, Z15, Z14
+	VPADDD      Z14, Z4, Z4
+	VPMAXSD     Z20, Z15, Z14
+	VPADDD      Z14, Z5, Z5
+	VPMAXSD     Z18, Z13, Z13
+	VRSQRT14PS  Z13, Z14
+	VFMADD231PS Z13, Z14, Z3
+	VSUBPS.BCST 8(R11), Z12, Z13
+	VANDPS      Z17, Z13, Z13
+	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z19, Z15, Z14
+	VPADDD      Z14, Z7, Z7
+	VPMAXSD     Z20, Z15, Z14
+	VPADDD      Z14, Z8, Z8
+	VPMAXSD     Z18, Z13, Z13
+	VRSQRT14PS  Z13, Z14
+	VFMADD231PS Z13, Z14, Z6
+	VSUBPS.BCST 12(R11), Z12, Z13
+	VANDPS      Z17, Z13, Z13
+	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z19, Z15, Z14
+	VPADDD      Z14, Z10, Z10
+	VPMAXSD     Z20, Z15, Z14
+	VPADDD      Z14, Z11, Z11
+	VPMAXSD     Z18, Z13, Z13
+	VRSQRT14PS  Z13, Z14
+	VFMADD231PS Z13, Z14, Z9
+	LEAQ        64(R10), R10
+	LEAQ        64(R11), R11
+	DECQ        R12
+	JG          columns
+	VPSUBD      1088(DI), Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VMULPS      1152(DI), Z1, Z1
+	VPSUBD      1280(DI), Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VMULPS      1344(DI), Z2, Z2
+	VPSUBD      1088(DI), Z4, Z4
+	VCVTDQ2PS   Z4, Z4
+	VMULPS      1152(DI), Z4, Z4
+	VPSUBD      1280(DI), Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VMULPS      1344(DI), Z5, Z5
+	VPSUBD      1088(DI), Z7, Z7
+	VCVTDQ2PS   Z7, Z7
+	VMULPS      1152(DI), Z7, Z7
+	VPSUBD      1280(DI), Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      1344(DI), Z8, Z8
+	VPSUBD      1088(DI), Z10, Z10
+	VCVTDQ2PS   Z10, Z10
+	VMULPS      1152(DI), Z10, Z10
+	VPSUBD      1280(DI), Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      1344(DI), Z11, Z11
+	VADDPS      (CX), Z0, Z0
+	VMOVUPS     Z0, (AX)
+	VADDPS      1024(CX), Z1, Z1
+	VMOVUPS     Z1, 1024(AX)
+	VADDPS      2048(CX), Z2, Z2
+	VMOVUPS     Z2, 2048(AX)
+	VADDPS      64(CX), Z3, Z3
+	VMOVUPS     Z3, 64(AX)
+	VADDPS      1088(CX), Z4, Z4
+	VMOVUPS     Z4, 1088(AX)
+	VADDPS      2112(CX), Z5, Z5
+	VMOVUPS     Z5, 2112(AX)
+	VADDPS      128(CX), Z6, Z6
+	VMOVUPS     Z6, 128(AX)
+	VADDPS      1152(CX), Z7, Z7
+	VMOVUPS     Z7, 1152(AX)
+	VADDPS      2176(CX), Z8, Z8
+	VMOVUPS     Z8, 2176(AX)
+	VADDPS      192(CX), Z9, Z9
+	VMOVUPS     Z9, 192(AX)
+	VADDPS      1216(CX), Z10, Z10
+	VMOVUPS     Z10, 1216(AX)
+	VADDPS      2240(CX), Z11, Z11
+	VMOVUPS     Z11, 2240(AX)
+	LEAQ        16(SI), SI
+	LEAQ        256(AX), AX
+	LEAQ        256(CX), CX
+	DECQ        R9
+	JG          rows
+	LEAQ        -64(SI), SI
+	LEAQ        64(BX), BX
+	LEAQ        -960(AX), AX
+	LEAQ        -960(CX), CX
+	DECQ        R8
+	JG          lanes
+	VZEROUPPER
+	RET
+
 // func sumTwoPowersAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumTwoPowersAVX512(SB), NOSPLIT, $0-48
@@ -9071,11 +10659,7 @@ TEXT ·sumFractionsAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 512(DI), Z23
 	VMOVUPS 576(DI), Z24
 	VMOVUPS 640(DI), Z25
-	VMOVUPS 704(DI), Z26
-	VMOVUPS 768(DI), Z27
-	VMOVUPS 832(DI), Z28
-	VMOVUPS 896(DI), Z29
-	VMOVUPS 960(DI), Z30
+	VMOVUPS 1024(DI), Z26
 	MOVQ    $0x00000001, R8
 
 lanes:
@@ -9102,9 +10686,13 @@ columns:
 	VMOVUPS     (R10), Z12
 	VANDPS      Z19, Z12, Z16
 	VMULPS      64(DI), Z16, Z16
+	VADDPS      Z20, Z16, Z16
 	VSUBPS.BCST (R11), Z12, Z13
 	VANDPS      Z19, Z13, Z13
 	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z26, Z15, Z14
+	VPADDD      Z14, Z2, Z2
 	VPMAXSD     Z20, Z13, Z13
 	VRSQRT14PS  Z13, Z14
 	VFMADD231PS Z13, Z14, Z0
@@ -9118,16 +10706,12 @@ columns:
 	VFMADD213PS Z24, Z13, Z15
 	VFMADD213PS Z23, Z13, Z15
 	VFMADD231PS Z14, Z15, Z1
-	VPERMPS     Z26, Z17, Z14
-	VPERMPS     Z27, Z18, Z15
-	VMULPS      Z15, Z14, Z14
-	VADDPS      Z30, Z13, Z15
-	VFMADD213PS Z29, Z13, Z15
-	VFMADD213PS Z28, Z13, Z15
-	VFMADD231PS Z14, Z15, Z2
 	VSUBPS.BCST 4(R11), Z12, Z13
 	VANDPS      Z19, Z13, Z13
 	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z26, Z15, Z14
+	VPADDD      Z14, Z5, Z5
 	VPMAXSD     Z20, Z13, Z13
 	VRSQRT14PS  Z13, Z14
 	VFMADD231PS Z13, Z14, Z3
@@ -9141,16 +10725,12 @@ columns:
 	VFMADD213PS Z24, Z13, Z15
 	VFMADD213PS Z23, Z13, Z15
 	VFMADD231PS Z14, Z15, Z4
-	VPERMPS     Z26, Z17, Z14
-	VPERMPS     Z27, Z18, Z15
-	VMULPS      Z15, Z14, Z14
-	VADDPS      Z30, Z13, Z15
-	VFMADD213PS Z29, Z13, Z15
-	VFMADD213PS Z28, Z13, Z15
-	VFMADD231PS Z14, Z15, Z5
 	VSUBPS.BCST 8(R11), Z12, Z13
 	VANDPS      Z19, Z13, Z13
 	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z26, Z15, Z14
+	VPADDD      Z14, Z8, Z8
 	VPMAXSD     Z20, Z13, Z13
 	VRSQRT14PS  Z13, Z14
 	VFMADD231PS Z13, Z14, Z6
@@ -9164,16 +10744,12 @@ columns:
 	VFMADD213PS Z24, Z13, Z15
 	VFMADD213PS Z23, Z13, Z15
 	VFMADD231PS Z14, Z15, Z7
-	VPERMPS     Z26, Z17, Z14
-	VPERMPS     Z27, Z18, Z15
-	VMULPS      Z15, Z14, Z14
-	VADDPS      Z30, Z13, Z15
-	VFMADD213PS Z29, Z13, Z15
-	VFMADD213PS Z28, Z13, Z15
-	VFMADD231PS Z14, Z15, Z8
 	VSUBPS.BCST 12(R11), Z12, Z13
 	VANDPS      Z19, Z13, Z13
 	VSUBPS      Z16, Z13, Z13
+	VPSRAD      $0x06, Z13, Z15
+	VPMAXSD     Z26, Z15, Z14
+	VPADDD      Z14, Z11, Z11
 	VPMAXSD     Z20, Z13, Z13
 	VRSQRT14PS  Z13, Z14
 	VFMADD231PS Z13, Z14, Z9
@@ -9187,17 +10763,22 @@ columns:
 	VFMADD213PS Z24, Z13, Z15
 	VFMADD213PS Z23, Z13, Z15
 	VFMADD231PS Z14, Z15, Z10
-	VPERMPS     Z26, Z17, Z14
-	VPERMPS     Z27, Z18, Z15
-	VMULPS      Z15, Z14, Z14
-	VADDPS      Z30, Z13, Z15
-	VFMADD213PS Z29, Z13, Z15
-	VFMADD213PS Z28, Z13, Z15
-	VFMADD231PS Z14, Z15, Z11
 	LEAQ        64(R10), R10
 	LEAQ        64(R11), R11
 	DECQ        R12
 	JG          columns
+	VPSUBD      1088(DI), Z2, Z2
+	VCVTDQ2PS   Z2, Z2
+	VMULPS      1152(DI), Z2, Z2
+	VPSUBD      1088(DI), Z5, Z5
+	VCVTDQ2PS   Z5, Z5
+	VMULPS      1152(DI), Z5, Z5
+	VPSUBD      1088(DI), Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VMULPS      1152(DI), Z8, Z8
+	VPSUBD      1088(DI), Z11, Z11
+	VCVTDQ2PS   Z11, Z11
+	VMULPS      1152(DI), Z11, Z11
 	VADDPS      (CX), Z0, Z0
 	VMOVUPS     Z0, (AX)
 	VADDPS      1024(CX), Z1, Z1

@@ -95,6 +95,21 @@ func boxPower12NEON(values *int32, earlier *int32, lanes *float32, rows *float32
 func sparsePower12NEON(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
+func sumTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func boxTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sparseTangentNEON(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+
+//go:noescape
+func sumTwoTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
+func sumRootAndTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
 func sumTwoPowersNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape

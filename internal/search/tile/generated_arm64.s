@@ -4882,6 +4882,709 @@ next:
 	MOVD R8, ret+56(FP)
 	RET
 
+// func sumTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+TEXT ·sumTangentNEON(SB), NOSPLIT, $0-48
+	MOVD  values+0(FP), R0
+	MOVD  earlier+8(FP), R1
+	MOVD  columns+32(FP), R2
+	MOVD  lanes+16(FP), R3
+	MOVD  rows+24(FP), R6
+	MOVD  constants+40(FP), R7
+	FMOVQ 0(R7), F11
+	FMOVQ 128(R7), F12
+	FMOVQ 1024(R7), F13
+	FMOVQ 64(R7), F14
+	MOVD  $0x00000004, R8
+
+lanes:
+	MOVD $0x00000004, R9
+
+rows:
+	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	MOVD R3, R10
+	MOVD R6, R11
+	MOVD R2, R12
+
+columns:
+	FMOVQ 0(R10), F6
+	WORD  $0x4e2b1cca // and v10.16b, v6.16b, v11.16b
+	WORD  $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD  $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	VLD1R (R11), [V8.S4]
+	WORD  $0x6ea8d4c7 // fabd v7.4s, v6.4s, v8.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x6ea8d4c7 // fabd v7.4s, v6.4s, v8.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	ADD   $8, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x6ea8d4c7 // fabd v7.4s, v6.4s, v8.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	ADD   $12, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x6ea8d4c7 // fabd v7.4s, v6.4s, v8.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	ADD   $64, R10, R10
+	ADD   $64, R11, R11
+	SUBS  $1, R12
+	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD  $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD  $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R1), F0
+	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 64(R0)
+	FMOVQ 128(R1), F0
+	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 128(R0)
+	FMOVQ 192(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 192(R0)
+	ADD   $16, R6, R6
+	ADD   $256, R0, R0
+	ADD   $256, R1, R1
+	SUBS  $1, R9
+	BGT   rows
+	ADD   $-64, R6, R6
+	ADD   $16, R3, R3
+	ADD   $-1008, R0, R0
+	ADD   $-1008, R1, R1
+	SUBS  $1, R8
+	BGT   lanes
+	RET
+
+// func boxTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+TEXT ·boxTangentNEON(SB), NOSPLIT, $0-48
+	MOVD  values+0(FP), R0
+	MOVD  earlier+8(FP), R1
+	MOVD  columns+32(FP), R2
+	MOVD  lanes+16(FP), R3
+	MOVD  rows+24(FP), R6
+	MOVD  constants+40(FP), R7
+	FMOVQ 0(R7), F11
+	FMOVQ 128(R7), F12
+	FMOVQ 1024(R7), F13
+	FMOVQ 64(R7), F14
+	MOVD  $0x00000004, R8
+
+lanes:
+	MOVD $0x00000004, R9
+
+rows:
+	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	MOVD R3, R10
+	MOVD R6, R11
+	MOVD R2, R12
+
+columns:
+	FMOVQ 0(R10), F6
+	WORD  $0x4e2b1cca // and v10.16b, v6.16b, v11.16b
+	WORD  $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD  $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	VLD1R (R11), [V8.S4]
+	WORD  $0x4e28f4c7 // fmax v7.4s, v6.4s, v8.4s
+	ADD   $64, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
+	WORD  $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88442 // add v2.4s, v2.4s, v8.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4e28f4c7 // fmax v7.4s, v6.4s, v8.4s
+	ADD   $68, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
+	WORD  $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88463 // add v3.4s, v3.4s, v8.4s
+	ADD   $8, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4e28f4c7 // fmax v7.4s, v6.4s, v8.4s
+	ADD   $72, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
+	WORD  $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea88484 // add v4.4s, v4.4s, v8.4s
+	ADD   $12, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4e28f4c7 // fmax v7.4s, v6.4s, v8.4s
+	ADD   $76, R11, R16
+	VLD1R (R16), [V8.S4]
+	WORD  $0x4ea8f4e7 // fmin v7.4s, v7.4s, v8.4s
+	WORD  $0x6ea7d4c7 // fabd v7.4s, v6.4s, v7.4s
+	WORD  $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD  $0x4f3a04e9 // sshr v9.4s, v7.4s, #6
+	WORD  $0x4ead6528 // smax v8.4s, v9.4s, v13.4s
+	WORD  $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
+	ADD   $64, R10, R10
+	ADD   $128, R11, R11
+	SUBS  $1, R12
+	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD  $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD  $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 0(R1), F0
+	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 64(R0)
+	FMOVQ 128(R1), F0
+	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 128(R0)
+	FMOVQ 192(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 192(R0)
+	ADD   $16, R6, R6
+	ADD   $256, R0, R0
+	ADD   $256, R1, R1
+	SUBS  $1, R9
+	BGT   rows
+	ADD   $-64, R6, R6
+	ADD   $16, R3, R3
+	ADD   $-1008, R0, R0
+	ADD   $-1008, R1, R1
+	SUBS  $1, R8
+	BGT   lanes
+	RET
+
+// func sparseTangentNEON(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+TEXT ·sparseTangentNEON(SB), NOSPLIT, $0-64
+	MOVD  strips+0(FP), R0
+	MOVD  marks+8(FP), R1
+	MOVD  lanes+16(FP), R2
+	MOVD  blocks+24(FP), R3
+	MOVD  columns+32(FP), R6
+	MOVD  limits+40(FP), R7
+	VMOVQ $0x0000222200001111, $0x0000888800004444, V9
+	MOVD  constants+48(FP), R10
+	FMOVQ 0(R10), F14
+	FMOVQ 128(R10), F15
+	FMOVQ 1024(R10), F16
+	FMOVQ 64(R10), F17
+	EOR   R8, R8
+	EOR   R9, R9
+
+words:
+	MOVD 0(R1), R11
+	TST  R11, R11
+	BEQ  next
+
+pairs:
+	RBIT  R11, R13
+	CLZ   R13, R13
+	ADD   R9, R13
+	MOVWU R13, 64(R0)
+	MOVD  R13, R12
+	ANDS  $0x0f, R12
+	SUB   R12, R13
+	MUL   R6, R13
+	ADD   R13<<2, R3, R16
+	ADD   $0, R16, R13
+	ADD   R12<<2, R7, R16
+	VLD1R (R16), [V7.S4]
+	ADD   R12<<2, R2, R16
+	ADD   $0, R16, R12
+	WORD  $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD  $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD  $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD  $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	MOVD  R12, R12
+	MOVD  R6, R14
+
+columns:
+	VLD1R (R12), [V6.S4]
+	WORD  $0x4e2e1ccd // and v13.16b, v6.16b, v14.16b
+	WORD  $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD  $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FMOVQ 0(R13), F0
+	WORD  $0x6ea0d4ca // fabd v10.4s, v6.4s, v0.4s
+	WORD  $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD  $0x4f3a054c // sshr v12.4s, v10.4s, #6
+	WORD  $0x4eb0658b // smax v11.4s, v12.4s, v16.4s
+	WORD  $0x4eab8442 // add v2.4s, v2.4s, v11.4s
+	FMOVQ 16(R13), F0
+	WORD  $0x6ea0d4ca // fabd v10.4s, v6.4s, v0.4s
+	WORD  $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD  $0x4f3a054c // sshr v12.4s, v10.4s, #6
+	WORD  $0x4eb0658b // smax v11.4s, v12.4s, v16.4s
+	WORD  $0x4eab8463 // add v3.4s, v3.4s, v11.4s
+	FMOVQ 32(R13), F0
+	WORD  $0x6ea0d4ca // fabd v10.4s, v6.4s, v0.4s
+	WORD  $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD  $0x4f3a054c // sshr v12.4s, v10.4s, #6
+	WORD  $0x4eb0658b // smax v11.4s, v12.4s, v16.4s
+	WORD  $0x4eab8484 // add v4.4s, v4.4s, v11.4s
+	FMOVQ 48(R13), F0
+	WORD  $0x6ea0d4ca // fabd v10.4s, v6.4s, v0.4s
+	WORD  $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD  $0x4f3a054c // sshr v12.4s, v10.4s, #6
+	WORD  $0x4eb0658b // smax v11.4s, v12.4s, v16.4s
+	WORD  $0x4eab84a5 // add v5.4s, v5.4s, v11.4s
+	ADD   $64, R13, R13
+	ADD   $64, R12, R12
+	SUBS  $1, R14
+	BGT   columns
+	EOR   R12, R12
+	FMOVQ 1088(R10), F0
+	WORD  $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD  $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 1152(R10), F0
+	WORD  $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	WORD  $0x4ea73448 // cmgt v8.4s, v2.4s, v7.4s
+	FMOVQ 1088(R10), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1152(R10), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 16(R0)
+	WORD  $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
+	WORD  $0x6f245468 // sli v8.4s, v3.4s, #4
+	FMOVQ 1088(R10), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1152(R10), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 32(R0)
+	WORD  $0x4ea73484 // cmgt v4.4s, v4.4s, v7.4s
+	WORD  $0x6f285488 // sli v8.4s, v4.4s, #8
+	FMOVQ 1088(R10), F0
+	WORD  $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD  $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1152(R10), F0
+	WORD  $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 48(R0)
+	WORD  $0x4ea734a5 // cmgt v5.4s, v5.4s, v7.4s
+	WORD  $0x6f2c54a8 // sli v8.4s, v5.4s, #12
+	WORD  $0x4e291d08 // and v8.16b, v8.16b, v9.16b
+	WORD  $0x4eb1b908 // addv s8, v8.4s
+	FMOVS F8, R13
+	ORR   R13, R12
+	EOR   $0x0000ffff, R12
+	MOVWU R12, 68(R0)
+	NEGS  R12, R12
+	MOVD  $0x00000000, R12
+	SBCS  ZR, R12
+	SUB   R12, R8
+	ANDS  $0x48, R12
+	ADD   R12, R0
+	ADD   $-1, R11, R12
+	ANDS  R12, R11
+	BNE   pairs
+
+next:
+	ADD  $8, R1, R1
+	ADD  $64, R9, R9
+	CMP  $0x00000100, R9
+	BLT  words
+	MOVD R8, ret+56(FP)
+	RET
+
+// func sumTwoTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+TEXT ·sumTwoTangentsNEON(SB), NOSPLIT, $0-48
+	MOVD  values+0(FP), R0
+	MOVD  earlier+8(FP), R1
+	MOVD  columns+32(FP), R2
+	MOVD  lanes+16(FP), R3
+	MOVD  rows+24(FP), R6
+	MOVD  constants+40(FP), R7
+	FMOVQ 0(R7), F15
+	FMOVQ 128(R7), F16
+	FMOVQ 1024(R7), F17
+	FMOVQ 1216(R7), F18
+	FMOVQ 64(R7), F19
+	MOVD  $0x00000004, R8
+
+lanes:
+	MOVD $0x00000004, R9
+
+rows:
+	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	MOVD R3, R10
+	MOVD R6, R11
+	MOVD R2, R12
+
+columns:
+	FMOVQ 0(R10), F10
+	WORD  $0x4e2f1d4e // and v14.16b, v10.16b, v15.16b
+	WORD  $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD  $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	VLD1R (R11), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac8442 // add v2.4s, v2.4s, v12.4s
+	WORD  $0x4eb265ac // smax v12.4s, v13.4s, v18.4s
+	WORD  $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac8484 // add v4.4s, v4.4s, v12.4s
+	WORD  $0x4eb265ac // smax v12.4s, v13.4s, v18.4s
+	WORD  $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	ADD   $8, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac84c6 // add v6.4s, v6.4s, v12.4s
+	WORD  $0x4eb265ac // smax v12.4s, v13.4s, v18.4s
+	WORD  $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	ADD   $12, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac8508 // add v8.4s, v8.4s, v12.4s
+	WORD  $0x4eb265ac // smax v12.4s, v13.4s, v18.4s
+	WORD  $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	ADD   $64, R10, R10
+	ADD   $64, R11, R11
+	SUBS  $1, R12
+	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
+	WORD  $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD  $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD  $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD  $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
+	WORD  $0x4e21d908 // scvtf v8.4s, v8.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD  $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 0(R1), F0
+	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 1024(R1), F0
+	WORD  $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1024(R0)
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 64(R0)
+	FMOVQ 1088(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1088(R0)
+	FMOVQ 128(R1), F0
+	WORD  $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 128(R0)
+	FMOVQ 1152(R1), F0
+	WORD  $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 1152(R0)
+	FMOVQ 192(R1), F0
+	WORD  $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 192(R0)
+	FMOVQ 1216(R1), F0
+	WORD  $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1216(R0)
+	ADD   $16, R6, R6
+	ADD   $256, R0, R0
+	ADD   $256, R1, R1
+	SUBS  $1, R9
+	BGT   rows
+	ADD   $-64, R6, R6
+	ADD   $16, R3, R3
+	ADD   $-1008, R0, R0
+	ADD   $-1008, R1, R1
+	SUBS  $1, R8
+	BGT   lanes
+	RET
+
+// func sumRootAndTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+TEXT ·sumRootAndTangentsNEON(SB), NOSPLIT, $0-48
+	MOVD  values+0(FP), R0
+	MOVD  earlier+8(FP), R1
+	MOVD  columns+32(FP), R2
+	MOVD  lanes+16(FP), R3
+	MOVD  rows+24(FP), R6
+	MOVD  constants+40(FP), R7
+	FMOVQ 0(R7), F19
+	FMOVQ 128(R7), F20
+	FMOVQ 1024(R7), F21
+	FMOVQ 1216(R7), F22
+	FMOVQ 64(R7), F23
+	MOVD  $0x00000004, R8
+
+lanes:
+	MOVD $0x00000004, R9
+
+rows:
+	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	WORD $0x6e2a1d4a // eor v10.16b, v10.16b, v10.16b
+	WORD $0x6e2b1d6b // eor v11.16b, v11.16b, v11.16b
+	WORD $0x6e2c1d8c // eor v12.16b, v12.16b, v12.16b
+	WORD $0x6e2d1dad // eor v13.16b, v13.16b, v13.16b
+	MOVD R3, R10
+	MOVD R6, R11
+	MOVD R2, R12
+
+columns:
+	FMOVQ 0(R10), F14
+	WORD  $0x4e331dd2 // and v18.16b, v14.16b, v19.16b
+	WORD  $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD  $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	VLD1R (R11), [V16.S4]
+	WORD  $0x6eb0d5cf // fabd v15.4s, v14.4s, v16.4s
+	WORD  $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD  $0x4f3a05f1 // sshr v17.4s, v15.4s, #6
+	WORD  $0x4eb56630 // smax v16.4s, v17.4s, v21.4s
+	WORD  $0x4eb08463 // add v3.4s, v3.4s, v16.4s
+	WORD  $0x4eb66630 // smax v16.4s, v17.4s, v22.4s
+	WORD  $0x4eb08484 // add v4.4s, v4.4s, v16.4s
+	WORD  $0x4eb465ef // smax v15.4s, v15.4s, v20.4s
+	WORD  $0x6ea1d9f0 // frsqrte v16.4s, v15.4s
+	WORD  $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD  $0x4eb1fe10 // frsqrts v16.4s, v16.4s, v17.4s
+	WORD  $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V16.S4]
+	WORD  $0x6eb0d5cf // fabd v15.4s, v14.4s, v16.4s
+	WORD  $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD  $0x4f3a05f1 // sshr v17.4s, v15.4s, #6
+	WORD  $0x4eb56630 // smax v16.4s, v17.4s, v21.4s
+	WORD  $0x4eb084c6 // add v6.4s, v6.4s, v16.4s
+	WORD  $0x4eb66630 // smax v16.4s, v17.4s, v22.4s
+	WORD  $0x4eb084e7 // add v7.4s, v7.4s, v16.4s
+	WORD  $0x4eb465ef // smax v15.4s, v15.4s, v20.4s
+	WORD  $0x6ea1d9f0 // frsqrte v16.4s, v15.4s
+	WORD  $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD  $0x4eb1fe10 // frsqrts v16.4s, v16.4s, v17.4s
+	WORD  $0x4e31ce05 // fmla v5.4s, v16.4s, v17.4s
+	ADD   $8, R11, R16
+	VLD1R (R16), [V16.S4]
+	WORD  $0x6eb0d5cf // fabd v15.4s, v14.4s, v16.4s
+	WORD  $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD  $0x4f3a05f1 // sshr v17.4s, v15.4s, #6
+	WORD  $0x4eb56630 // smax v16.4s, v17.4s, v21.4s
+	WORD  $0x4eb08529 // add v9.4s, v9.4s, v16.4s
+	WORD  $0x4eb66630 // smax v16.4s, v17.4s, v22.4s
+	WORD  $0x4eb0854a // add v10.4s, v10.4s, v16.4s
+	WORD  $0x4eb465ef // smax v15.4s, v15.4s, v20.4s
+	WORD  $0x6ea1d9f0 // frsqrte v16.4s, v15.4s
+	WORD  $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD  $0x4eb1fe10 // frsqrts v16.4s, v16.4s, v17.4s
+	WORD  $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
+	ADD   $12, R11, R16
+	VLD1R (R16), [V16.S4]
+	WORD  $0x6eb0d5cf // fabd v15.4s, v14.4s, v16.4s
+	WORD  $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD  $0x4f3a05f1 // sshr v17.4s, v15.4s, #6
+	WORD  $0x4eb56630 // smax v16.4s, v17.4s, v21.4s
+	WORD  $0x4eb0858c // add v12.4s, v12.4s, v16.4s
+	WORD  $0x4eb66630 // smax v16.4s, v17.4s, v22.4s
+	WORD  $0x4eb085ad // add v13.4s, v13.4s, v16.4s
+	WORD  $0x4eb465ef // smax v15.4s, v15.4s, v20.4s
+	WORD  $0x6ea1d9f0 // frsqrte v16.4s, v15.4s
+	WORD  $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
+	WORD  $0x4eb1fe10 // frsqrts v16.4s, v16.4s, v17.4s
+	WORD  $0x4e31ce0b // fmla v11.4s, v16.4s, v17.4s
+	ADD   $64, R10, R10
+	ADD   $64, R11, R11
+	SUBS  $1, R12
+	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
+	WORD  $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD  $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD  $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
+	WORD  $0x4e21d94a // scvtf v10.4s, v10.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea0858c // sub v12.4s, v12.4s, v0.4s
+	WORD  $0x4e21d98c // scvtf v12.4s, v12.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	FMOVQ 1280(R7), F0
+	WORD  $0x6ea085ad // sub v13.4s, v13.4s, v0.4s
+	WORD  $0x4e21d9ad // scvtf v13.4s, v13.4s
+	FMOVQ 1344(R7), F0
+	WORD  $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	FMOVQ 0(R1), F0
+	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 1024(R1), F0
+	WORD  $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1024(R0)
+	FMOVQ 2048(R1), F0
+	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 2048(R0)
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 64(R0)
+	FMOVQ 1088(R1), F0
+	WORD  $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 1088(R0)
+	FMOVQ 2112(R1), F0
+	WORD  $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 2112(R0)
+	FMOVQ 128(R1), F0
+	WORD  $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 128(R0)
+	FMOVQ 1152(R1), F0
+	WORD  $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1152(R0)
+	FMOVQ 2176(R1), F0
+	WORD  $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ F10, 2176(R0)
+	FMOVQ 192(R1), F0
+	WORD  $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 192(R0)
+	FMOVQ 1216(R1), F0
+	WORD  $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ F12, 1216(R0)
+	FMOVQ 2240(R1), F0
+	WORD  $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 2240(R0)
+	ADD   $16, R6, R6
+	ADD   $256, R0, R0
+	ADD   $256, R1, R1
+	SUBS  $1, R9
+	BGT   rows
+	ADD   $-64, R6, R6
+	ADD   $16, R3, R3
+	ADD   $-1008, R0, R0
+	ADD   $-1008, R1, R1
+	SUBS  $1, R8
+	BGT   lanes
+	RET
+
 // func sumTwoPowersNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 TEXT ·sumTwoPowersNEON(SB), NOSPLIT, $0-48
 	MOVD  values+0(FP), R0
@@ -5030,83 +5733,113 @@ TEXT ·sumFractionsNEON(SB), NOSPLIT, $0-48
 	MOVD  lanes+16(FP), R3
 	MOVD  rows+24(FP), R6
 	MOVD  constants+40(FP), R7
-	VMOVQ $0x0707070703030303, $0x0f0f0f0f0b0b0b0b, V12
-	VMOVQ $0x1c1c1c1c1c1c1c1c, $0x1c1c1c1c1c1c1c1c, V13
-	VMOVQ $0x0302010003020100, $0x0302010003020100, V14
-	FMOVQ 0(R7), F23
-	FMOVQ 128(R7), F24
-	FMOVQ 384(R7), F15
-	FMOVQ 400(R7), F16
-	FMOVQ 448(R7), F17
-	FMOVQ 464(R7), F18
-	FMOVQ 512(R7), F25
-	FMOVQ 576(R7), F26
-	FMOVQ 640(R7), F27
-	FMOVQ 704(R7), F19
-	FMOVQ 720(R7), F20
-	FMOVQ 768(R7), F21
-	FMOVQ 784(R7), F22
-	FMOVQ 832(R7), F28
-	FMOVQ 896(R7), F29
-	FMOVQ 960(R7), F30
-	FMOVQ 192(R7), F31
+	VMOVQ $0x0707070703030303, $0x0f0f0f0f0b0b0b0b, V15
+	VMOVQ $0x1c1c1c1c1c1c1c1c, $0x1c1c1c1c1c1c1c1c, V16
+	VMOVQ $0x0302010003020100, $0x0302010003020100, V17
+	FMOVQ 0(R7), F22
+	FMOVQ 128(R7), F23
+	FMOVQ 384(R7), F18
+	FMOVQ 400(R7), F19
+	FMOVQ 448(R7), F20
+	FMOVQ 464(R7), F21
+	FMOVQ 512(R7), F24
+	FMOVQ 576(R7), F25
+	FMOVQ 640(R7), F26
+	FMOVQ 1024(R7), F27
+	FMOVQ 192(R7), F28
+	FMOVQ 256(R7), F29
+	FMOVQ 320(R7), F30
+	FMOVQ 64(R7), F31
 	MOVD  $0x00000004, R8
 
 lanes:
-	MOVD $0x00000010, R9
+	MOVD $0x00000008, R9
 
 rows:
 	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
 	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
 	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
 	MOVD R3, R10
 	MOVD R6, R11
 	MOVD R2, R12
 
 columns:
-	FMOVQ 0(R10), F5
-	WORD  $0x4e371ca9 // and v9.16b, v5.16b, v23.16b
-	FMOVQ 64(R7), F0
-	WORD  $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	VLD1R (R11), [V7.S4]
-	WORD  $0x6ea7d4a6 // fabd v6.4s, v5.4s, v7.4s
-	WORD  $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD  $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
-	WORD  $0x6ea1d8c7 // frsqrte v7.4s, v6.4s
-	WORD  $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	WORD  $0x4ea8fce7 // frsqrts v7.4s, v7.4s, v8.4s
-	WORD  $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	WORD  $0x4ebf6cc6 // smin v6.4s, v6.4s, v31.4s
-	WORD  $0x4e0c00ca // tbl v10.16b, {v6.16b}, v12.16b
-	WORD  $0x6eed1dca // bif v10.16b, v14.16b, v13.16b
-	WORD  $0x4f2354cb // shl v11.4s, v6.4s, #3
-	WORD  $0x4e0c016b // tbl v11.16b, {v11.16b}, v12.16b
-	WORD  $0x6eed1dcb // bif v11.16b, v14.16b, v13.16b
-	FMOVQ 256(R7), F0
-	FMOVQ 320(R7), F1
-	WORD  $0x6ee01c26 // bif v6.16b, v1.16b, v0.16b
-	WORD  $0x4e0a21e7 // tbl v7.16b, {v15.16b, v16.16b}, v10.16b
-	WORD  $0x4e0b2228 // tbl v8.16b, {v17.16b, v18.16b}, v11.16b
-	WORD  $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD  $0x4e3bd4c8 // fadd v8.4s, v6.4s, v27.4s
-	WORD  $0x4eba1f40 // mov v0.16b, v26.16b
-	WORD  $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
-	WORD  $0x4eb91f28 // mov v8.16b, v25.16b
-	WORD  $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	WORD  $0x4e27cd03 // fmla v3.4s, v8.4s, v7.4s
-	WORD  $0x4e0a2267 // tbl v7.16b, {v19.16b, v20.16b}, v10.16b
-	WORD  $0x4e0b22a8 // tbl v8.16b, {v21.16b, v22.16b}, v11.16b
-	WORD  $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD  $0x4e3ed4c8 // fadd v8.4s, v6.4s, v30.4s
-	WORD  $0x4ebd1fa0 // mov v0.16b, v29.16b
-	WORD  $0x4e26cd00 // fmla v0.4s, v8.4s, v6.4s
-	WORD  $0x4ebc1f88 // mov v8.16b, v28.16b
-	WORD  $0x4e26cc08 // fmla v8.4s, v0.4s, v6.4s
-	WORD  $0x4e27cd04 // fmla v4.4s, v8.4s, v7.4s
+	FMOVQ 0(R10), F8
+	WORD  $0x4e361d0c // and v12.16b, v8.16b, v22.16b
+	WORD  $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	WORD  $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	VLD1R (R11), [V10.S4]
+	WORD  $0x6eaad509 // fabd v9.4s, v8.4s, v10.4s
+	WORD  $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD  $0x4f3a052b // sshr v11.4s, v9.4s, #6
+	WORD  $0x4ebb656a // smax v10.4s, v11.4s, v27.4s
+	WORD  $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD  $0x4eb76529 // smax v9.4s, v9.4s, v23.4s
+	WORD  $0x6ea1d92a // frsqrte v10.4s, v9.4s
+	WORD  $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	WORD  $0x4eabfd4a // frsqrts v10.4s, v10.4s, v11.4s
+	WORD  $0x4e2bcd42 // fmla v2.4s, v10.4s, v11.4s
+	WORD  $0x4ebc6d29 // smin v9.4s, v9.4s, v28.4s
+	WORD  $0x4e0f012d // tbl v13.16b, {v9.16b}, v15.16b
+	WORD  $0x6ef01e2d // bif v13.16b, v17.16b, v16.16b
+	WORD  $0x4f23552e // shl v14.4s, v9.4s, #3
+	WORD  $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
+	WORD  $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
+	WORD  $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
+	WORD  $0x4e0d224a // tbl v10.16b, {v18.16b, v19.16b}, v13.16b
+	WORD  $0x4e0e228b // tbl v11.16b, {v20.16b, v21.16b}, v14.16b
+	WORD  $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD  $0x4e3ad52b // fadd v11.4s, v9.4s, v26.4s
+	WORD  $0x4eb91f20 // mov v0.16b, v25.16b
+	WORD  $0x4e29cd60 // fmla v0.4s, v11.4s, v9.4s
+	WORD  $0x4eb81f0b // mov v11.16b, v24.16b
+	WORD  $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
+	WORD  $0x4e2acd63 // fmla v3.4s, v11.4s, v10.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V10.S4]
+	WORD  $0x6eaad509 // fabd v9.4s, v8.4s, v10.4s
+	WORD  $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD  $0x4f3a052b // sshr v11.4s, v9.4s, #6
+	WORD  $0x4ebb656a // smax v10.4s, v11.4s, v27.4s
+	WORD  $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD  $0x4eb76529 // smax v9.4s, v9.4s, v23.4s
+	WORD  $0x6ea1d92a // frsqrte v10.4s, v9.4s
+	WORD  $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	WORD  $0x4eabfd4a // frsqrts v10.4s, v10.4s, v11.4s
+	WORD  $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
+	WORD  $0x4ebc6d29 // smin v9.4s, v9.4s, v28.4s
+	WORD  $0x4e0f012d // tbl v13.16b, {v9.16b}, v15.16b
+	WORD  $0x6ef01e2d // bif v13.16b, v17.16b, v16.16b
+	WORD  $0x4f23552e // shl v14.4s, v9.4s, #3
+	WORD  $0x4e0f01ce // tbl v14.16b, {v14.16b}, v15.16b
+	WORD  $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
+	WORD  $0x6efd1fc9 // bif v9.16b, v30.16b, v29.16b
+	WORD  $0x4e0d224a // tbl v10.16b, {v18.16b, v19.16b}, v13.16b
+	WORD  $0x4e0e228b // tbl v11.16b, {v20.16b, v21.16b}, v14.16b
+	WORD  $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD  $0x4e3ad52b // fadd v11.4s, v9.4s, v26.4s
+	WORD  $0x4eb91f20 // mov v0.16b, v25.16b
+	WORD  $0x4e29cd60 // fmla v0.4s, v11.4s, v9.4s
+	WORD  $0x4eb81f0b // mov v11.16b, v24.16b
+	WORD  $0x4e29cc0b // fmla v11.4s, v0.4s, v9.4s
+	WORD  $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
 	ADD   $64, R10, R10
 	ADD   $64, R11, R11
 	SUBS  $1, R12
 	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
+	WORD  $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD  $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
 	FMOVQ 0(R1), F0
 	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	FMOVQ F2, 0(R0)
@@ -5116,9 +5849,18 @@ columns:
 	FMOVQ 2048(R1), F0
 	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ F4, 2048(R0)
-	ADD   $4, R6, R6
-	ADD   $64, R0, R0
-	ADD   $64, R1, R1
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 64(R0)
+	FMOVQ 1088(R1), F0
+	WORD  $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 1088(R0)
+	FMOVQ 2112(R1), F0
+	WORD  $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 2112(R0)
+	ADD   $8, R6, R6
+	ADD   $128, R0, R0
+	ADD   $128, R1, R1
 	SUBS  $1, R9
 	BGT   rows
 	ADD   $-64, R6, R6

@@ -15,8 +15,10 @@ import (
 var fusions = [...][]term.Kind{
 	{term.One, term.Two, term.Four, term.Ten, term.Max},
 	{term.One, term.Four, term.Ten, term.Max},
-	{term.Root, term.Power, term.Power},
+	{term.Root, term.Power, tangent},
 	{term.Power, term.Power},
+	{term.Root, tangent, tangent},
+	{tangent, tangent},
 }
 
 type (
@@ -27,10 +29,10 @@ type (
 
 // assembly holds one path's kernels. Where one is nil, its Go twin runs.
 type assembly struct {
-	single            [power12 + 1]sumKernel
+	single            [tangent + 1]sumKernel
 	fused             [len(fusions)]sumKernel
-	box               [power12 + 1]sumKernel
-	sparse            [power12 + 1]sparseKernel
+	box               [tangent + 1]sumKernel
+	sparse            [tangent + 1]sparseKernel
 	round             func(rounded *int32, block *float32, cells int, factors *float32, squares *int32, moved *float32)
 	product           func(values, lanes, rows *int32, cells int)
 	shares            func(shares, values *int32, laneSums, rowSums *float32)
@@ -90,16 +92,21 @@ func NewKernel(path cpu.Path, filters ...*Filter) *Kernel {
 			return slices.EqualFunc(terms, filters, func(t term.Kind, f *Filter) bool { return t == f.term })
 		})]
 	}
-	first, byWeight := filters[0], make(map[float64]*tables)
+	type shape struct {
+		weight  float64
+		columns int
+	}
+	first, byShape := filters[0], make(map[shape]*tables)
 	for from := 0; from < first.columns; from = k.chunks[len(k.chunks)-1].to {
 		to, weight := from+1, first.weight(from)
 		for to < min(from+ChunkColumns, first.columns) && first.weight(to) == weight {
 			to++
 		}
-		if byWeight[weight] == nil {
-			byWeight[weight] = k.newTables(path, weight)
+		own := shape{weight, to - from}
+		if byShape[own] == nil {
+			byShape[own] = k.newTables(path, weight, to-from)
 		}
-		k.chunks = append(k.chunks, chunk{from, to, byWeight[weight]})
+		k.chunks = append(k.chunks, chunk{from, to, byShape[own]})
 	}
 	return k
 }
@@ -115,11 +122,11 @@ type tables struct {
 	lookups   []*powerLookup // For the twins.
 }
 
-func (k *Kernel) newTables(path cpu.Path, weight float64) *tables {
-	t := &tables{newConstants(path, k.filters, weight), make([]*powerLookup, len(k.filters))}
+func (k *Kernel) newTables(path cpu.Path, weight float64, columns int) *tables {
+	t := &tables{newConstants(path, k.filters, weight, columns), make([]*powerLookup, len(k.filters))}
 	for i, f := range k.filters {
 		if k.sum == nil && f.hasAllowance() {
-			t.lookups[i] = newPowerLookup(f.P, weight)
+			t.lookups[i] = newPowerLookup(f, weight)
 		}
 	}
 	return t

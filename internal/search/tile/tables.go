@@ -43,6 +43,7 @@ type vector = term.Vector
 type constants struct {
 	abs, allowance, floor, ceiling, mantissa, one vector
 	powers                                        [2]powerTables
+	tangents                                      [2]tangentConstants
 }
 
 // powerTables gives 2^(p e) as high[e's upper bits] * low[e's lower bits].
@@ -52,7 +53,7 @@ type powerTables struct{ high, low, c0, c1, c2 vector }
 // cover. The other paths cover them all, but send the lowest sixteen to 0.
 const narrowWindow = 80
 
-func newConstants(path cpu.Path, filters []*Filter, weight float64) *constants {
+func newConstants(path cpu.Path, filters []*Filter, weight float64, columns int) *constants {
 	c := &constants{
 		abs: term.Splat(math.Float32frombits(1<<31 - 1)), allowance: term.Splat(allowance), floor: term.Splat(0x1p-120),
 		ceiling:  term.Splat(math.Float32frombits((narrowWindow+64)<<23 - 1)),
@@ -62,9 +63,12 @@ func newConstants(path cpu.Path, filters []*Filter, weight float64) *constants {
 	if path == cpu.AVX2 || path == cpu.NEON {
 		entries, window, c.floor = 8, narrowWindow, term.Splat(leastGap)
 	}
-	tables := c.powers[:]
+	tables, tangents := c.powers[:], c.tangents[:0]
 	for _, f := range filters {
-		if f.term < term.Power {
+		if f.term == tangent {
+			tangents = append(tangents, newTangentConstants(f.P, weight, columns))
+		}
+		if f.term < term.Power || f.term == tangent {
 			continue
 		}
 		t, p := &tables[0], f.tabledPower()
@@ -86,19 +90,23 @@ func newConstants(path cpu.Path, filters []*Filter, weight float64) *constants {
 // lookupShift drops all but eight bits of a gap's mantissa.
 const lookupShift = 15
 
-// powerLookup is the portable path's table of g^p, by the top bits of g.
+// powerLookup is the portable path's table of terms, by the top bits of g.
 type powerLookup [1 << (31 - lookupShift)]float32
 
-func newPowerLookup(p, weight float64) *powerLookup {
+func newPowerLookup(f *Filter, weight float64) *powerLookup {
 	var mantissas [1 << (23 - lookupShift)]float64
 	for i := range mantissas {
-		mantissas[i] = math.Pow(1+float64(i)/float64(len(mantissas)), p)
+		mantissas[i] = math.Pow(1+float64(i)/float64(len(mantissas)), f.P)
 	}
 	lookup := new(powerLookup)
 	for e := 16; e < 255; e++ {
-		scale := weight * math.Exp2(p*float64(e-127))
+		scale := math.Exp2(f.P * float64(e-127))
 		for i, m := range mantissas {
-			lookup[e*len(mantissas)+i] = float32(min(scale*m, math.MaxFloat32))
+			power := scale * m
+			if f.term == tangent {
+				power = max(0, 1+math.Log(power))
+			}
+			lookup[e*len(mantissas)+i] = float32(min(weight*power, math.MaxFloat32))
 		}
 	}
 	return lookup

@@ -41,6 +41,14 @@ func exactSum(p float64, a, b []float64) (sum float64) {
 	return sum
 }
 
+// leastTangents allows for the rounding of usual cells, and for 0.09 of an octave in each logarithm.
+func leastTangents(p float64, a, b []float64) (sum float64) {
+	for j := range a {
+		sum += max(0, 1+p*(math.Log(max(0, math.Abs(a[j]-b[j])-1e-4))-0.09*math.Ln2))
+	}
+	return sum
+}
+
 func length(row []float64) float64 { return math.Sqrt(exactSum(2, row, make([]float64, len(row)))) }
 
 func usualCell(r *rand.Rand) float64 { return 20 * r.NormFloat64() }
@@ -64,6 +72,9 @@ func TestEstimatesStayWithinReachAndNearTheTruth(t *testing.T) {
 				filters = append(filters, NewFilter(p, columns))
 			}
 		}
+		for _, p := range []float64{0.01, 0.01 + r.Float64()/4}[r.IntN(3):] {
+			filters = append(filters, NewFilter(p, columns).Tangent())
+		}
 		for _, indices := range Fuse(filters) {
 			var set []*Filter
 			for _, i := range indices {
@@ -78,7 +89,11 @@ func TestEstimatesStayWithinReachAndNearTheTruth(t *testing.T) {
 						if v < 0 || v > f.MaxEstimate(sum, length(lanes.rows[i%Side])) || v > f.MaxEstimate(sum, length(rows.rows[i/Side])) {
 							t.Fatalf("%v, p = %v: the estimate %v is beyond the reach of %v", path, f.P, v.Float(), sum)
 						}
-						if kind == 0 && columns > 4 && !math.IsInf(f.P, 1) && float64(v.Float()) < sum*math.Pow(0.995, f.P) {
+						if f.term == tangent {
+							if least := leastTangents(f.P, lanes.rows[i%Side], rows.rows[i/Side]); kind == 0 && float64(v.Float()) < least {
+								t.Fatalf("%v, p = %v: the tangents add up to %v, below %v", path, f.P, v.Float(), least)
+							}
+						} else if kind == 0 && columns > 4 && !math.IsInf(f.P, 1) && float64(v.Float()) < sum*math.Pow(0.995, f.P) {
 							t.Fatalf("%v, p = %v: the estimate %v is far below %v", path, f.P, v.Float(), sum)
 						}
 					}
@@ -93,6 +108,9 @@ func TestBoxesAndStripsAgreeWithTiles(t *testing.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		columns, lane := 1+r.IntN(100), r.IntN(Side)
 		f := NewFilter([]float64{0.01, 0.5, 1, 2, 3, 4, 7, 10, 11, 14, math.Inf(1)}[r.IntN(11)], columns)
+		if f.P == 0.01 && r.IntN(2) == 0 {
+			f = f.Tangent()
+		}
 		lanes, boxes, nearest := newTestBlock(r, columns, usualCell), make([]float32, 2*Side*columns), make([]float32, Side*columns)
 		for i := range nearest {
 			least := float32(usualCell(r))

@@ -63,6 +63,7 @@ var shifts = map[string]func(by int) Form{
 	"VPSLLD": func(by int) Form { return unary("shl", "4s", 0x4f005400).shifting(by, 32+by) },
 	"VPSLLQ": func(by int) Form { return unary("shl", "2d", 0x4f005400).shifting(by, 64+by) },
 	"VPSRLD": func(by int) Form { return unary("ushr", "4s", 0x6f000400).shifting(by, 64-by) },
+	"VPSRAD": func(by int) Form { return unary("sshr", "4s", 0x4f000400).shifting(by, 64-by) },
 	"VPSRLQ": func(by int) Form { return unary("ushr", "2d", 0x6f000400).shifting(by, 128-by) },
 }
 
