@@ -29,13 +29,23 @@ func (l *Lists) Ratios(ctx context.Context, p Problem, k int) (*matrix.Dense, er
 	return l.measure(ctx, prepared, k, (*metric.Measure).Ratios), nil
 }
 
+// measure converts the keys of the first k rows. If l has recorded its keys, it does so in their place.
 func (l *Lists) measure(ctx context.Context, prepared Problem, k int, convert func(*metric.Measure, []float64, []metric.Key)) *matrix.Dense {
-	values := matrix.New(l.Queries(), k)
+	values, recorded := matrix.Borrow(l.Queries(), k, l.keys), l.keys != nil
+	if !recorded {
+		values = matrix.New(l.Queries(), k)
+	}
 	parallel.Ranges(ctx, l.Queries(), 256, func(from, to int) {
 		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
 		for query := from; query < to; query++ {
 			rows := l.head(query, k)
-			measure.KeysFrom(keys[:len(rows)], prepared.queries(), query, prepared.Rows, rows)
+			if !recorded || values.At(query, 0) < 0 {
+				measure.KeysFrom(keys[:len(rows)], prepared.queries(), query, prepared.Rows, rows)
+			} else {
+				for i, key := range values.Row(query) {
+					keys[i] = metric.Key(key)
+				}
+			}
 			convert(measure, values.Row(query)[:len(rows)], keys[:len(rows)])
 		}
 	})

@@ -3,6 +3,7 @@ package knn
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -12,8 +13,8 @@ import (
 	"whichnorm/internal/sys/cpu"
 )
 
-// An index is a problem laid out for searching. Equal rows of one group are
-// collapsed into the first of them, so copies cost no distances.
+// An index is a problem laid out for searching. Where there are many equal rows, those
+// of one group are collapsed into the first of them, so copies cost no distances.
 type index struct {
 	path           cpu.Path
 	rescaling      rescaling
@@ -41,9 +42,14 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 			apart[row] = row + 1
 		}
 	}
-	numberOf, firstRows := matrix.Distinct(ctx, p.Rows, apart)
-	if len(firstRows) < p.Rows.Rows {
-		x.listCopies(numberOf, len(firstRows))
+	var firstRows []int32
+	if hasManyCopies(ctx, p.Rows) {
+		var numberOf []int32
+		if numberOf, firstRows = matrix.Distinct(ctx, p.Rows, apart); len(firstRows) < p.Rows.Rows {
+			x.listCopies(numberOf, len(firstRows))
+		}
+	} else {
+		firstRows = indices.Below[int32](p.Rows.Rows)
 	}
 	x.rescaling = newRescaling(ctx, p.Rows, firstRows)
 	x.known = x.newLayout(ctx, p.Rows, firstRows, p.groupOf)
@@ -56,6 +62,17 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 		return grid
 	}
 	return x.withQueries(ctx, p)
+}
+
+// hasManyCopies looks for two equal rows among a sixteenth of a table. Copies that are too
+// few to show there cost less as ties than it would to find them.
+func hasManyCopies(ctx context.Context, m *matrix.Dense) bool {
+	var sample []int
+	for row, r := 0, rand.NewPCG(1, 1); row < m.Rows; row += 1 + int(r.Uint64()%31) {
+		sample = append(sample, row)
+	}
+	_, distinct := matrix.Distinct(ctx, matrix.SelectRows(m, sample), nil)
+	return len(distinct) < len(sample)
 }
 
 // withQueries returns an index of the same known rows for a prepared problem's queries.

@@ -27,6 +27,9 @@ type Lists struct {
 	// for each k, and the rows that follow nearest. Both are empty if no query has ties.
 	tieStart []uint32
 	ties     []int32
+	// keys, if not nil, takes the keys of nearest as they are recorded. Where a query's were
+	// not needed, its first is negative.
+	keys []float64
 }
 
 // An edge packs how many of a list's rows are nearer than its k-th, and how many

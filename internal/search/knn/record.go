@@ -33,6 +33,9 @@ func (r *recorder) recordUntied(query int32, entries []tile.Entry) {
 	for i, entry := range entries[:len(nearest)] {
 		nearest[i] = entry.Row()
 	}
+	if r.lists.keys != nil {
+		r.lists.keys[int(query)*r.lists.Depth] = -1
+	}
 }
 
 // record stores a query's list. ranked has every row up to the end of the last
@@ -49,7 +52,9 @@ func (r *recorder) record(query int32, ranked []neighbor, mayVote bool) {
 			nearest[i] = -1
 			continue
 		}
-		nearest[i] = ranked[i].row
+		if nearest[i] = ranked[i].row; r.lists.keys != nil {
+			r.lists.keys[int(query)*depth+i] = float64(ranked[i].key)
+		}
 		if i+1 < len(ranked) && ranked[i+1].key <= ranked[i].key*r.apart {
 			tied = true
 		}
@@ -66,6 +71,9 @@ func (r *recorder) record(query int32, ranked []neighbor, mayVote bool) {
 // repeat gives a query the list of the one recorded last.
 func (r *recorder) repeat(query, latest int32) {
 	copy(r.lists.nearest[int(query)*r.lists.Depth:], r.lists.nearest[int(latest)*r.lists.Depth:][:r.lists.Depth])
+	if keys := r.lists.keys; keys != nil {
+		copy(keys[int(query)*r.lists.Depth:], keys[int(latest)*r.lists.Depth:][:r.lists.Depth])
+	}
 	if ties := r.pending[r.latest:]; len(ties) > 0 {
 		r.makeRoom()
 		r.pending = append(append(r.pending, query), ties[1:]...)

@@ -9,6 +9,7 @@ import (
 	"whichnorm/internal/search/inverted"
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/packed"
 )
 
 // An Index serves any number of searches of some rows under one distance. Its first search
@@ -57,7 +58,9 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 			return nil, nil, err
 		}
 	}
-	switch lists = newLists(d, k, p.Count()); {
+	lists = newLists(d, k, p.Count())
+	lists.keys = packed.Make[float64](k * p.Count())
+	switch {
 	case x.inverted != nil:
 		err = sparseSearch{p, x.inverted}.fill(&workDone{ctx: ctx}, lists)
 	case p.Count() == 0:

@@ -82,10 +82,10 @@ type Options struct {
 	ShardCycles float64
 
 	// Tests force each choice.
-	path     *cpu.Path
-	strategy Strategy
-	width    int
-	tangents bool
+	path              *cpu.Path
+	strategy          Strategy
+	width             int
+	tangents, hopeful bool
 }
 
 // Search returns each query's nearest rows, to the given depth, under each distance.

@@ -72,7 +72,7 @@ func TestStreamsMatchBruteForceForEveryCellTypeAndPath(t *testing.T) {
 		}
 		checkNearest(t, p, want[0])
 		for _, path := range cpu.Available() {
-			got, err := Search(context.Background(), p, []metric.Distance{d}, depth, Options{path: &path, strategy: byStream})
+			got, err := Search(context.Background(), p, []metric.Distance{d}, depth, Options{path: &path, strategy: byStream, hopeful: r.IntN(3) > 0})
 			if err != nil || !bytes.Equal(marshal(got[0]), marshal(want[0])) {
 				t.Fatalf("a stream on %v gives other lists, with error %v", path, err)
 			}
@@ -89,7 +89,7 @@ func TestAStreamLeavesEachQueryOfASubsetOut(t *testing.T) {
 		}
 		distances := []metric.Distance{rapid.SampledFrom(streamedDistances).Draw(t, "distance")}
 		want, _ := Search(context.Background(), p, distances, 5, Options{strategy: tree})
-		got, err := Search(context.Background(), p, distances, 5, Options{strategy: byStream})
+		got, err := Search(context.Background(), p, distances, 5, Options{strategy: byStream, hopeful: r.IntN(2) == 0})
 		if err != nil || !bytes.Equal(marshal(got[0]), marshal(want[0])) {
 			t.Fatalf("a stream gives other lists than a tree, with error %v", err)
 		}

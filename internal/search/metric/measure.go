@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"whichnorm/internal/numeric/gridsum"
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/term"
 	"whichnorm/internal/sys/cpu"
@@ -91,7 +92,7 @@ type Measure struct {
 	Degree          float64
 	nearer, farther float64
 	pair            pair
-	widened         matrix.Dense // One row of a narrow matrix.
+	widened         matrix.Dense // Some rows of a narrow matrix.
 	owns            [2]float64
 }
 
@@ -124,16 +125,23 @@ func (m *Measure) Distance(k Key) float64 {
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.
 var tailMasks = [2 * partials]int64{-1, -1, -1, -1, -1, -1, -1, -1}
 
+var firstRows = indices.Below[int32](32)
+
 // Keys sets keys[i] to the key between the query and row rows[i] of data, which may be narrow.
 func (m *Measure) Keys(keys []Key, query []float64, data *matrix.Dense, rows []int32) {
 	if len(query) != data.Cols || len(keys) != len(rows) {
 		panic("metric: the arguments of Keys differ in length")
 	}
 	if data.Narrow() {
-		m.widened.Rows, m.widened.Cols, m.widened.Data = 1, data.Cols, slices.Grow(m.widened.Data[:0], data.Cols)[:data.Cols]
-		for i, row := range rows {
-			data.CopyRows(m.widened.Data, int(row))
-			m.Keys(keys[i:i+1], query, &m.widened, onlyRow)
+		const cellsAtOnce = 1024
+		for batch := range slices.Chunk(rows, min(1+cellsAtOnce/data.Cols, len(firstRows))) {
+			size := len(batch) * data.Cols
+			m.widened.Rows, m.widened.Cols, m.widened.Data = len(batch), data.Cols, slices.Grow(m.widened.Data[:0], size)[:size]
+			for i, row := range batch {
+				data.CopyRows(m.widened.Row(i), int(row))
+			}
+			m.Keys(keys[:len(batch)], query, &m.widened, firstRows[:len(batch)])
+			keys = keys[len(batch):]
 		}
 		return
 	}

@@ -76,11 +76,9 @@ func (m *Measure) KeysFrom(keys []Key, queries *matrix.Dense, query int, data *m
 	}
 	for i, row := range rows {
 		a, b := m.pair.align(queries, query, data, int(row))
-		m.Keys(keys[i:i+1], a, &matrix.Dense{Rows: 1, Cols: len(b), Data: b}, onlyRow)
+		m.Keys(keys[i:i+1], a, &matrix.Dense{Rows: 1, Cols: len(b), Data: b}, firstRows[:1])
 	}
 }
-
-var onlyRow = []int32{0}
 
 // A pair holds two sparse rows as short dense ones.
 type pair struct {

@@ -77,8 +77,9 @@ func (g *Grid) siftChunk(kept, candidates []Candidate, lanes, records []byte, st
 	return count
 }
 
+func word(b []byte) int32 { return int32(int16(binary.LittleEndian.Uint16(b))) }
+
 func (g *Grid) chunkSum(lanes []byte, lane int, record []byte, steps int) (sum int32) {
-	word := func(b []byte) int32 { return int32(int16(binary.LittleEndian.Uint16(b))) }
 	for range steps {
 		for i := range cellsPerStep(g.euclidean) {
 			if g.euclidean {

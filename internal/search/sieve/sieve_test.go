@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"whichnorm/internal/numeric/indices"
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/sys/cpu"
 )
@@ -42,7 +43,7 @@ func TestEveryPathKeepsTheSameRowsAndAllWithinTheLimits(t *testing.T) {
 			for lane, radius := range radii {
 				limits[lane] = s.Limit(radius)
 			}
-			got := s.Sift(&panel, s.NewBlock(queries, 0, queries.Rows), &limits)
+			got := s.Sift(&panel, 0, rows.Rows, s.NewBlock(queries, indices.Below[int32](queries.Rows)), &limits)
 			if path == cpu.Portable {
 				want = got
 			} else if !slices.Equal(got, want) {
@@ -77,7 +78,7 @@ func TestRowsATenthBeyondTheLimitAreDropped(t *testing.T) {
 		s.Round(&panel, rows, 0, rows.Rows)
 		limits := Sums(slices.Repeat([]int32{Closed}, Lanes))
 		limits[0] = s.Limit(nearest / 1.1)
-		if kept := s.Sift(&panel, s.NewBlock(rows, 0, 1), &limits); len(kept) != 1 || kept[0].Row != 0 {
+		if kept := s.Sift(&panel, 0, rows.Rows, s.NewBlock(rows, []int32{0}), &limits); len(kept) != 1 || kept[0].Row != 0 {
 			t.Errorf("p = %v: %d rows are kept, want only the query itself", p, len(kept))
 		}
 	}

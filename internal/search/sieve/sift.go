@@ -35,9 +35,9 @@ const blockStepBytes = Lanes * stepBytes
 type Sifter struct {
 	*Grid
 	cells     []float64
-	all, kept []Candidate // all lists the rows of the latest panel, with sums of 0.
-	listed    int
-	queries   Panel
+	all, kept []Candidate // all lists a range of rows, with sums of 0.
+	listed    [2]int
+	query     Panel
 }
 
 // spareCandidates is how far past the last candidate a kernel reads.
@@ -50,27 +50,28 @@ func (g *Grid) NewSifter(rows int) *Sifter {
 	return s
 }
 
-// NewBlock rounds rows from to to-1 of a table, which are at most Lanes.
-func (s *Sifter) NewBlock(table *matrix.Dense, from, to int) Block {
-	s.Round(&s.queries, table, from, to)
+// NewBlock rounds some rows of a table, which are at most Lanes.
+func (s *Sifter) NewBlock(table *matrix.Dense, rows []int32) Block {
 	block := make(Block, Lanes*s.RowBytes())
-	records, rest := s.queries.records, block
-	for _, c := range s.chunks {
-		for lane := range to - from {
+	for lane, row := range rows {
+		s.Round(&s.query, table, int(row), int(row)+1)
+		record, rest := s.query.records, block
+		for _, c := range s.chunks {
 			for step := range c.steps {
-				cells, place := binary.LittleEndian.Uint64(records[step*stepBytes:]), rest[step*blockStepBytes:]
+				cells, place := binary.LittleEndian.Uint64(record[step*stepBytes:]), (*[blockStepBytes]byte)(rest[step*blockStepBytes:])
 				if !s.euclidean {
 					binary.LittleEndian.PutUint64(place[byteLane(lane):], cells)
 					continue
 				}
-				for i := range 4 {
-					binary.LittleEndian.PutUint16(place[wordLane(lane, i):], -uint16(cells>>(16*i)))
-				}
+				// This negates each of the four cells. With their signs set aside, none borrows from the next.
+				const signs = 0x8000_8000_8000_8000
+				cells = (signs - cells&^signs) ^ (^cells & signs)
+				binary.LittleEndian.PutUint32(place[wordLane(lane, 0):], uint32(cells))
+				binary.LittleEndian.PutUint32(place[wordLane(lane, 2):], uint32(cells>>32))
 			}
-			copy(rest[c.steps*blockStepBytes+4*lane:][:4], records[c.steps*stepBytes:])
-			records = records[c.recordBytes():]
+			copy(rest[c.steps*blockStepBytes+4*lane:][:4], record[c.steps*stepBytes:])
+			record, rest = record[c.recordBytes():], rest[Lanes*c.recordBytes():]
 		}
-		rest = rest[Lanes*c.recordBytes():]
 	}
 	return block
 }
@@ -79,14 +80,16 @@ func (s *Sifter) NewBlock(table *matrix.Dense, from, to int) Block {
 func byteLane(lane int) int       { return lane%2*blockStepBytes/2 + lane/2*stepBytes }
 func wordLane(lane, cell int) int { return cell/2*blockStepBytes/2 + 4*lane + cell%2*2 }
 
-// Sift returns the rows of a panel that are within the limit of any query of a block.
-// The result lasts until the next call.
-func (s *Sifter) Sift(p *Panel, block Block, limits *Sums) []Candidate {
-	for ; s.listed < p.rows; s.listed++ {
-		s.all[s.listed].Row = int32(s.listed)
+// Sift returns those of a panel's rows from to to-1 that are within the limit of any query
+// of a block. The result lasts until the next call.
+func (s *Sifter) Sift(p *Panel, from, to int, block Block, limits *Sums) []Candidate {
+	if s.listed != [2]int{from, to} {
+		for i := range to - from {
+			s.all[i].Row = int32(from + i)
+		}
+		s.listed = [2]int{from, to}
 	}
-	s.listed = p.rows
-	return s.sift(s.all, p.rows, p, block, limits)
+	return s.sift(s.all, to-from, p, block, limits)
 }
 
 // SiftRows is Sift for some rows, which must be of the panel.
