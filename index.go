@@ -108,7 +108,7 @@ func (x *Index) search(ctx context.Context, queries *matrix.Dense, k int) (Neigh
 		return Neighbors{}, err
 	}
 	found := Neighbors{K: k, Indices: make([]int, 0, len(distances.Data)), Distances: distances.Data}
-	var nearest []int32
+	nearest := make([]int32, 0, 32)
 	for query := range distances.Rows {
 		nearest = lists.Nearest(nearest[:0], query, k)
 		for _, row := range nearest {

@@ -30,26 +30,33 @@ func (l *Lists) Ratios(ctx context.Context, p Problem, k int) (*matrix.Dense, er
 }
 
 // measure converts the keys of the first k rows. If l has recorded its keys, it does so in their place.
-func (l *Lists) measure(ctx context.Context, prepared Problem, k int, convert func(*metric.Measure, []float64, []metric.Key)) *matrix.Dense {
-	values, recorded := matrix.Borrow(l.Queries(), k, l.keys), l.keys != nil
-	if !recorded {
+func (l *Lists) measure(ctx context.Context, prepared Problem, k int, convert conversion) *matrix.Dense {
+	values := matrix.Borrow(l.Queries(), k, l.keys)
+	if l.keys == nil {
 		values = matrix.New(l.Queries(), k)
 	}
 	parallel.Ranges(ctx, l.Queries(), 256, func(from, to int) {
-		measure, keys := metric.NewMeasure(l.Distance, cpu.Best), make([]metric.Key, k)
-		for query := from; query < to; query++ {
-			rows := l.head(query, k)
-			if !recorded || values.At(query, 0) < 0 {
-				measure.KeysFrom(keys[:len(rows)], prepared.queries(), query, prepared.Rows, rows)
-			} else {
-				for i, key := range values.Row(query) {
-					keys[i] = metric.Key(key)
-				}
-			}
-			convert(measure, values.Row(query)[:len(rows)], keys[:len(rows)])
-		}
+		l.convertKeys(values, Blocks{from, to}, prepared, metric.NewMeasure(l.Distance, cpu.Best), convert)
 	})
 	return values
+}
+
+type conversion func(m *metric.Measure, values []float64, keys []metric.Key)
+
+// convertKeys is measure for a range of queries.
+func (l *Lists) convertKeys(values *matrix.Dense, queries Blocks, prepared Problem, measure *metric.Measure, convert conversion) {
+	keys := make([]metric.Key, values.Cols)
+	for query := queries.From; query < queries.To; query++ {
+		rows, own := l.head(query, values.Cols), values.Row(query)
+		if l.keys == nil || own[0] < 0 {
+			measure.KeysFrom(keys[:len(rows)], prepared.queries(), query, prepared.Rows, rows)
+		} else {
+			for i, key := range own {
+				keys[i] = metric.Key(key)
+			}
+		}
+		convert(measure, own[:len(rows)], keys[:len(rows)])
+	}
 }
 
 // CountPairs returns, for each radius, the number of unordered pairs of rows whose

@@ -22,7 +22,7 @@
 //
 // # Strategies
 //
-// Equal rows are first collapsed into one. The rest are centred, scaled by a power of two,
+// Equal rows, if there are many, are collapsed into one. The rest are centred, scaled by a power of two,
 // rounded to float32 and sorted into the leaves of a k-d tree. A trial on a few queries
 // then chooses the [Strategy] that fills each distance's shortlists:
 //
@@ -30,6 +30,7 @@
 //     column, bound the distance to its rows for every p, also below 1.
 //   - A dense scan wins in many dimensions, and for p near 0. It visits each pair once, for
 //     several norms together, and abandons a tile once none of its pairs can matter.
+//     For p near 0 it may sum the power's tangent, which is quicker and coarser.
 //   - A product serves p = 2 and cosine. Rows are rounded to int16 and multiplied as
 //     matrices, and the rounding error enters the bound.
 //
@@ -37,7 +38,8 @@
 // form.go chooses between the two ways, and sparse.go takes that one.
 //
 // Few new rows do not repay that layout. A stream takes the known rows past them as they
-// lie: streamplan.go says when, and stream.go how.
+// lie: streamplan.go says when, and stream.go and leaders.go how. An [Index] keeps its tree
+// for later searches, in which a few new rows walk it alone (block.go and lone.go).
 //
 // # Keys and ties
 //

@@ -94,15 +94,19 @@ func (x index) withQueries(ctx context.Context, p Problem) *index {
 		}
 		return &grid
 	})
-	x.span = sync.OnceValue(func() float64 {
-		least, greatest := x.knownRange()
-		if queries != nil {
-			low, high := wholeRange(queries)
-			least, greatest = min(least, low), max(greatest, high)
-		}
-		return greatest - least
-	})
+	x.span = sync.OnceValue(func() float64 { return x.spanWith(queries) })
 	return &x
+}
+
+// spanWith returns the widest gap among the known rows and some queries, which may be nil,
+// if all are whole numbers, and otherwise +Inf.
+func (x *index) spanWith(queries *matrix.Dense) float64 {
+	least, greatest := x.knownRange()
+	if queries != nil {
+		low, high := wholeRange(queries)
+		least, greatest = min(least, low), max(greatest, high)
+	}
+	return greatest - least
 }
 
 func (x *index) leavesOneOut() bool { return x.queries == x.known }

@@ -35,7 +35,7 @@ func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32,
 	parallel.Ranges(ctx, l.blocks, l.blocksPerRange(), func(from, to int) {
 		for b := from; b < to; b++ {
 			tile.Prefetch(x.path, data.Data, data.Cols, blockOf(l.rows, min(b+2, to-1)))
-			l.fill(b, groupOf, &x.rescaling)
+			l.fill(b, blockOf(l.rows, b)[:], groupOf, &x.rescaling)
 		}
 	})
 	for slot := len(rows); slot < slots; slot++ {
@@ -44,11 +44,12 @@ func (x *index) newLayout(ctx context.Context, data *matrix.Dense, rows []int32,
 	return l
 }
 
-func (l *layout) fill(b int, groupOf func(row int32) int32, f *rescaling) {
+// fill sets the first lanes of a block to some rows.
+func (l *layout) fill(b int, rows []int32, groupOf func(row int32) int32, f *rescaling) {
 	// So many columns of a block stay in the first-level cache while its lanes are written.
 	const step = 128
 	var squares [tile.Side]float64
-	rows, cells := blockOf(l.rows, b), l.block(b)
+	cells := l.block(b)
 	for first := 0; first < l.data.Cols; first += step {
 		for lane, row := range rows {
 			squares[lane] += f.place(cells[first*tile.Side+lane:], l.data.Row(int(row))[first:min(first+step, l.data.Cols)], first)

@@ -8,6 +8,8 @@ import (
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/inverted"
 	"whichnorm/internal/search/metric"
+	"whichnorm/internal/search/sieve"
+	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/packed"
 )
@@ -23,6 +25,7 @@ type Index struct {
 
 	layingOut sync.Once
 	laidOut   *index
+	idle      sync.Pool // Of *blockSearch.
 	// Each search of the tree adds what one block of its queries cost.
 	treeCycles, trials atomic.Int64
 }
@@ -66,8 +69,11 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 	case p.Count() == 0:
 	case x.tryStream(ctx, p, lists):
 		err = ctx.Err()
+	case queries != nil && queries.Rows <= tile.Side:
+		distances, err = x.searchBlock(ctx, p, lists)
+		return lists, distances, err
 	default:
-		err = x.searchLaidOut(ctx, p, lists)
+		err = x.searchBlocks(ctx, p, lists)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -78,6 +84,9 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bool) {
 	if !x.searched.Swap(true) {
 		return x.first.tryStream(ctx, p, lists, Options{})
+	}
+	if p.Rows.Cols <= sieve.FewColumns {
+		return false
 	}
 	c := x.later.cost(p.Count(), lists.Depth)
 	if !c.sieved {
@@ -95,34 +104,34 @@ func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bo
 	return x.later.tryStream(ctx, p, lists, Options{})
 }
 
-func (x *Index) searchLaidOut(ctx context.Context, p Problem, lists *Lists) error {
+func (x *Index) layOut(ctx context.Context) *index {
 	x.layingOut.Do(func() {
-		x.laidOut = newIndex(ctx, Problem{Rows: p.Rows}, cpu.Best)
+		x.laidOut = newIndex(ctx, Problem{Rows: x.first.rows}, cpu.Best)
 		x.laidOut.root() // Now, while this context lasts.
 	})
-	asked := x.laidOut.withQueries(ctx, p)
+	return x.laidOut
+}
+
+func (x *Index) searchBlocks(ctx context.Context, p Problem, lists *Lists) error {
+	asked := x.layOut(ctx).withQueries(ctx, p)
 	m := &distancePlan{estimator: asked.newEstimator(lists.Distance), answer: &answer{lists: lists}}
-	var passes []*pass
-	if asked.queries.blocks > 1 {
-		passes = plan(ctx, asked, []*distancePlan{m}, Options{})
-	} else {
-		m.walkOnlyBlock()
-	}
-	x.treeCycles.Add(int64(m.treeCycles))
-	x.trials.Add(1)
-	if passes == nil {
-		return m.answer.finish(ctx, m.estimator)
-	}
+	passes := plan(ctx, asked, []*distancePlan{m}, Options{})
+	x.noteTrial(m.treeCycles)
 	return runPasses(ctx, passes, Options{})
 }
 
-// walkOnlyBlock searches for one block of queries, for which a trial would be the whole search.
-func (m *distancePlan) walkOnlyBlock() {
-	m.shape = m.widestShape()
-	var b blockLists
-	b.reset(m.queries, Blocks{0, 1}, []*distancePlan{m})
-	scanner := m.newTreeScanner()
-	scanner.scan(m.estimator, 0, b)
-	m.answer.newSelector(m.estimator).selectBlock(b, 0, 0)
-	m.treeCycles = scanner.cycles
+func (x *Index) searchBlock(ctx context.Context, p Problem, lists *Lists) (*matrix.Dense, error) {
+	b, _ := x.idle.Get().(*blockSearch)
+	if b == nil || b.span != b.spanWith(p.Queries) {
+		b = x.layOut(ctx).newBlockSearch(ctx, p, lists)
+	}
+	distances, cycles, err := b.search(ctx, p, lists)
+	x.idle.Put(b)
+	x.noteTrial(cycles)
+	return distances, err
+}
+
+func (x *Index) noteTrial(treeCycles float64) {
+	x.treeCycles.Add(int64(treeCycles))
+	x.trials.Add(1)
 }

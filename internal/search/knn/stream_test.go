@@ -114,6 +114,30 @@ func TestEverySearchOfAnIndexMatchesBruteForce(t *testing.T) {
 	})
 }
 
+func TestRowsThatLieFarApartWalkTheTreeAlone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		kind, columns := rapid.SampledFrom([]string{"gaussian", "heavy", "integers", "far clusters"}).Draw(t, "kind"), 1+r.IntN(4)
+		p := Problem{Rows: makeRows(r, kind, 1500+r.IntN(3000), columns, 1, 0.01)}
+		x, err := NewIndex(context.Background(), p.Rows, rapid.SampledFrom(streamedDistances).Draw(t, "distance"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, count := range []int{1, 1, 20, 3} {
+			p.Queries = makeRows(r, []string{kind, "gaussian"}[r.IntN(2)], count, columns, 1, 0)
+			l, distances, err := x.Search(context.Background(), p.Queries, 1+r.IntN(30))
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkNearest(t, p, l)
+			l.keys = nil
+			if measured, _ := l.Distances(context.Background(), p, l.Depth); !slices.Equal(distances.Data, measured.Data) {
+				t.Fatalf("the recorded distances are %v, and those measured again %v", distances.Data, measured.Data)
+			}
+		}
+	})
+}
+
 func TestFewQueriesNeedNoCopyOfTheRows(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	wide := makeRows(r, "gaussian", 40_000, 200, 1, 0)

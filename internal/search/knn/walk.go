@@ -85,7 +85,15 @@ func (w *walker) walk(s *estimator, queries queryBlock, slot int) {
 	} else if w.kernel.SumsStrips() {
 		w.fewLanes = int((columns*w.columnCycles + tileOverhead) / w.stripCycles)
 	}
-	w.descend(w.root(), 0)
+	if !w.walksAlone(s) {
+		w.descend(w.root(), 0)
+		return
+	}
+	for lane, limit := range w.limits {
+		if limit != tile.Closed {
+			w.descendAlone(w.root(), lane)
+		}
+	}
 }
 
 func (w *walker) descend(n *node, depth int) {
@@ -185,12 +193,17 @@ func (w *walker) visitStrips(n *node, l *level, left uint32) {
 	for done := l.near.Rows() &^ left; done != 0; done &= done - 1 {
 		l.near.ClearRow(bits.TrailingZeros32(done))
 	}
-	for _, word := range l.near {
+	w.sumStrips(n.starts[0], len(n.starts)-1, &l.near)
+}
+
+// sumStrips visits the marked pairs of a lane and one of some blocks.
+func (w *walker) sumStrips(first, blocks int, marks *tile.Hits) {
+	for _, word := range marks {
 		w.cycles += w.stripCycles * float64(bits.OnesCount64(word))
 	}
-	blocks := w.known.cells[n.starts[0]*len(w.lanes) : n.starts[len(n.starts)-1]*len(w.lanes)]
-	if strips := w.kernel.SumStrips(&w.strips, &l.near, w.lanes, blocks, w.limits); len(strips) > 0 {
-		w.offer(w.known.appendStripOffers(w.offers, n.starts[0], strips, w.firstList, w.groups))
+	cells := w.known.cells[first*len(w.lanes):][:blocks*len(w.lanes)]
+	if strips := w.kernel.SumStrips(&w.strips, marks, w.lanes, cells, w.limits); len(strips) > 0 {
+		w.offer(w.known.appendStripOffers(w.offers, first, strips, w.firstList, w.groups))
 	}
 }
 

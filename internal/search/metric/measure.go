@@ -119,7 +119,11 @@ func (m *Measure) Distance(k Key) float64 {
 	if !k.Plain() {
 		return math.Exp2(k.Log2() / m.Degree)
 	}
-	return math.Pow(definitions[m.distance.Family].unit*float64(k), 1/m.Degree)
+	raised := definitions[m.distance.Family].unit * float64(k)
+	if m.Degree == 2 { // Pow gives the same, but later.
+		return math.Sqrt(raised)
+	}
+	return math.Pow(raised, 1/m.Degree)
 }
 
 // tailMasks[8-n:] starts with n set masks, for the columns after the last full eight.

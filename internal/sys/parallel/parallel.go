@@ -92,6 +92,10 @@ func (l *loop) run() {
 // Ranges cuts [0, n) into ranges of the given size and calls work on each. The
 // cuts do not depend on the number of threads, so neither do sums over them.
 func Ranges(ctx context.Context, n, size int, work func(from, to int)) {
+	if 0 < n && n <= size { // Small jobs come in great numbers, and this allocates nothing.
+		work(0, n)
+		return
+	}
 	For(ctx, (n+size-1)/size, func(i int) { work(i*size, min(n, (i+1)*size)) })
 }
 
