@@ -14,7 +14,7 @@
 // nodes with equal keys are computed once. An unchanged rerun reads no output.
 //
 // Two kinds of input have no stored bytes. A literal, such as a user's file, is known by
-// its SHA-256, or above 1 MiB by that of its pieces' digests. A derived output is known by
+// its SHA-256, or above 1 MiB by that of its pieces' XXH3 sums. A derived output is known by
 // its task's key and its port, and is computed again whenever a reader needs it.
 //
 // # Scheduling

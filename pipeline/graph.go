@@ -3,11 +3,12 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/zeebo/xxh3"
 
 	"whichnorm/internal/cache/store"
 	"whichnorm/internal/sys/parallel"
@@ -120,16 +121,18 @@ func hashInBackground(literal any) func() (store.Blob, error) {
 	return hash
 }
 
-// sumInParallel identifies large data by the digests of its pieces.
+// sumInParallel identifies large data by the 128-bit XXH3 of each of its pieces. SHA-256
+// would take longer than many searches do. Chance gives no collision at that width, and
+// only the user's own files are hashed this way.
 func sumInParallel(data []byte) store.Digest {
-	const piece = 1 << 20
+	const piece, sumBytes = 1 << 20, 16
 	if len(data) <= piece {
 		return store.Sum(data)
 	}
-	sums := make([]byte, (len(data)+piece-1)/piece*sha256.Size)
+	sums := make([]byte, (len(data)+piece-1)/piece*sumBytes)
 	parallel.Ranges(context.Background(), len(data), piece, func(from, to int) {
-		sum := sha256.Sum256(data[from:to])
-		copy(sums[from/piece*sha256.Size:], sum[:])
+		sum := xxh3.Hash128(data[from:to]).Bytes()
+		copy(sums[from/piece*sumBytes:], sum[:])
 	})
 	return "pieces:" + store.Sum(sums)
 }

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"runtime/cgo"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 	"unsafe"
 
@@ -37,7 +38,7 @@ type call struct {
 	reply []byte           // What the work found, or the error's text.
 	index *whichnorm.Index // If the work built one.
 	model *model           // Likewise.
-	large bool             // Freeing the call should return its memory to the system at once.
+	large bool             // Freeing the call may return its memory to the system at once.
 }
 
 // The states that whichnorm_wait reports.
@@ -49,11 +50,13 @@ const (
 	broken
 )
 
+const largeBytes = 64 << 20
+
 var errMemory = errors.New("the work")
 
 // reserve refuses work that cannot fit, since Go ends the process when memory runs out.
 func (c *call) reserve(bytes int64) error {
-	c.large = bytes > 64<<20
+	c.large = bytes > largeBytes
 	if err := memory.Check(bytes); err != nil {
 		return fmt.Errorf("%w %w", errMemory, err)
 	}
@@ -130,7 +133,12 @@ func whichnorm_cancel(handle C.uintptr_t) { callOf(handle).cancel() }
 func whichnorm_free(handle C.uintptr_t) {
 	large := callOf(handle).large
 	cgo.Handle(handle).Delete()
-	if large {
+	if !large {
+		return
+	}
+	// Giving memory back takes a collection, and slows the next call, so a little stays.
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	if metrics.Read(heap); heap[0].Value.Uint64()+heap[1].Value.Uint64() > largeBytes {
 		debug.FreeOSMemory()
 	}
 }

@@ -5,7 +5,7 @@ Each inherits its parameters, its votes and its graphs, so those cannot differ.
 
 import warnings
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,6 +71,11 @@ class _Search(BaseEstimator):
     def _rows(self, X: Any, reset: bool) -> Rows:
         """Returns X in a type that Go takes, which for most arrays is X itself."""
         ready = type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype in (*_FLOATS, np.uint8)
+        if ready and not hasattr(self, "feature_names_in_"):  # validate_data would take longer than a small search.
+            if reset:
+                self.n_features_in_ = X.shape[1]
+            if X.shape[1] == self.n_features_in_:
+                return cast(Array, X)
         return validate_data(
             self, X, reset=reset, skip_check_array=ready, dtype=_FLOATS, order="C", accept_sparse="csr", ensure_all_finite=False
         )

@@ -3,6 +3,7 @@
 package codehash
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -24,6 +25,9 @@ type Hasher struct {
 
 	mutex  sync.Mutex
 	hashes map[string]string
+	// One file at a time, as it is and stripped. Fresh memory for each would take as long as the rest.
+	text bytes.Buffer
+	code []byte
 }
 
 // OfBuild returns a hasher for the source that a program was built from. The
@@ -62,7 +66,7 @@ func (h *Hasher) hash(importPath string) (string, error) {
 	if !ours {
 		return h.versions.usedBy(importPath), nil
 	}
-	pkg, err := readPackage(h.source, dir)
+	pkg, err := h.readPackage(dir)
 	if err != nil {
 		return "", fmt.Errorf("hashing the code of %s: %w", importPath, err)
 	}

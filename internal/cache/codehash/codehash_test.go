@@ -113,7 +113,7 @@ func TestStrippingKeepsEveryToken(t *testing.T) {
 		texts = append(texts, string(text))
 	}
 	for _, text := range texts {
-		code := (&sourcePackage{imports: make(map[string]bool)}).goCode([]byte(text))
+		code := (&sourcePackage{imports: make(map[string]bool)}).appendGoCode(nil, []byte(text))
 		if code != nil && !slices.Equal(tokensOf(code), tokensOf([]byte(text))) {
 			t.Errorf("%.200s\nbecomes\n%.200s", text, code)
 		}

@@ -23,7 +23,8 @@ func (p *sourcePackage) add(name string, content []byte) {
 
 // readPackage ignores build constraints: every path gives the same results, so
 // the builds for all processors share one cache.
-func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
+func (h *Hasher) readPackage(dir string) (*sourcePackage, error) {
+	source := h.source
 	entries, err := fs.ReadDir(source, dir)
 	if err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 		if strings.HasSuffix(name, "_test.go") || extension != ".go" && extension != ".s" && extension != ".h" {
 			continue
 		}
-		text, err := fs.ReadFile(source, path.Join(dir, name))
+		text, err := h.read(path.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
@@ -42,8 +43,8 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 			pkg.add(name, text) // It is long, and nobody edits its comments.
 		} else if extension != ".go" {
 			pkg.add(name, assemblyCode(text))
-		} else if code := pkg.goCode(text); code != nil {
-			pkg.add(name, code)
+		} else if h.code = pkg.appendGoCode(h.code[:0], text); len(h.code) > 0 {
+			pkg.add(name, h.code)
 		}
 	}
 	for _, pattern := range pkg.embeds {
@@ -55,6 +56,18 @@ func readPackage(source fs.FS, dir string) (*sourcePackage, error) {
 		}
 	}
 	return pkg, nil
+}
+
+// read returns a file's text, which lasts until the next call.
+func (h *Hasher) read(name string) ([]byte, error) {
+	file, err := h.source.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	h.text.Reset()
+	_, err = h.text.ReadFrom(file)
+	return h.text.Bytes(), err
 }
 
 // assemblyCode drops blank lines, indentation and line comments, in place.

@@ -27,11 +27,10 @@ var kinds = func() (kinds [256]byte) {
 	return kinds
 }()
 
-// goCode strips a file that compiles of its comments and layout, and notes its imports
-// and embed patterns. It returns nil for a file that holds only a package's comment.
+// appendGoCode strips a file that compiles of its comments and layout, and notes its imports
+// and embed patterns. It gives nothing for a file that holds only a package's comment.
 // Every command starts with this, and go/scanner takes several times as long.
-func (p *sourcePackage) goCode(text []byte) []byte {
-	code := make([]byte, 0, len(text))
+func (p *sourcePackage) appendGoCode(code, text []byte) []byte {
 	importing := true
 	var gap, last byte // The gap is 0 for none, a space, or a line's end.
 	for i := 0; i < len(text); {
@@ -77,7 +76,7 @@ func (p *sourcePackage) goCode(text []byte) []byte {
 		gap, last, i = 0, text[end-1], end
 	}
 	if importing && !bytes.Contains(code, []byte("import")) {
-		return nil
+		return code[:0]
 	}
 	return append(code, '\n')
 }
