@@ -124,8 +124,9 @@ func insertKernel(isa vector.ISA) {
 	offers, lists, limits, rank := vector.Param("offers"), vector.Param("lists"), vector.Param("limits"), vector.Param("rank")
 	listBytes := vector.Param("width")
 	build.SHLQ(operand.U8(3), listBytes)
-	entry, current, before, shifted, slack, limit := f.Vector(), f.Vector(), f.Vector(), f.Vector(), f.Vector().AsX(), f.Vector().AsX()
+	entry, zero, t, slack, limit := f.Vector(), f.Vector(), f.Vector(), f.Vector().AsX(), f.Vector().AsX()
 	build.VMOVSS(operand.NewParamAddr("slack", 48), slack)
+	build.VXORPS(zero, zero, zero)
 	vector.Repeat("offers", vector.Param("count"), func() {
 		number := vector.Copy(vector.At(offers, 8))
 		list, offset := vector.Copy(number), build.GP64()
@@ -135,29 +136,34 @@ func insertKernel(isa vector.ISA) {
 		build.CMPQ(vector.Copy(vector.At(offers, 0)), operand.Mem{Base: list, Index: listBytes, Scale: 1, Disp: -8})
 		build.JGE(operand.LabelRef("next"))
 		build.VBROADCASTSD(vector.At(offers, 0), entry)
-		build.VXORPS(before, before, before)
-		build.XORQ(offset, offset)
-		build.Label("entries")
+		// From the last register down, so that each is read before the one below it is written.
+		build.LEAQ(vector.At(listBytes, -f.Bytes), offset)
 		at := operand.Mem{Base: list, Index: offset, Scale: 1}
-		build.VMOVUPD(at, current)
-		if f.Wide() {
-			build.VALIGNQ(operand.U8(7), before, current, shifted)
-		} else {
-			build.VPERM2F128(operand.U8(0x21), current, before, shifted)
-			build.VSHUFPD(operand.U8(5), current, shifted, shifted)
+		place := func(shifted operand.Op, at operand.Mem) {
+			build.VMAXPD(shifted, entry, t)
+			build.VMINPD(at, t, t)
+			build.VMOVUPD(t, at)
 		}
-		build.VMOVAPD(current, before)
-		build.VMAXPD(entry, shifted, shifted)
-		build.VMINPD(current, shifted, shifted)
-		build.VMOVUPD(shifted, at)
-		vector.Advance(offset, f.Bytes)
-		build.CMPQ(offset, listBytes)
-		build.JL(operand.LabelRef("entries"))
+		build.TESTQ(offset, offset)
+		build.JE(operand.LabelRef("first"))
+		build.Label("entries")
+		place(at.Offset(-8), at)
+		build.SUBQ(operand.U8(uint8(f.Bytes)), offset)
+		build.JG(operand.LabelRef("entries"))
+		build.Label("first")
+		build.VMOVUPD(vector.At(list, 0), t)
+		if f.Wide() {
+			build.VALIGNQ(operand.U8(7), zero, t, t)
+		} else {
+			build.VPERMPD(operand.U8(0b10_01_00_00), t, t)
+			build.VBLENDPD(operand.U8(1), zero, t, t)
+		}
+		place(t, vector.At(list, 0))
 
 		lowest, last, stored := build.GP32(), build.GP32(), operand.Mem{Base: limits, Index: number, Scale: 4}
 		build.VMULSS(operand.Mem{Base: list, Index: rank, Scale: 8, Disp: -4}, slack, limit)
 		build.VMOVD(limit, lowest)
-		for _, other := range []operand.Mem{at.Offset(-4), stored} {
+		for _, other := range []operand.Mem{{Base: list, Index: listBytes, Scale: 1, Disp: -4}, stored} {
 			build.MOVL(other, last)
 			build.CMPL(last, lowest)
 			build.CMOVLLT(last, lowest)

@@ -226,7 +226,11 @@ func (m *distancePlan) try(ctx context.Context, scan func(trial, block int, b bl
 	// A second scan costs far more than a wider list, so allow for queries unlike the sample.
 	slices.Sort(needs)
 	need := max(needs[len(needs)-1-trials/2], depth)
-	m.shape.Width = min(m.shape.Width, wholeWidth(need+(need-depth)/2+3))
+	spare := (need - depth) / 2
+	if m.sumsTangents() { // Its lists are long, so each place costs more.
+		spare /= 4
+	}
+	m.shape.Width = min(m.shape.Width, wholeWidth(need+spare+3))
 	m.shape.Slack = min(m.shape.Slack, max(m.leastSlack(), 3*slices.Max(slacks)-2))
 	return trials, unproven
 }

@@ -4948,7 +4948,7 @@ done:
 	RET
 
 // func insertAVX2(offers *uint64, count int, lists *uint64, width int, limits *int32, rank int, slack float32)
-// Requires: AVX, CMOV
+// Requires: AVX, AVX2, CMOV
 TEXT ·insertAVX2(SB), NOSPLIT, $0-52
 	MOVQ   offers+0(FP), AX
 	MOVQ   lists+16(FP), CX
@@ -4956,7 +4956,8 @@ TEXT ·insertAVX2(SB), NOSPLIT, $0-52
 	MOVQ   rank+40(FP), BX
 	MOVQ   width+24(FP), SI
 	SHLQ   $0x03, SI
-	VMOVSS slack+48(FP), X4
+	VMOVSS slack+48(FP), X3
+	VXORPS Y1, Y1, Y1
 	MOVQ   count+8(FP), DI
 
 offers:
@@ -4968,29 +4969,33 @@ offers:
 	CMPQ         R10, -8(R9)(SI*1)
 	JGE          next
 	VBROADCASTSD (AX), Y0
-	VXORPS       Y2, Y2, Y2
-	XORQ         R10, R10
+	LEAQ         -32(SI), R10
+	TESTQ        R10, R10
+	JE           first
 
 entries:
-	VMOVUPD    (R9)(R10*1), Y1
-	VPERM2F128 $0x21, Y1, Y2, Y3
-	VSHUFPD    $0x05, Y1, Y3, Y3
-	VMOVAPD    Y1, Y2
-	VMAXPD     Y0, Y3, Y3
-	VMINPD     Y1, Y3, Y3
-	VMOVUPD    Y3, (R9)(R10*1)
-	LEAQ       32(R10), R10
-	CMPQ       R10, SI
-	JL         entries
-	VMULSS     -4(R9)(BX*8), X4, X5
-	VMOVD      X5, R11
-	MOVL       -4(R9)(R10*1), R9
-	CMPL       R9, R11
-	CMOVLLT    R9, R11
-	MOVL       (DX)(R8*4), R9
-	CMPL       R9, R11
-	CMOVLLT    R9, R11
-	MOVL       R11, (DX)(R8*4)
+	VMAXPD  -8(R9)(R10*1), Y0, Y2
+	VMINPD  (R9)(R10*1), Y2, Y2
+	VMOVUPD Y2, (R9)(R10*1)
+	SUBQ    $0x20, R10
+	JG      entries
+
+first:
+	VMOVUPD  (R9), Y2
+	VPERMPD  $0x90, Y2, Y2
+	VBLENDPD $0x01, Y1, Y2, Y2
+	VMAXPD   Y2, Y0, Y2
+	VMINPD   (R9), Y2, Y2
+	VMOVUPD  Y2, (R9)
+	VMULSS   -4(R9)(BX*8), X3, X4
+	VMOVD    X4, R10
+	MOVL     -4(R9)(SI*1), R9
+	CMPL     R9, R10
+	CMOVLLT  R9, R10
+	MOVL     (DX)(R8*4), R9
+	CMPL     R9, R10
+	CMOVLLT  R9, R10
+	MOVL     R10, (DX)(R8*4)
 
 next:
 	LEAQ 16(AX), AX
@@ -11712,7 +11717,8 @@ TEXT ·insertAVX512(SB), NOSPLIT, $0-52
 	MOVQ   rank+40(FP), BX
 	MOVQ   width+24(FP), SI
 	SHLQ   $0x03, SI
-	VMOVSS slack+48(FP), X4
+	VMOVSS slack+48(FP), X3
+	VXORPS Z1, Z1, Z1
 	MOVQ   count+8(FP), DI
 
 offers:
@@ -11724,28 +11730,32 @@ offers:
 	CMPQ         R10, -8(R9)(SI*1)
 	JGE          next
 	VBROADCASTSD (AX), Z0
-	VXORPS       Z2, Z2, Z2
-	XORQ         R10, R10
+	LEAQ         -64(SI), R10
+	TESTQ        R10, R10
+	JE           first
 
 entries:
-	VMOVUPD (R9)(R10*1), Z1
-	VALIGNQ $0x07, Z2, Z1, Z3
-	VMOVAPD Z1, Z2
-	VMAXPD  Z0, Z3, Z3
-	VMINPD  Z1, Z3, Z3
-	VMOVUPD Z3, (R9)(R10*1)
-	LEAQ    64(R10), R10
-	CMPQ    R10, SI
-	JL      entries
-	VMULSS  -4(R9)(BX*8), X4, X5
-	VMOVD   X5, R11
-	MOVL    -4(R9)(R10*1), R9
-	CMPL    R9, R11
-	CMOVLLT R9, R11
+	VMAXPD  -8(R9)(R10*1), Z0, Z2
+	VMINPD  (R9)(R10*1), Z2, Z2
+	VMOVUPD Z2, (R9)(R10*1)
+	SUBQ    $0x40, R10
+	JG      entries
+
+first:
+	VMOVUPD (R9), Z2
+	VALIGNQ $0x07, Z1, Z2, Z2
+	VMAXPD  Z2, Z0, Z2
+	VMINPD  (R9), Z2, Z2
+	VMOVUPD Z2, (R9)
+	VMULSS  -4(R9)(BX*8), X3, X4
+	VMOVD   X4, R10
+	MOVL    -4(R9)(SI*1), R9
+	CMPL    R9, R10
+	CMOVLLT R9, R10
 	MOVL    (DX)(R8*4), R9
-	CMPL    R9, R11
-	CMOVLLT R9, R11
-	MOVL    R11, (DX)(R8*4)
+	CMPL    R9, R10
+	CMOVLLT R9, R10
+	MOVL    R10, (DX)(R8*4)
 
 next:
 	LEAQ 16(AX), AX
