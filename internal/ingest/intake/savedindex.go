@@ -54,8 +54,11 @@ var placeholders = map[string]string{
 
 func (r *reading) hasLonePlaceholder(j int) bool {
 	sequel, ok := placeholders[r.uses[j].Name]
-	at := slices.IndexFunc(r.Columns, func(c table.Column) bool { return ok && c.Name == sequel })
-	return ok && (at < 0 || !r.isNumeric(at) || r.uses[at].Role == Label || slices.Contains(r.twoValued(), at))
+	if !ok {
+		return false
+	}
+	at := slices.IndexFunc(r.Columns, func(c table.Column) bool { return c.Name == sequel })
+	return at < 0 || !r.isNumeric(at) || r.uses[at].Role == Label || slices.Contains(r.twoValued(), at)
 }
 
 // areResampledRowNames knows R's names for rows that were drawn several times: 330, then

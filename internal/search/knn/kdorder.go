@@ -80,7 +80,7 @@ func (t *kdBuilder) widestColumn(items []uint64, scratch []float64) (widest int)
 
 // selectNth moves the n least of some different items to the front, and the next
 // least after them. Its partition has no branch that depends on the data.
-func selectNth(items []uint64, n int) {
+func selectNth[T ~uint64](items []T, n int) {
 	random := uint64(len(items))
 	for len(items) > 1 {
 		last := len(items) - 1
@@ -112,7 +112,7 @@ func selectNth(items []uint64, n int) {
 	}
 }
 
-func partition(items []uint64, pivot uint64) (less int) {
+func partition[T ~uint64](items []T, pivot T) (less int) {
 	for i, item := range items {
 		items[i] = items[less]
 		items[less] = item

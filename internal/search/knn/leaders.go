@@ -12,9 +12,8 @@ import (
 
 // leaders holds the nearest rows that a stream has met for one query.
 type leaders struct {
-	waiting   []sifted   // Not yet measured.
-	leastSums []int32    // The depth least so far, in order. Only a hopeful stream keeps them.
-	measured  []neighbor // In order.
+	waiting  []sifted   // Not yet measured.
+	measured []neighbor // In order.
 	// No row with a key above bound matters, nor any with a sum above sure.
 	bound metric.Key
 	sure  int32
@@ -22,9 +21,11 @@ type leaders struct {
 }
 
 // A sifted row has its sum in the sieve above its number.
-type sifted int64
+type sifted uint64
 
-func (s sifted) sum() int32 { return int32(s >> 32) }
+func newSifted(sum, row int32) sifted { return sifted(uint32(sum)^1<<31)<<32 | sifted(row) }
+
+func (s sifted) sum() int32 { return int32(uint32(s>>32) ^ 1<<31) }
 func (s sifted) row() int32 { return int32(s) }
 
 // A streamBlock is up to sieve.Lanes queries.
@@ -42,10 +43,9 @@ func newStreamBlock(queries []int32, depth int) *streamBlock {
 	}
 	room := 2*depth + 10
 	waiting, measured := make([]sifted, len(queries)*room), make([]neighbor, len(queries)*(depth+1))
-	sums := slices.Repeat([]int32{math.MaxInt32}, len(queries)*depth)
 	for lane, query := range queries {
 		b.limits[lane] = math.MaxInt32
-		b.lanes[lane] = leaders{waiting[lane*room:][:0:room], sums[lane*depth:][:depth], measured[lane*(depth+1):][: 0 : depth+1], noBound, math.MaxInt32, query}
+		b.lanes[lane] = leaders{waiting[lane*room:][:0:room], measured[lane*(depth+1):][: 0 : depth+1], noBound, math.MaxInt32, query}
 	}
 	return b
 }
@@ -67,60 +67,30 @@ func (w *streamer) offer(b *streamBlock, candidates []sieve.Candidate) {
 	// Rows that are sorted would each be nearer than the last, so many are taken in strides.
 	stride, kept := 1+len(candidates)/64, 0
 	for start := range stride {
-		var changed uint32
 		for i := start; i < len(candidates); i += stride {
 			c := &candidates[i]
-			changed |= c.Within
 			for set := c.Within; set != 0; set &= set - 1 {
 				lane := bits.TrailingZeros32(set) % sieve.Lanes
-				if sum, row := c.Sums[lane], w.firstRow+c.Row; sum <= b.limits[lane] && w.mayServe(b.lanes[lane].query, row) {
-					w.keep(b, lane, sifted(sum)<<32|sifted(row))
-					kept++
+				l, sum, row := &b.lanes[lane], c.Sums[lane], w.firstRow+c.Row
+				if sum > b.limits[lane] || !w.mayServe(l.query, row) {
+					continue
+				}
+				if l.waiting, kept = append(l.waiting, newSifted(sum, row)), kept+1; len(l.waiting) == cap(l.waiting) {
+					w.makeRoom(b, lane)
 				}
 			}
-		}
-		for ; w.hopeful && changed != 0; changed &= changed - 1 {
-			w.hope(b, bits.TrailingZeros32(changed))
 		}
 	}
 	w.cycles += float64(kept) * keepCycles
 }
 
-// keep makes a row wait. It is the stream's busiest step, so it has no branch that is hard to predict.
-func (w *streamer) keep(b *streamBlock, lane int, row sifted) {
-	l := &b.lanes[lane]
-	if w.hopeful {
-		insertSum(l.leastSums, row.sum())
-	}
-	if l.waiting = append(l.waiting, row); len(l.waiting) == cap(l.waiting) {
-		w.makeRoom(b, lane)
-	}
-}
-
-// insertSum puts a sum among sorted ones, and drops the greatest.
-//
-//go:noinline
-func insertSum(sorted []int32, sum int32) {
-	for i, old := range sorted {
-		sorted[i], sum = min(old, sum), max(old, sum)
-	}
-}
-
-// hope lowers a query's limit to what its least sums suggest.
-func (w *streamer) hope(b *streamBlock, lane int) {
-	b.limits[lane] = min(b.limits[lane], w.sifter.LikelyLimit(b.lanes[lane].leastSums[w.depth-1], w.disorder))
-}
-
-// makeRoom frees half of the room for a query's waiting rows: it drops those beyond the
-// limit, and then grows, or else measures them.
+// makeRoom frees a good part of the room for a query's waiting rows. It drops those beyond
+// the limit, and if that is not enough it grows the room, or else measures them.
 func (w *streamer) makeRoom(b *streamBlock, lane int) {
 	l := &b.lanes[lane]
-	if w.hopeful {
-		w.hope(b, lane)
-	}
-	l.dropBeyond(b.limits[lane])
+	w.narrow(b, lane)
 	switch count := len(l.waiting); {
-	case 2*count <= cap(l.waiting):
+	case 3*count <= 2*cap(l.waiting):
 	case w.hopeful && count <= 4*w.depth+256:
 		l.waiting = slices.Grow(l.waiting, count)
 	default:
@@ -128,8 +98,15 @@ func (w *streamer) makeRoom(b *streamBlock, lane int) {
 	}
 }
 
-func (l *leaders) dropBeyond(limit int32) {
-	kept := 0
+// narrow drops a query's waiting rows that are beyond its limit, which a hopeful stream
+// first lowers to what the least sums suggest.
+func (w *streamer) narrow(b *streamBlock, lane int) {
+	l := &b.lanes[lane]
+	if w.hopeful && len(l.waiting) >= w.depth {
+		selectNth(l.waiting, w.depth-1)
+		b.limits[lane] = min(b.limits[lane], w.sifter.LikelyLimit(l.waiting[w.depth-1].sum(), w.disorder))
+	}
+	kept, limit := 0, b.limits[lane]
 	for _, row := range l.waiting {
 		l.waiting[kept] = row
 		kept += int(uint64(int64(row.sum())-int64(limit)-1) >> 63)
@@ -140,7 +117,6 @@ func (l *leaders) dropBeyond(limit int32) {
 // measureWaiting measures a query's waiting rows in order, until the rest cannot matter.
 func (w *streamer) measureWaiting(b *streamBlock, lane int) {
 	l := &b.lanes[lane]
-	l.dropBeyond(b.limits[lane])
 	slices.Sort(l.waiting)
 	for rest := l.waiting; len(rest) > 0 && rest[0].sum() <= l.sure; rest = rest[len(w.batch):] {
 		w.batch = w.batch[:0]
@@ -195,6 +171,7 @@ func (w *streamer) admit(l *leaders, keys []metric.Key) {
 // below what is now sure.
 func (w *streamer) settle(b *streamBlock) {
 	for lane := range b.lanes {
+		w.narrow(b, lane)
 		w.measureWaiting(b, lane)
 		if l := &b.lanes[lane]; b.limits[lane] == l.sure {
 			w.record(l.query, l.measured, false)
