@@ -36,20 +36,17 @@ func suitsInvertedIndex(m *matrix.Dense) bool {
 	if m.Cols <= pairCost || m.Rows < 2 {
 		return false
 	}
-	var rows []int
-	for i := range 2 * pairs {
-		rows = append(rows, i*m.Rows/(2*pairs))
-	}
-	sample, cost := matrix.SelectRows(m, rows).Compressed(nil), 0
-	for i := range pairs {
-		columns, _ := sample.Listed(i)
+	cost, most := 0, pairs*(m.Cols-pairCost)
+	for i := 0; i < pairs && cost < most; i++ {
+		pair := matrix.SelectRows(m, []int{i * m.Rows / (2 * pairs), (i + pairs) * m.Rows / (2 * pairs)}).Compressed(nil)
+		columns, _ := pair.Listed(0)
 		for _, column := range columns {
-			if sample.Lookup(i+pairs, int(column)) != sample.Sparse.Fill(i, column) {
+			if pair.Lookup(1, int(column)) != pair.Sparse.Fill(0, column) {
 				cost += sharedCellCost
 			}
 		}
 	}
-	return cost/pairs+pairCost < m.Cols
+	return cost < most
 }
 
 // measurable returns the problem with its rows in a form that d can measure, and its queries in the same.

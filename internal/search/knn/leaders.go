@@ -114,13 +114,17 @@ func (w *streamer) narrow(b *streamBlock, lane int) {
 	l.waiting = l.waiting[:kept]
 }
 
-// measureWaiting measures a query's waiting rows in order, until the rest cannot matter.
+// measureWaiting measures those of a query's waiting rows that could matter, the likeliest first.
 func (w *streamer) measureWaiting(b *streamBlock, lane int) {
 	l := &b.lanes[lane]
-	slices.Sort(l.waiting)
-	for rest := l.waiting; len(rest) > 0 && rest[0].sum() <= l.sure; rest = rest[len(w.batch):] {
+	size := min(len(l.waiting), w.depth)
+	if size < len(l.waiting) {
+		selectNth(l.waiting, size)
+	}
+	slices.Sort(l.waiting[:size])
+	for rest := l.waiting; len(rest) > 0; rest, size = rest[size:], min(len(rest)-size, leastBatch) {
 		w.batch = w.batch[:0]
-		for _, row := range rest[:min(len(rest), max(w.depth-len(l.measured), leastBatch))] {
+		for _, row := range rest[:size] {
 			if row.sum() <= l.sure {
 				w.batch = append(w.batch, row.row())
 			}

@@ -28,11 +28,9 @@ type stream struct {
 	spent   atomic.Int64 // Cycles on the rows that the sieve let through.
 }
 
-// stream fills the lists of a prepared problem that has Queries. It gives up where the sieve lets
-// through far more rows than the cost allows for, as among many ties or in columns of very
-// different scales.
+// stream fills the lists of a prepared problem that has wide Queries. It gives up where the
+// sieve lets through so many rows that an index would be done sooner.
 func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCost, progress func(float64)) (done bool) {
-	p.Queries = p.Queries.Wide(ctx)
 	var mutex sync.Mutex
 	var recorders []*recorder
 	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, progress = false, nil {
@@ -95,7 +93,7 @@ func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) 
 			}
 			w.visit(scattered(i, panels))
 			share := float64(visited.Add(1)) / float64(panels)
-			if st.sieved && share < 0.5 && float64(st.spent.Load()) > 6*st.needed+(st.indexCycles()+2*st.total)*(share+0.05) {
+			if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(share+0.5) {
 				gaveUp.Store(true)
 			} else if progress != nil {
 				progress(share)

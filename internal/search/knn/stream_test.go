@@ -163,9 +163,12 @@ func TestAStreamGivesUpWhereItsSieveIsBlind(t *testing.T) {
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for kind, want := range map[string]bool{"gaussian": true, "far clusters": false} {
-		p := Problem{Rows: makeRows(r, kind, 20_000, 20, 1, 0), Queries: makeRows(r, kind, 200, 20, 1, 0)}
+		p := Problem{Rows: makeRows(r, kind, 20_000, 20, 1, 0), Queries: makeRows(r, kind, 300, 20, 1, 0)}
 		s, lists := newSource(p.Rows, metric.Norm(2), cpu.Best), newLists(metric.Norm(2), 5, p.Count())
 		c := s.cost(p.Count(), lists.Depth)
+		if tried := s.trySieve(t.Context(), p, lists.Depth, c); tried.total < tried.otherwise != want {
+			t.Errorf("%s: the trial expects %v cycles, against %v by an index", kind, tried.total, tried.otherwise)
+		}
 		if done := s.stream(t.Context(), p, lists, c, nil); done != want {
 			t.Errorf("%s: the stream finished: %v", kind, done)
 		}

@@ -64,17 +64,28 @@ const keepCycles = 50
 // A streamCost is a rough count of the cycles that a stream takes.
 type streamCost struct {
 	sieved, hopeful bool
-	// pair is for measuring one pair, and needed for the rows that even a perfect sieve lets through.
-	pair, needed, total float64
+	pair            float64 // For measuring one pair.
+	kept, total     float64 // For the rows that the sieve lets through, and for all the work.
+	// otherwise is for building an index and searching that, which a stream must beat.
+	otherwise float64
+	byTree    float64 // The same, if the tree skips most rows.
+}
+
+// keptCycles returns what one query spends on the rows that a good sieve lets through, of so many.
+func keptCycles(rows, depth int, pair float64) (cycles, joins float64) {
+	n, k := float64(rows), float64(depth)
+	// Of rows in random order, so many are among the nearest when they are met.
+	joins = min(n, k*(1+math.Log(max(1, n/k))))
+	return 2*joins*keepCycles + 2*k*pair, joins
 }
 
 func (s *source) cost(queries, depth int) streamCost {
-	rows, columns := float64(s.rows.Rows), float64(s.rows.Cols)
+	count, rows, columns := float64(queries), float64(s.rows.Rows), float64(s.rows.Cols)
 	c := streamCost{pair: 100 + columns*metric.CellCycles(s.distance, s.path)}
-	// Of rows in random order, so many are among the nearest when they are met.
-	joins := min(rows, float64(depth)*(1+math.Log(max(1, rows/float64(depth)))))
-	c.needed = float64(queries) * (joins*(keepCycles+float64(depth)) + 2*float64(depth)*c.pair)
-	c.total = c.needed + float64(queries)*rows*c.pair
+	kept, joins := keptCycles(s.rows.Rows, depth, c.pair)
+	building := rows * (45*columns + 30*math.Log2(rows))
+	c.kept, c.byTree = count*kept, building+count*(3000+700*columns+kept/2)
+	c.total, c.otherwise = c.kept+count*rows*c.pair, c.byTree
 	if s.norm.P == 0 {
 		return c
 	}
@@ -82,10 +93,13 @@ func (s *source) cost(queries, depth int) streamCost {
 	if s.rounded == nil {
 		perRow += columns
 	}
-	if sieved := 2*c.needed*math.Pow(s.disorder, columns) + rows*perRow; sieved < c.total {
-		c.sieved, c.total = true, sieved
+	if kept := c.kept * math.Pow(s.disorder, columns); kept+rows*perRow < c.total {
+		c.sieved, c.kept, c.total = true, kept, kept+rows*perRow
 		// Hope must save more than a second stream for a few queries would take.
-		c.hopeful = float64(queries)*joins*c.pair > 4*rows*columns
+		c.hopeful = count*joins*c.pair > 4*rows*columns
+		// The more columns, the less a tree skips, until the index scans all rows too.
+		scanning := float64(blocksFor(queries)) * rows * (10 + columns*[...]float64{1: 2, 2: 0.7}[int(s.norm.P)])
+		c.otherwise = min(c.byTree*max(columns/6, 1), building+scanning+kept)
 	}
 	return c
 }
@@ -103,34 +117,58 @@ func (s *source) cyclesPerRow(blocks int) (cycles float64, boxed bool) {
 // treeColumns is the most columns in which a tree usually rules out many rows.
 const treeColumns = 32
 
-// indexCycles is a rough count for building an index of the rows.
-func (s *source) indexCycles() float64 {
-	return float64(s.rows.Rows) * (45*float64(s.rows.Cols) + 30*math.Log2(float64(s.rows.Rows)))
-}
-
-// worthStreaming reports whether a stream is likely to beat an index that is yet to be built.
-func (s *source) worthStreaming(c streamCost, queries int) bool {
-	columns := float64(s.rows.Cols)
-	byIndex := s.indexCycles() + float64(queries)*(3000+700*columns) // If its tree skips most rows.
-	if !c.sieved {
-		return c.total < byIndex
+// trySieve corrects a cost by what one block of queries spends on some of the rows. A
+// sieve is coarse among many ties and where columns differ much in scale, and among
+// clusters a tree does well in any number of columns.
+func (s *source) trySieve(ctx context.Context, p Problem, depth int, c streamCost) streamCost {
+	const leastBlocks = 16 // With fewer, a trial would take too much of the time that it could save.
+	blocks := blocksFor(p.Count())
+	if !c.sieved || blocks < leastBlocks {
+		return c
 	}
-	// The more columns, the less a tree skips, and a sieve is quicker on what is left.
-	return c.total < byIndex*min(max(columns/6, 1), 16)
+	queries := make([]int32, sieve.Lanes)
+	for i := range queries {
+		queries[i] = int32((2*i + 1) * p.Count() / (2 * len(queries)))
+	}
+	st := s.newStream(ctx, p, queries, newLists(s.distance, depth, 0), c)
+	w, panels := st.newStreamer(s.panelRows()), 1+s.panels()*min(blocks, 256)/1024
+	for i := range panels {
+		w.visit(scattered(i, s.panels()))
+	}
+	w.cycles = float64(st.spent.Load())
+	clustered := 0
+	for lane := range queries {
+		w.narrow(st.blocks[0], lane)
+		w.measureWaiting(st.blocks[0], lane)
+		w.batch = append(w.batch[:0], int32(scattered(lane, s.rows.Rows)))
+		if 3*w.measure.Distance(st.blocks[0].lanes[lane].bound) < w.measure.Distance(w.measureBatch(st.blocks[0].lanes[lane].query)[0]) {
+			clustered++
+		}
+	}
+	if 4*clustered >= 3*len(queries) { // Neighbours are far nearer than other rows.
+		c.otherwise = min(c.otherwise, 1.25*c.byTree)
+	}
+	expected, _ := keptCycles(w.seen, depth, c.pair)
+	kept, _ := keptCycles(s.rows.Rows, depth, c.pair)
+	c.total += max(0, float64(p.Count())*kept*w.cycles/sieve.Lanes/expected-c.kept)
+	return c
 }
 
 // tryStream fills the lists of a prepared problem by a stream, if that pays. A search that is
 // long enough for shards is left to an index, so that it can resume and be spread.
 func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Options) (done bool) {
-	c := s.cost(p.Count(), lists.Depth)
-	switch {
-	case p.Queries == nil: // An index visits a pair once for both its rows.
-		return false
-	case o.strategy == byStream:
-		c.sieved, c.total = s.norm.P != 0, math.Inf(1)
-		c.hopeful = o.hopeful
-	case o.strategy != "" || !s.worthStreaming(c, p.Count()) || o.RunShards != nil && c.total > 2*cmp.Or(o.ShardCycles, defaultShardCycles):
+	// An index visits a pair once for both its rows.
+	if p.Queries == nil || o.strategy != "" && o.strategy != byStream {
 		return false
 	}
-	return s.stream(ctx, p, lists, c, o.Progress)
+	c := s.cost(p.Count(), lists.Depth)
+	if o.strategy == byStream {
+		c.sieved, c.hopeful, c.total, c.otherwise, c.byTree = s.norm.P != 0, o.hopeful, 0, math.Inf(1), math.Inf(1)
+	}
+	if c.total > c.otherwise || o.RunShards != nil && c.total > 2*cmp.Or(o.ShardCycles, defaultShardCycles) {
+		return false
+	}
+	p.Queries = p.Queries.Wide(ctx)
+	c = s.trySieve(ctx, p, lists.Depth, c)
+	return c.total <= c.otherwise && s.stream(ctx, p, lists, c, o.Progress)
 }
