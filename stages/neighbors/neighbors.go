@@ -69,8 +69,8 @@ func (s Spec) RunFused(batch []task.Member) error {
 	distances := make([]metric.Distance, len(batch))
 	for i, member := range batch {
 		if distances[i] = member.Spec.(Spec).Distance; distances[i].Angular() {
-			noteZeroRows(member.Context, distances[i], problem.Rows.Wide(ctx), "rows")
-			noteZeroRows(member.Context, distances[i], problem.Queries.Wide(ctx), "new rows")
+			noteZeroRows(member.Context, distances[i], problem.Rows, "rows")
+			noteZeroRows(member.Context, distances[i], problem.Queries, "new rows")
 		}
 	}
 	lists, err := knn.Search(ctx, problem, distances, s.Depth, knn.Options{

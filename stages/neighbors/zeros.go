@@ -1,8 +1,6 @@
 package neighbors
 
 import (
-	"slices"
-
 	"whichnorm/internal/numeric/matrix"
 	"whichnorm/internal/search/metric"
 	"whichnorm/pipeline/task"
@@ -18,11 +16,18 @@ func noteZeroRows(ctx *task.Context, d metric.Distance, m *matrix.Dense, rows st
 		which = "a constant row"
 	}
 	for i := 0; m != nil && i < m.Rows; i++ {
-		row, level := m.Stored(i), 0.0
-		if d == metric.Correlation && len(row) == m.Cols {
-			level = row[0]
+		cells, cell := m.Cols, func(j int) float64 { return m.Lookup(i, j) }
+		if m.Sparse != nil {
+			cells, cell = len(m.Stored(i)), func(j int) float64 { return m.Stored(i)[j] }
 		}
-		if !slices.ContainsFunc(row, func(x float64) bool { return x != level }) {
+		level, j := 0.0, 0
+		if d == metric.Correlation && cells == m.Cols {
+			level = cell(0)
+		}
+		for j < cells && cell(j) == level {
+			j++
+		}
+		if j == cells {
 			zeros++
 		}
 	}

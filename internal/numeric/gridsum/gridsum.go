@@ -27,6 +27,18 @@ func (s *Sum) Add(x float64) {
 	s.Fine += ((x - coarse) + s.fineShift) - s.fineShift
 }
 
+// AddSquares takes the square of each value, sooner than Add would.
+func (s *Sum) AddSquares(values []float64) {
+	coarseShift, fineShift, coarseSum, fineSum := s.coarseShift, s.fineShift, s.Coarse, s.Fine
+	for _, v := range values {
+		x := float64(v * v)
+		coarse := (x + coarseShift) - coarseShift
+		coarseSum += coarse
+		fineSum += ((x - coarse) + fineShift) - fineShift
+	}
+	s.Coarse, s.Fine = coarseSum, fineSum
+}
+
 // AddTimes takes a term n times, with the bits that n calls of Add give.
 func (s *Sum) AddTimes(x float64, n int) {
 	one := Sum{coarseShift: s.coarseShift, fineShift: s.fineShift}

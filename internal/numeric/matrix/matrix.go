@@ -17,9 +17,10 @@ type Dense struct {
 	// If Sparse is set, Data holds only the cells that it lists. Row, At and RowRange do not
 	// apply then, so such a matrix goes only to code that says that it takes one.
 	Sparse *Sparse
-	// A narrow matrix has one of these in place of Data. See Borrow.
-	floats []float32
-	bytes  []uint8
+	// A narrow matrix has one of these in place of Data. See Borrow and Derive.
+	floats  []float32
+	bytes   []uint8
+	derived *derivation
 }
 
 // New returns a matrix of zeros.

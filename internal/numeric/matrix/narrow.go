@@ -31,8 +31,32 @@ func Borrow[T Number](rows, cols int, cells []T) *Dense {
 	return m
 }
 
-// Narrow reports whether the cells are held in a smaller type than float64.
-func (m *Dense) Narrow() bool { return m.floats != nil || m.bytes != nil }
+// A derivation makes each row from that of another matrix.
+type derivation struct {
+	from            *Dense
+	change, roughly func(row []float64)
+}
+
+// Derive returns a narrow matrix that holds no cells: each row is one of the dense m, which
+// change rewrites whenever it is read. roughly is a quicker change that may differ by
+// rounding. Only CopyRows, SelectRows, Clone and Wide read the result.
+func (m *Dense) Derive(change, roughly func(row []float64)) *Dense {
+	return &Dense{Rows: m.Rows, Cols: m.Cols, derived: &derivation{m, change, roughly}}
+}
+
+// Roughly returns m, or one that is quicker to read and differs from it only by rounding.
+func (m *Dense) Roughly() *Dense {
+	if d := m.derived; d != nil {
+		return d.from.Derive(d.roughly, d.roughly)
+	}
+	return m
+}
+
+// Derived reports whether m came from Derive.
+func (m *Dense) Derived() bool { return m.derived != nil }
+
+// Narrow reports whether the cells are held in less memory than float64 takes.
+func (m *Dense) Narrow() bool { return m.floats != nil || m.bytes != nil || m.Derived() }
 
 // Cells returns the number of cells that m holds, in whichever type.
 func (m *Dense) Cells() int { return len(m.Data) + len(m.floats) + len(m.bytes) }
@@ -43,13 +67,18 @@ func (m *Dense) Wide(ctx context.Context) *Dense {
 		return m
 	}
 	wide := New(m.Rows, m.Cols)
-	parallel.Ranges(ctx, m.Rows, 1+(1<<18)/m.Cols, func(from, to int) { m.CopyRows(wide.RowRange(from, to).Data, from) })
+	parallel.Ranges(ctx, m.Rows, 1+(1<<16)/m.Cols, func(from, to int) { m.CopyRows(wide.RowRange(from, to).Data, from) })
 	return wide
 }
 
 // CopyRows fills dst with the cells from the start of a row on.
 func (m *Dense) CopyRows(dst []float64, row int) {
 	switch first := row * m.Cols; {
+	case m.derived != nil:
+		m.derived.from.CopyRows(dst, row)
+		for own := range slices.Chunk(dst, m.Cols) {
+			m.derived.change(own)
+		}
 	case m.floats != nil:
 		widen(dst, m.floats[first:][:len(dst)], widenFloats)
 	case m.bytes != nil:

@@ -32,7 +32,8 @@ type Index struct {
 
 // NewIndex borrows rows, which has at least one.
 func NewIndex(ctx context.Context, rows *matrix.Dense, d metric.Distance) (*Index, error) {
-	p, err := Problem{Rows: rows}.inCheaperForm(Options{}).prepare(ctx, d)
+	// As for no queries, so that no row is transformed before a search needs it.
+	p, err := Problem{Rows: rows, Queries: matrix.New(0, rows.Cols)}.inCheaperForm(Options{}).prepare(ctx, d)
 	if err != nil {
 		return nil, err
 	}

@@ -176,6 +176,10 @@ func (p Problem) check(depth int) error {
 	return nil
 }
 
+// With more rows than this for each new one, most rows are never measured, so none is
+// transformed until it is read.
+const rowsPerDerivedQuery = 16
+
 // prepare returns the problem with the rows that d measures.
 func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Problem, err error) {
 	if p, err = p.measurable(d); err != nil {
@@ -187,6 +191,11 @@ func (p Problem) prepare(ctx context.Context, d metric.Distance) (prepared Probl
 		}
 	} else if len(p.Groups) != 0 {
 		prepared.Groups = p.Groups
+	}
+	if p.Queries != nil && p.Count()*rowsPerDerivedQuery < p.Rows.Rows {
+		if prepared.Rows = d.Derive(p.Rows); prepared.Rows != nil {
+			return prepared, nil
+		}
 	}
 	if prepared.Rows, err = d.Prepare(ctx, p.Rows); err == nil && p.Subset != nil {
 		prepared.Queries, prepared.Subset = matrix.SelectRows(prepared.Rows, p.Subset), p.Subset

@@ -155,7 +155,7 @@ func (w *streamer) visit(number int) {
 		return
 	}
 	panel := &w.scratch
-	round := func() { w.sifter.Round(panel, w.rows, rows.From, rows.To) }
+	round := func() { w.sifter.Round(panel, w.rows.Roughly(), rows.From, rows.To) }
 	if w.rounded == nil {
 		round()
 	} else {

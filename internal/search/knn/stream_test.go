@@ -48,7 +48,7 @@ func checkNearest(t *rapid.T, p Problem, l *Lists) {
 	}
 }
 
-var streamedDistances = []metric.Distance{metric.Norm(1), metric.Norm(2), metric.Norm(1), metric.Norm(2), metric.Cosine, metric.Norm(0.5), metric.Norm(math.Inf(1))}
+var streamedDistances = []metric.Distance{metric.Norm(1), metric.Norm(2), metric.Norm(1), metric.Norm(2), metric.Cosine, metric.Correlation, metric.Norm(0.5), metric.Norm(math.Inf(1))}
 
 // drawQueries gives problems with several chunks of columns, or enough queries for boxes.
 func drawQueries(t *rapid.T) (Problem, metric.Distance, *rand.Rand) {
@@ -143,16 +143,16 @@ func TestFewQueriesNeedNoCopyOfTheRows(t *testing.T) {
 	wide := makeRows(r, "gaussian", 40_000, 200, 1, 0)
 	rows, queries := narrowed(wide, func(v float64) float32 { return float32(v) }), makeRows(r, "gaussian", 3, 200, 1, 0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	for _, p := range []float64{1, 2, math.Inf(1)} {
+	for _, d := range []metric.Distance{metric.Norm(1), metric.Norm(2), metric.Norm(math.Inf(1)), metric.Cosine} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		x, err := NewIndex(t.Context(), rows, metric.Norm(p))
+		x, err := NewIndex(t.Context(), rows, d)
 		if err == nil {
 			_, _, err = x.Search(t.Context(), queries, 11)
 		}
 		runtime.ReadMemStats(&after)
 		if took := after.TotalAlloc - before.TotalAlloc; err != nil || took > uint64(rows.Cells()/2) {
-			t.Errorf("p = %v: the search took %d bytes for %d cells, with error %v", p, took, rows.Cells(), err)
+			t.Errorf("%v: the search took %d bytes for %d cells, with error %v", d, took, rows.Cells(), err)
 		}
 	}
 }

@@ -82,8 +82,13 @@ func keptCycles(rows, depth int, pair float64) (cycles, joins float64) {
 func (s *source) cost(queries, depth int) streamCost {
 	count, rows, columns := float64(queries), float64(s.rows.Rows), float64(s.rows.Cols)
 	c := streamCost{pair: 100 + columns*metric.CellCycles(s.distance, s.path)}
+	var deriving float64
+	if s.rows.Derived() {
+		deriving = 6 * columns
+	}
+	c.pair += deriving
 	kept, joins := keptCycles(s.rows.Rows, depth, c.pair)
-	building := rows * (45*columns + 30*math.Log2(rows))
+	building := rows * (deriving + 45*columns + 30*math.Log2(rows))
 	c.kept, c.byTree = count*kept, building+count*(3000+700*columns+kept/2)
 	c.total, c.otherwise = c.kept+count*rows*c.pair, c.byTree
 	if s.norm.P == 0 {
@@ -91,12 +96,12 @@ func (s *source) cost(queries, depth int) streamCost {
 	}
 	perRow, _ := s.cyclesPerRow(blocksFor(queries))
 	if s.rounded == nil {
-		perRow += columns
+		perRow += deriving/4 + columns
 	}
 	if kept := c.kept * math.Pow(s.disorder, columns); kept+rows*perRow < c.total {
 		c.sieved, c.kept, c.total = true, kept, kept+rows*perRow
 		// Hope must save more than a second stream for a few queries would take.
-		c.hopeful = count*joins*c.pair > 4*rows*columns
+		c.hopeful = count*joins*c.pair > 4*rows*(deriving/4+columns)
 		// The more columns, the less a tree skips, until the index scans all rows too.
 		scanning := float64(blocksFor(queries)) * rows * (10 + columns*[...]float64{1: 2, 2: 0.7}[int(s.norm.P)])
 		c.otherwise = min(c.byTree*max(columns/6, 1), building+scanning+kept)
@@ -160,6 +165,9 @@ func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Optio
 	// An index visits a pair once for both its rows.
 	if p.Queries == nil || o.strategy != "" && o.strategy != byStream {
 		return false
+	}
+	if s.rows.Derived() && p.Count()*lists.Depth > s.rows.Rows {
+		s = newSource(s.rows.Wide(ctx), s.distance, s.path)
 	}
 	c := s.cost(p.Count(), lists.Depth)
 	if o.strategy == byStream {

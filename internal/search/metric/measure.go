@@ -36,6 +36,9 @@ func CheckCells(m *matrix.Dense, distances ...Distance) error {
 // Prepare returns the rows that a Measure of d takes, which are m itself unless d Transforms.
 // m may be narrow, and stays so under an l_p distance.
 func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, error) {
+	if derived := d.Derive(m); derived != nil {
+		return derived.Wide(ctx), nil
+	}
 	if d.Family != FamilyLp {
 		m = m.Wide(ctx)
 	}
@@ -64,6 +67,21 @@ func (d Distance) Prepare(ctx context.Context, m *matrix.Dense) (*matrix.Dense, 
 		}
 	})
 	return prepared, nil
+}
+
+// Derive is Prepare for rows that will be read about once, which it does not copy. It
+// returns nil unless d transforms rows and refuses none, and m is dense.
+func (d Distance) Derive(m *matrix.Dense) *matrix.Dense {
+	if !d.Transforms() || d.NonNegative() || m.Sparse != nil || m.Cols == 0 {
+		return nil
+	}
+	transform, scratch := definitions[d.Family].transform, gridsum.New(m.Cols, 1)
+	change := func(row []float64) { transform(row, row, 0, scratch) }
+	return m.Derive(change, func(row []float64) {
+		if d != Cosine || !roughlyToUnit(row) {
+			change(row)
+		}
+	})
 }
 
 // PrepareNew is Prepare for new rows, which may lie outside the range of the known ones

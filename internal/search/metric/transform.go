@@ -3,10 +3,12 @@ package metric
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"whichnorm/internal/numeric/gridsum"
 )
 
-// A transform makes the row that is measured, and gets zeros to write over. A sparse row has
+// A transform makes the row that is measured, and gets zeros or the row itself to write over. A sparse row has
 // some unlisted zeros beside the cells that are given, and fill is what they become.
 type transform func(to, row []float64, unlisted int, scratch gridsum.Sum) (fill float64)
 
@@ -14,12 +16,11 @@ type transform func(to, row []float64, unlisted int, scratch gridsum.Sum) (fill 
 // exactly proportional rows become equal. The length must not depend on the order of
 // columns, since the distance between nearly parallel rows magnifies its last bit.
 func toUnit(unit, row []float64, _ int, squares gridsum.Sum) (fill float64) {
-	largest := 0.0
+	var bits uint64 // Sizes order as their bits do, and integers need no branch.
 	for _, v := range row {
-		if v = math.Abs(v); v > largest {
-			largest = v
-		}
+		bits = max(bits, math.Float64bits(v)&^(1<<63))
 	}
+	largest := math.Float64frombits(bits)
 	if largest == 0 {
 		return 0
 	}
@@ -29,16 +30,22 @@ func toUnit(unit, row []float64, _ int, squares gridsum.Sum) (fill float64) {
 	return shrink(unit, 0, 0, squares)
 }
 
+// roughlyToUnit is toUnit in place, with no care for the last bits. It leaves alone a row whose
+// squares are out of range.
+func roughlyToUnit(row []float64) (done bool) {
+	squares := floats.Dot(row, row)
+	if done = squares > foldLow && squares < foldHigh; done {
+		floats.Scale(1/math.Sqrt(squares), row)
+	}
+	return done
+}
+
 // shrink gives length 1 to a row whose cells lie within ±1, and returns its new fill.
 func shrink(row []float64, fill float64, unlisted int, squares gridsum.Sum) float64 {
-	for _, v := range row {
-		squares.Add(float64(v * v))
-	}
+	squares.AddSquares(row)
 	squares.AddTimes(float64(fill*fill), unlisted)
 	factor := 1 / math.Sqrt(squares.Total())
-	for j := range row {
-		row[j] *= factor
-	}
+	floats.Scale(factor, row)
 	return fill * factor
 }
 
@@ -53,6 +60,7 @@ func toCentredUnit(unit, row []float64, unlisted int, scratch gridsum.Sum) (fill
 		low, high = min(low, v), max(high, v)
 	}
 	if low == high {
+		clear(unit)
 		return 0
 	}
 	room := 1.0

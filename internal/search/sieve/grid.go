@@ -120,7 +120,7 @@ func usualRanges(table *matrix.Dense) (lows, highs []float64) {
 func (g *Grid) Limit(distance float64) int32 { return g.limit(distance * g.scale) }
 
 func (g *Grid) limit(steps float64) int32 {
-	const margin = 1 + 1e-6 // For the float64 arithmetic here, in the distance and in rounding.
+	const margin = 1 + 1e-6 // For the float64 arithmetic here, in the distance and in the rows.
 	sum := (steps + g.worstError) * margin
 	if g.euclidean {
 		sum *= sum / 2
