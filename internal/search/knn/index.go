@@ -43,7 +43,7 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 		}
 	}
 	var firstRows []int32
-	if hasManyCopies(ctx, p.Rows) {
+	if sampledCopies(ctx, p.Rows) > 0 { // Copies too few to show cost less as ties than finding them would.
 		var numberOf []int32
 		if numberOf, firstRows = matrix.Distinct(ctx, p.Rows, apart); len(firstRows) < p.Rows.Rows {
 			x.listCopies(numberOf, len(firstRows))
@@ -64,15 +64,14 @@ func newIndex(ctx context.Context, p Problem, path cpu.Path) *index {
 	return x.withQueries(ctx, p)
 }
 
-// hasManyCopies looks for two equal rows among a sixteenth of a table. Copies that are too
-// few to show there cost less as ties than it would to find them.
-func hasManyCopies(ctx context.Context, m *matrix.Dense) bool {
+// sampledCopies returns the share of rows that repeat another, among a sixteenth of a table.
+func sampledCopies(ctx context.Context, m *matrix.Dense) float64 {
 	var sample []int
 	for row, r := 0, rand.NewPCG(1, 1); row < m.Rows; row += 1 + int(r.Uint64()%31) {
 		sample = append(sample, row)
 	}
 	_, distinct := matrix.Distinct(ctx, matrix.SelectRows(m, sample), nil)
-	return len(distinct) < len(sample)
+	return 1 - float64(len(distinct))/float64(len(sample))
 }
 
 // withQueries returns an index of the same known rows for a prepared problem's queries.

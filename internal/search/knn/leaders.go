@@ -12,21 +12,13 @@ import (
 
 // leaders holds the nearest rows that a stream has met for one query.
 type leaders struct {
-	waiting  []sifted   // Not yet measured.
-	measured []neighbor // In order.
+	waiting  []sieve.Sifted // Not yet measured.
+	measured []neighbor     // In order.
 	// No row with a key above bound matters, nor any with a sum above sure.
 	bound metric.Key
 	sure  int32
 	query int32
 }
-
-// A sifted row has its sum in the sieve above its number.
-type sifted uint64
-
-func newSifted(sum, row int32) sifted { return sifted(uint32(sum)^1<<31)<<32 | sifted(row) }
-
-func (s sifted) sum() int32 { return int32(uint32(s>>32) ^ 1<<31) }
-func (s sifted) row() int32 { return int32(s) }
 
 // A streamBlock is up to sieve.Lanes queries.
 type streamBlock struct {
@@ -42,7 +34,7 @@ func newStreamBlock(queries []int32, depth int) *streamBlock {
 		b.limits[lane] = sieve.Closed
 	}
 	room := 2*depth + 10
-	waiting, measured := make([]sifted, len(queries)*room), make([]neighbor, len(queries)*(depth+1))
+	waiting, measured := make([]sieve.Sifted, len(queries)*room), make([]neighbor, len(queries)*(depth+1))
 	for lane, query := range queries {
 		b.limits[lane] = math.MaxInt32
 		b.lanes[lane] = leaders{waiting[lane*room:][:0:room], measured[lane*(depth+1):][: 0 : depth+1], noBound, math.MaxInt32, query}
@@ -57,7 +49,7 @@ func (b *streamBlock) limitsNow() sieve.Sums {
 	return b.limits
 }
 
-// offer gives each query of a block the candidates that are still within its limit.
+// offer gives each query of a block the candidates that it may want.
 func (w *streamer) offer(b *streamBlock, candidates []sieve.Candidate) {
 	if len(candidates) == 0 {
 		return
@@ -65,23 +57,26 @@ func (w *streamer) offer(b *streamBlock, candidates []sieve.Candidate) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	// Rows that are sorted would each be nearer than the last, so many are taken in strides.
-	stride, kept := 1+len(candidates)/64, 0
+	stride := 1 + len(candidates)/64
 	for start := range stride {
 		for i := start; i < len(candidates); i += stride {
 			c := &candidates[i]
 			for set := c.Within; set != 0; set &= set - 1 {
 				lane := bits.TrailingZeros32(set) % sieve.Lanes
-				l, sum, row := &b.lanes[lane], c.Sums[lane], w.firstRow+c.Row
-				if sum > b.limits[lane] || !w.mayServe(l.query, row) {
-					continue
-				}
-				if l.waiting, kept = append(l.waiting, newSifted(sum, row)), kept+1; len(l.waiting) == cap(l.waiting) {
-					w.makeRoom(b, lane)
-				}
+				w.keep(b, lane, sieve.NewSifted(c.Sums[lane], w.firstRow+c.Row))
 			}
 		}
 	}
-	w.cycles += float64(kept) * keepCycles
+}
+
+// keep makes a row wait for a query, if it is still within the limit. The block is locked.
+func (w *streamer) keep(b *streamBlock, lane int, row sieve.Sifted) {
+	if l := &b.lanes[lane]; row.Sum() <= b.limits[lane] && w.mayServe(l.query, row.Row()) {
+		w.cycles += keepCycles
+		if l.waiting = append(l.waiting, row); len(l.waiting) == cap(l.waiting) {
+			w.makeRoom(b, lane)
+		}
+	}
 }
 
 // makeRoom frees a good part of the room for a query's waiting rows. It drops those beyond
@@ -93,6 +88,7 @@ func (w *streamer) makeRoom(b *streamBlock, lane int) {
 	case 3*count <= 2*cap(l.waiting):
 	case w.hopeful && count <= 4*w.depth+256:
 		l.waiting = slices.Grow(l.waiting, count)
+		w.cycles += w.pair * float64(count) / 2 // Most of them will have to be measured.
 	default:
 		w.measureWaiting(b, lane)
 	}
@@ -104,14 +100,9 @@ func (w *streamer) narrow(b *streamBlock, lane int) {
 	l := &b.lanes[lane]
 	if w.hopeful && len(l.waiting) >= w.depth {
 		selectNth(l.waiting, w.depth-1)
-		b.limits[lane] = min(b.limits[lane], w.sifter.LikelyLimit(l.waiting[w.depth-1].sum(), w.disorder))
+		b.limits[lane] = min(b.limits[lane], w.gauge.LikelyLimit(l.waiting[w.depth-1].Sum()))
 	}
-	kept, limit := 0, b.limits[lane]
-	for _, row := range l.waiting {
-		l.waiting[kept] = row
-		kept += int(uint64(int64(row.sum())-int64(limit)-1) >> 63)
-	}
-	l.waiting = l.waiting[:kept]
+	l.waiting = sieve.KeepWithin(l.waiting, b.limits[lane])
 }
 
 // measureWaiting measures those of a query's waiting rows that could matter, the likeliest first.
@@ -125,8 +116,8 @@ func (w *streamer) measureWaiting(b *streamBlock, lane int) {
 	for rest := l.waiting; len(rest) > 0; rest, size = rest[size:], min(len(rest)-size, leastBatch) {
 		w.batch = w.batch[:0]
 		for _, row := range rest[:size] {
-			if row.sum() <= l.sure {
-				w.batch = append(w.batch, row.row())
+			if row.Sum() <= l.sure {
+				w.batch = append(w.batch, row.Row())
 			}
 		}
 		w.admit(l, w.measureBatch(l.query))
@@ -167,7 +158,7 @@ func (w *streamer) admit(l *leaders, keys []metric.Key) {
 		if w.distance.Family != metric.FamilyLp {
 			bound = w.distance.MaxBaseKey(bound, w.problem.Queries.Row(int(l.query)))
 		}
-		l.sure = w.sifter.Limit(w.stretch * w.base.Distance(bound))
+		l.sure = w.gauge.Limit(w.base.Distance(bound))
 	}
 }
 

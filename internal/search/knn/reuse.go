@@ -89,7 +89,7 @@ func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bo
 	if p.Rows.Cols <= sieve.FewColumns {
 		return false
 	}
-	c := x.later.cost(p.Count(), lists.Depth)
+	c := x.later.cost(ctx, p, lists.Depth)
 	if !c.sieved {
 		return false
 	}

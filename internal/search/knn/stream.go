@@ -21,11 +21,12 @@ import (
 type stream struct {
 	*source
 	streamCost
-	problem Problem
-	lists   *Lists
-	depth   int
-	blocks  []*streamBlock
-	spent   atomic.Int64 // Cycles on the rows that the sieve let through.
+	gauge          sieve.Gauge
+	problem        Problem
+	lists          *Lists
+	depth, threads int
+	blocks         []*streamBlock
+	spent          atomic.Int64 // Cycles on the rows that the sieve let through.
 }
 
 // stream fills the lists of a prepared problem that has wide Queries. It gives up where the
@@ -33,7 +34,7 @@ type stream struct {
 func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCost, progress func(float64)) (done bool) {
 	var mutex sync.Mutex
 	var recorders []*recorder
-	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, progress = false, nil {
+	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, c.groups, progress = false, 0, nil {
 		st := s.newStream(ctx, p, left, lists, c)
 		if !st.pass(ctx, progress) {
 			return false
@@ -60,7 +61,10 @@ func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCo
 }
 
 func (s *source) newStream(ctx context.Context, p Problem, queries []int32, lists *Lists, c streamCost) *stream {
-	st := &stream{source: s, streamCost: c, problem: p, lists: lists, depth: lists.Depth, blocks: make([]*streamBlock, blocksFor(len(queries)))}
+	st := &stream{source: s, streamCost: c, problem: p, lists: lists, depth: lists.Depth, threads: parallel.Threads(ctx), blocks: make([]*streamBlock, blocksFor(len(queries)))}
+	if c.sieved {
+		st.gauge = s.grid().Gauge(s.distance.Base().P, s.norm.P == 2 && (c.groups == 0 || s.cellNorm() == 2))
+	}
 	if len(queries) > sieve.Lanes { // In k-d order, the queries of a block want the same rows.
 		scaling := newRescaling(ctx, p.Queries, queries)
 		queries = kdOrder(ctx, p.Queries, queries, &scaling)
@@ -82,21 +86,33 @@ func (s *source) newStream(ctx context.Context, p Problem, queries []int32, list
 
 // pass takes every panel past the blocks, unless it gives up.
 func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) {
-	panels := st.panels()
-	var visited atomic.Int64
+	jobs, steps := st.panels(), st.panels()
+	headStart := 0.5 // The first panels let most rows through.
+	if st.groups > 0 {
+		jobs, steps, headStart = st.groups, st.groups*len(st.blocks), 0.02
+	}
+	var stepsDone atomic.Int64
 	var gaveUp atomic.Bool
-	parallel.Workers(ctx, panels, func() func(int) {
+	// stepDone reports whether to go on.
+	stepDone := func() bool {
+		share := float64(stepsDone.Add(1)) / float64(steps)
+		if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(share+headStart) {
+			gaveUp.Store(true)
+		} else if progress != nil {
+			progress(share)
+		}
+		return ctx.Err() == nil && !gaveUp.Load()
+	}
+	parallel.Workers(ctx, jobs, func() func(int) {
 		w := st.newStreamer(st.panelRows())
 		return func(i int) {
-			if ctx.Err() != nil || gaveUp.Load() {
-				return
-			}
-			w.visit(scattered(i, panels))
-			share := float64(visited.Add(1)) / float64(panels)
-			if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(share+0.5) {
-				gaveUp.Store(true)
-			} else if progress != nil {
-				progress(share)
+			switch {
+			case ctx.Err() != nil || gaveUp.Load():
+			case st.groups > 0:
+				w.visitCells(i, stepDone)
+			default:
+				w.visit(scattered(i, jobs))
+				stepDone()
 			}
 		}
 	})
@@ -123,14 +139,13 @@ type streamer struct {
 	measure, base *metric.Measure
 	sifter        *sieve.Sifter
 	scratch       sieve.Panel
-	boxes         *sieve.Boxes // Nil where they do not pay.
+	cells         *sieve.Cells // Nil unless the stream has groups.
 	firstRow      int32        // Of the panel.
-	// How many rows this thread has sifted, and had when it last fitted the boxes.
-	seen, seenByBoxes int
-	cycles            float64
-	batch             []int32
-	keys              []metric.Key
-	unproven          []int32
+	seen          int          // How many rows this thread has sifted.
+	cycles        float64
+	batch         []int32
+	keys          []metric.Key
+	unproven      []int32
 }
 
 func (st *stream) newStreamer(panelRows int) *streamer {
@@ -140,21 +155,18 @@ func (st *stream) newStreamer(panelRows int) *streamer {
 	}
 	if st.sieved {
 		w.sifter = st.grid().NewSifter(panelRows)
-		if _, boxed := st.cyclesPerRow(len(st.blocks)); boxed && panelRows > 0 {
-			w.boxes = st.grid().NewBoxes(len(st.blocks))
-		}
+	}
+	if st.groups > 0 && panelRows > 0 {
+		w.cells = st.grid().NewCells(st.cellNorm() == 2)
 	}
 	return w
 }
 
-// visit offers the rows of a panel to all queries.
-func (w *streamer) visit(number int) {
-	rows := Blocks{0, w.rows.Rows}.piece(number, w.panelRows())
-	if !w.sieved {
-		w.measureAll(rows)
-		return
-	}
-	panel := &w.scratch
+func (s *source) rowsOf(panel int) Blocks { return Blocks{0, s.rows.Rows}.piece(panel, s.panelRows()) }
+
+// round returns a panel's rounded rows, which last until the next call.
+func (w *streamer) round(number int) *sieve.Panel {
+	panel, rows := &w.scratch, w.rowsOf(number)
 	round := func() { w.sifter.Round(panel, w.rows.Roughly(), rows.From, rows.To) }
 	if w.rounded == nil {
 		round()
@@ -162,39 +174,28 @@ func (w *streamer) visit(number int) {
 		panel = &w.rounded[number].Panel
 		w.rounded[number].once.Do(round)
 	}
+	return panel
+}
+
+// visit offers the rows of a panel to all queries.
+func (w *streamer) visit(number int) {
+	rows := w.rowsOf(number)
+	if !w.sieved {
+		w.measureAll(rows)
+		return
+	}
+	panel := w.round(number)
 	w.firstRow, w.cycles = int32(rows.From), 0
 	// At first the limits fall fast, so rows come a few at a time.
 	for from := 0; from < rows.count(); {
 		to := min(rows.count(), from+max(w.seen, 2*w.depth))
-		w.sift(panel, from, to)
+		for _, b := range w.blocks {
+			limits := b.limitsNow()
+			w.offer(b, w.sifter.Sift(panel, from, to, b.cells, &limits))
+		}
 		w.seen, from = w.seen+to-from, to
 	}
 	w.spent.Add(int64(w.cycles))
-}
-
-func (w *streamer) sift(panel *sieve.Panel, from, to int) {
-	var inBox [][]int32
-	if w.boxes != nil && w.seen > w.seenByBoxes*3/2 {
-		w.boxes.Clear()
-		for i, b := range w.blocks {
-			limits := b.limitsNow()
-			w.boxes.Enclose(i, b.cells, &limits)
-		}
-		w.seenByBoxes = w.seen
-	}
-	if w.seenByBoxes > 0 {
-		inBox = w.boxes.Sort(panel, from, to)
-	}
-	for i, b := range w.blocks {
-		if inBox != nil && len(inBox[i]) == 0 {
-			continue
-		}
-		if limits := b.limitsNow(); inBox == nil || 2*len(inBox[i]) > to-from {
-			w.offer(b, w.sifter.Sift(panel, from, to, b.cells, &limits))
-		} else {
-			w.offer(b, w.sifter.SiftRows(inBox[i], panel, b.cells, &limits))
-		}
-	}
 }
 
 // measureAll is for a stream without a sieve.

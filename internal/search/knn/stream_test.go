@@ -50,11 +50,11 @@ func checkNearest(t *rapid.T, p Problem, l *Lists) {
 
 var streamedDistances = []metric.Distance{metric.Norm(1), metric.Norm(2), metric.Norm(1), metric.Norm(2), metric.Cosine, metric.Correlation, metric.Norm(0.5), metric.Norm(math.Inf(1))}
 
-// drawQueries gives problems with several chunks of columns, or enough queries for boxes.
+// drawQueries gives problems with several chunks of columns, or few enough for cells.
 func drawQueries(t *rapid.T) (Problem, metric.Distance, *rand.Rand) {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	kind := rapid.SampledFrom([]string{"gaussian", "heavy", "integers", "offset", "far clusters", "row scales", "column scales"}).Draw(t, "kind")
-	most := rapid.SampledFrom([][3]int{{150, 4, 400}, {200, 30, 80}, {80, 600, 20}}).Draw(t, "most rows, columns and queries")
+	most := rapid.SampledFrom([][3]int{{600, 4, 100}, {200, 30, 80}, {80, 600, 20}}).Draw(t, "most rows, columns and queries")
 	columns, magnitude := 1+r.IntN(most[1]), rapid.SampledFrom([]float64{1, 1, 1e-170, 1e140}).Draw(t, "magnitude")
 	return Problem{
 		Rows:    inAnyType(r, makeRows(r, kind, 1+r.IntN(most[0]), columns, magnitude, 0.1)),
@@ -165,7 +165,7 @@ func TestAStreamGivesUpWhereItsSieveIsBlind(t *testing.T) {
 	for kind, want := range map[string]bool{"gaussian": true, "far clusters": false} {
 		p := Problem{Rows: makeRows(r, kind, 20_000, 20, 1, 0), Queries: makeRows(r, kind, 300, 20, 1, 0)}
 		s, lists := newSource(p.Rows, metric.Norm(2), cpu.Best), newLists(metric.Norm(2), 5, p.Count())
-		c := s.cost(p.Count(), lists.Depth)
+		c := s.cost(t.Context(), p, lists.Depth)
 		if tried := s.trySieve(t.Context(), p, lists.Depth, c); tried.total < tried.otherwise != want {
 			t.Errorf("%s: the trial expects %v cycles, against %v by an index", kind, tried.total, tried.otherwise)
 		}

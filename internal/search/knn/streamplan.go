@@ -10,6 +10,7 @@ import (
 	"whichnorm/internal/search/metric"
 	"whichnorm/internal/search/sieve"
 	"whichnorm/internal/sys/cpu"
+	"whichnorm/internal/sys/parallel"
 )
 
 // byStream builds no index: it reads the known rows once, as they lie, and measures those
@@ -21,13 +22,9 @@ type source struct {
 	rows     *matrix.Dense
 	distance metric.Distance
 	path     cpu.Path
-	// The sieve's norm, which is at most stretch times the Base of the distance. It is the
-	// zero Distance if no sieve serves.
-	norm    metric.Distance
-	stretch float64
-	// Of two pairs, the nearer in the sieve may be up to so many times as far, once stretched.
-	disorder float64
-	grid     func() *sieve.Grid
+	// The sieve's norm, which is the zero Distance if no sieve serves.
+	norm metric.Distance
+	grid func() *sieve.Grid
 	// rounded, if not nil, keeps each panel for the next stream.
 	rounded []keptPanel
 }
@@ -38,12 +35,11 @@ type keptPanel struct {
 }
 
 func newSource(rows *matrix.Dense, d metric.Distance, path cpu.Path) *source {
-	s := &source{rows: rows, distance: d, path: path, stretch: 1, disorder: 1}
+	s := &source{rows: rows, distance: d, path: path}
 	switch p := d.Base().P; {
 	case !d.KeyIsSum() || rows.Cols > sieve.MaxColumns:
 	case rows.Cols <= sieve.FewColumns && p >= 0.5: // A ball of one norm holds not many more rows than that of another.
-		s.norm, s.stretch = metric.Norm(2), math.Pow(float64(rows.Cols), max(0, 0.5-1/p))
-		s.disorder = math.Pow(float64(rows.Cols), math.Abs(0.5-1/p))
+		s.norm = metric.Norm(2)
 	case p == 1 || p == 2:
 		s.norm = metric.Norm(p)
 	}
@@ -64,6 +60,7 @@ const keepCycles = 50
 // A streamCost is a rough count of the cycles that a stream takes.
 type streamCost struct {
 	sieved, hopeful bool
+	groups          int     // If not 0, the rows are sorted into cells: see streamcells.go.
 	pair            float64 // For measuring one pair.
 	kept, total     float64 // For the rows that the sieve lets through, and for all the work.
 	// otherwise is for building an index and searching that, which a stream must beat.
@@ -79,7 +76,8 @@ func keptCycles(rows, depth int, pair float64) (cycles, joins float64) {
 	return 2*joins*keepCycles + 2*k*pair, joins
 }
 
-func (s *source) cost(queries, depth int) streamCost {
+func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
+	queries := p.Count()
 	count, rows, columns := float64(queries), float64(s.rows.Rows), float64(s.rows.Cols)
 	c := streamCost{pair: 100 + columns*metric.CellCycles(s.distance, s.path)}
 	var deriving float64
@@ -94,11 +92,11 @@ func (s *source) cost(queries, depth int) streamCost {
 	if s.norm.P == 0 {
 		return c
 	}
-	perRow, _ := s.cyclesPerRow(blocksFor(queries))
+	perRow := float64(blocksFor(queries)) * sieve.Cycles(s.path, s.rows.Cols, s.norm.P == 2)
 	if s.rounded == nil {
 		perRow += deriving/4 + columns
 	}
-	if kept := c.kept * math.Pow(s.disorder, columns); kept+rows*perRow < c.total {
+	if kept := c.kept * math.Pow(sieve.Disorder(s.distance.Base().P, s.norm.P, s.rows.Cols), columns); kept+rows*perRow < c.total {
 		c.sieved, c.kept, c.total = true, kept, kept+rows*perRow
 		// Hope must save more than a second stream for a few queries would take.
 		c.hopeful = count*joins*c.pair > 4*rows*(deriving/4+columns)
@@ -106,17 +104,16 @@ func (s *source) cost(queries, depth int) streamCost {
 		scanning := float64(blocksFor(queries)) * rows * (10 + columns*[...]float64{1: 2, 2: 0.7}[int(s.norm.P)])
 		c.otherwise = min(c.byTree*max(columns/6, 1), building+scanning+kept)
 	}
-	return c
-}
-
-// cyclesPerRow returns what a row takes to pass so many blocks, and whether it is then first
-// tested against their boxes.
-func (s *source) cyclesPerRow(blocks int) (cycles float64, boxed bool) {
-	cycles = float64(blocks) * sieve.Cycles(s.path, s.rows.Cols, s.norm.P == 2)
-	if byBoxes := 70 + s.disorder*cycles/10; byBoxes < cycles && s.rows.Cols <= sieve.FewColumns {
-		return byBoxes, true
+	if s.takesCells(p) {
+		groups := s.cellGroups(queries, parallel.Threads(ctx))
+		kept, _ := keptCycles(groups*depth, depth, c.pair)
+		kept = count * (kept + float64(groups)*lookCycles) * math.Pow(sieve.Disorder(s.distance.Base().P, s.cellNorm(), s.rows.Cols), 0.75*columns)
+		// Each copy of a neighbour would be measured, and an index collapses them.
+		if total := kept + rows*(deriving+sortCycles); total < min(c.total, c.otherwise) && sampledCopies(ctx, s.rows) < 0.05 {
+			c.sieved, c.hopeful, c.groups, c.kept, c.total = true, true, groups, kept, total
+		}
 	}
-	return cycles, false
+	return c
 }
 
 // treeColumns is the most columns in which a tree usually rules out many rows.
@@ -128,7 +125,7 @@ const treeColumns = 32
 func (s *source) trySieve(ctx context.Context, p Problem, depth int, c streamCost) streamCost {
 	const leastBlocks = 16 // With fewer, a trial would take too much of the time that it could save.
 	blocks := blocksFor(p.Count())
-	if !c.sieved || blocks < leastBlocks {
+	if !c.sieved || c.groups > 0 || blocks < leastBlocks {
 		return c
 	}
 	queries := make([]int32, sieve.Lanes)
@@ -169,9 +166,12 @@ func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Optio
 	if s.rows.Derived() && p.Count()*lists.Depth > s.rows.Rows {
 		s = newSource(s.rows.Wide(ctx), s.distance, s.path)
 	}
-	c := s.cost(p.Count(), lists.Depth)
+	c := s.cost(ctx, p, lists.Depth)
 	if o.strategy == byStream {
 		c.sieved, c.hopeful, c.total, c.otherwise, c.byTree = s.norm.P != 0, o.hopeful, 0, math.Inf(1), math.Inf(1)
+		if c.groups = 0; c.sieved && c.hopeful && s.takesCells(p) {
+			c.groups = s.cellGroups(p.Count(), 3)
+		}
 	}
 	if c.total > c.otherwise || o.RunShards != nil && c.total > 2*cmp.Or(o.ShardCycles, defaultShardCycles) {
 		return false

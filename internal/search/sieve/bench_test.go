@@ -28,7 +28,8 @@ func BenchmarkSift(b *testing.B) {
 			var panel Panel
 			s.Round(&panel, rows, 0, rows.Rows)
 			block := s.NewBlock(rows, indices.Below[int32](Lanes))
-			limits := Sums(slices.Repeat([]int32{s.Limit(typical * (1 - 2.7/math.Sqrt(float64(columns))))}, Lanes))
+			gauge := s.Gauge(float64(p), p == 2)
+			limits := Sums(slices.Repeat([]int32{gauge.Limit(typical * (1 - 2.7/math.Sqrt(float64(columns))))}, Lanes))
 			b.Run(fmt.Sprintf("l%d/%d", p, columns), func(b *testing.B) {
 				for b.Loop() {
 					s.Sift(&panel, Lanes, rows.Rows, block, &limits)

@@ -33,9 +33,6 @@ type Grid struct {
 	axes      []float64  // For each eight columns, their origins and then their scales. Both are 0 past the last.
 	chunks    []chunk    // The most varied first.
 	kernels   kernels
-	// How far rounding can move a distance, in steps, and how far it is at all likely to.
-	worstError, likelyError float64
-	usualSteps              float64 // The widest of the columns' usual ranges.
 }
 
 // A chunk is a range of columns. A row's record for it is the rounded cells and one
@@ -57,12 +54,9 @@ func cellsPerStep(euclidean bool) int {
 // NewGrid fits a grid to a sample of a table's rows.
 func NewGrid(path cpu.Path, table *matrix.Dense, euclidean bool) *Grid {
 	g := &Grid{euclidean: euclidean, columns: table.Cols, bounds: [2]float64{0, math.MaxUint8}, kernels: kernelsOf(path, euclidean)}
-	columns := float64(table.Cols)
 	leastRoom := 1.25
-	g.worstError, g.likelyError = columns, min(columns, 2*math.Sqrt(columns))
 	if euclidean { // Half of a squared distance then fits in int32.
-		greatest := math.Floor(math.MaxInt16 / math.Sqrt(columns))
-		g.worstError, g.likelyError = math.Sqrt(columns), min(math.Sqrt(columns), 2)
+		greatest := math.Floor(math.MaxInt16 / math.Sqrt(float64(table.Cols)))
 		g.bounds, leastRoom = [2]float64{-greatest, greatest}, 2
 	}
 	lows, highs := usualRanges(table)
@@ -74,7 +68,6 @@ func NewGrid(path cpu.Path, table *matrix.Dense, euclidean bool) *Grid {
 	steps := g.bounds[1] - g.bounds[0]
 	g.scale = steps / min(max(steps/2048, leastRoom), 16) / cmp.Or(widest, 1)
 	g.scale = min(max(g.scale, 0x1p-1000), 0x1p1000) // A difference that overflows is then off the grid.
-	g.usualSteps = min(widest*g.scale, steps)
 	g.axes = make([]float64, (table.Cols+7)/8*16)
 	for j, low := range lows {
 		origin := low/2 + highs[j]/2 - (g.bounds[0]+g.bounds[1])/2/g.scale
@@ -114,32 +107,6 @@ func usualRanges(table *matrix.Dense) (lows, highs []float64) {
 		}
 	}
 	return lows, highs
-}
-
-// Limit returns a sum that no pair within a distance exceeds.
-func (g *Grid) Limit(distance float64) int32 { return g.limit(distance * g.scale) }
-
-func (g *Grid) limit(steps float64) int32 {
-	const margin = 1 + 1e-6 // For the float64 arithmetic here, in the distance and in the rows.
-	sum := (steps + g.worstError) * margin
-	if g.euclidean {
-		sum *= sum / 2
-	}
-	if sum >= math.MaxInt32 {
-		return math.MaxInt32
-	}
-	return int32(sum)
-}
-
-// LikelyLimit guesses the Limit for so many times the distance of a pair with a given sum.
-// It is too low only if much of the pair was clamped, or its roundings all went one way.
-func (g *Grid) LikelyLimit(sum int32, times float64) int32 {
-	const clamping = 1.003
-	steps := float64(sum)
-	if g.euclidean {
-		steps = math.Sqrt(2 * (steps + float64(len(g.chunks))))
-	}
-	return g.limit((steps*clamping + g.likelyError) * times)
 }
 
 // A Panel holds a range of rounded rows, chunk after chunk.

@@ -41,7 +41,8 @@ func TestEveryPathKeepsTheSameRowsAndAllWithinTheLimits(t *testing.T) {
 			s.Round(&panel, rows, 0, rows.Rows)
 			limits := Sums(slices.Repeat([]int32{Closed}, Lanes))
 			for lane, radius := range radii {
-				limits[lane] = s.Limit(radius)
+				gauge := s.Gauge(p, p == 2)
+				limits[lane] = gauge.Limit(radius)
 			}
 			got := s.Sift(&panel, 0, rows.Rows, s.NewBlock(queries, indices.Below[int32](queries.Rows)), &limits)
 			if path == cpu.Portable {
@@ -64,6 +65,34 @@ func TestEveryPathKeepsTheSameRowsAndAllWithinTheLimits(t *testing.T) {
 	})
 }
 
+func TestCellsFindEveryRowWithinALimit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		rows, p := matrix.New(2+r.IntN(600), 1+r.IntN(FewColumns)), float64(1+r.IntN(2))
+		for i := range rows.Data {
+			rows.Data[i] = math.Round(100 * r.NormFloat64() / r.NormFloat64())
+		}
+		s := NewGrid(cpu.Best, rows, true).NewSifter(0)
+		cells, gauge, cut := s.NewCells(p == 2), s.Gauge(p, p == 2), 1+r.IntN(rows.Rows-1)
+		var panel Panel
+		for _, part := range [][2]int{{cut, rows.Rows}, {0, cut}} {
+			s.Round(&panel, rows, part[0], part[1])
+			cells.Add(&panel, part[0])
+		}
+		cells.Sort()
+		block, radius := s.NewBlock(rows, []int32{0}), floats.Distance(rows.Row(0), rows.Row(r.IntN(rows.Rows)), p)
+		if got := len(cells.Around(block, 0, 50)); got < min(50, rows.Rows) {
+			t.Fatalf("only %d of %d rows are around the query", got, rows.Rows)
+		}
+		found := cells.Within(block, 0, gauge.Limit(radius))
+		for row := range rows.Rows {
+			if floats.Distance(rows.Row(0), rows.Row(row), p) <= radius && !slices.ContainsFunc(found, func(s Sifted) bool { return int(s.Row()) == row }) {
+				t.Fatalf("row %d is not found", row)
+			}
+		}
+	})
+}
+
 func TestRowsATenthBeyondTheLimitAreDropped(t *testing.T) {
 	r, rows := rand.New(rand.NewPCG(1, 2)), matrix.New(200, 300)
 	for i := range rows.Data {
@@ -77,7 +106,8 @@ func TestRowsATenthBeyondTheLimitAreDropped(t *testing.T) {
 		var panel Panel
 		s.Round(&panel, rows, 0, rows.Rows)
 		limits := Sums(slices.Repeat([]int32{Closed}, Lanes))
-		limits[0] = s.Limit(nearest / 1.1)
+		gauge := s.Gauge(p, p == 2)
+		limits[0] = gauge.Limit(nearest / 1.1)
 		if kept := s.Sift(&panel, 0, rows.Rows, s.NewBlock(rows, []int32{0}), &limits); len(kept) != 1 || kept[0].Row != 0 {
 			t.Errorf("p = %v: %d rows are kept, want only the query itself", p, len(kept))
 		}

@@ -24,6 +24,25 @@ type Candidate struct {
 	Within uint32 // Has a bit for each sum within its lane's limit.
 }
 
+// A Sifted row has its sum for one query above its number, and orders as they do.
+type Sifted uint64
+
+// NewSifted takes a sum of either sign.
+func NewSifted(sum, row int32) Sifted { return Sifted(uint32(sum)^1<<31)<<32 | Sifted(row) }
+
+func (s Sifted) Sum() int32 { return int32(uint32(s>>32) ^ 1<<31) }
+func (s Sifted) Row() int32 { return int32(s) }
+
+// KeepWithin drops, in place, the rows beyond a limit. It has no branch to mispredict.
+func KeepWithin(rows []Sifted, limit int32) []Sifted {
+	kept := 0
+	for _, row := range rows {
+		rows[kept] = row
+		kept += int(uint64(int64(row.Sum())-int64(limit)-1) >> 63)
+	}
+	return rows[:kept]
+}
+
 // A Block holds up to Lanes rounded queries. For each step, a Euclidean block has the
 // first two cells of every lane and then the other two, negated; a Manhattan block has
 // the even lanes and then the odd ones. Each chunk ends with the lanes' half squares.
@@ -89,19 +108,7 @@ func (s *Sifter) Sift(p *Panel, from, to int, block Block, limits *Sums) []Candi
 		}
 		s.listed = [2]int{from, to}
 	}
-	return s.sift(s.all, to-from, p, block, limits)
-}
-
-// SiftRows is Sift for some rows, which must be of the panel.
-func (s *Sifter) SiftRows(rows []int32, p *Panel, block Block, limits *Sums) []Candidate {
-	for i, row := range rows {
-		s.kept[i] = Candidate{Row: row}
-	}
-	return s.sift(s.kept, len(rows), p, block, limits)
-}
-
-func (s *Sifter) sift(candidates []Candidate, count int, p *Panel, block Block, limits *Sums) []Candidate {
-	records := p.records
+	candidates, count, records := s.all, to-from, p.records
 	for _, c := range s.chunks {
 		if count == 0 {
 			break

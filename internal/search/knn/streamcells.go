@@ -1,0 +1,64 @@
+package knn
+
+import (
+	"math"
+
+	"whichnorm/internal/search/sieve"
+)
+
+// In few columns, many queries would each want very few of a panel's rows. So the panels are
+// dealt into groups, and each group is sorted into cells, where a query looks for itself.
+
+// Rough costs in cycles: to sort a row, for a query to look in one group, and for each row that it sees.
+const sortCycles, lookCycles, scanCycles = 60, 3000, 10
+
+func (s *source) takesCells(p Problem) bool {
+	return s.rows.Cols <= sieve.FewColumns && p.Groups == nil
+}
+
+// cellNorm returns the exponent of the cells' sums: the nearer to the distance's own.
+func (s *source) cellNorm() float64 {
+	if s.distance.Base().P < 4.0/3 {
+		return 1
+	}
+	return 2
+}
+
+// cellGroups returns into how many groups the panels are dealt for so many queries.
+func (s *source) cellGroups(queries, threads int) int {
+	return min(max(1+s.rows.Rows/min(max(32*queries, 1<<15), 1<<19), threads), s.panels())
+}
+
+// visitCells is visit for a group of panels. The stream is hopeful.
+func (w *streamer) visitCells(group int, stepDone func() (goOn bool)) {
+	for number := group; number < w.panels(); number += w.groups {
+		w.cells.Add(w.round(number), number*w.panelRows())
+	}
+	w.cells.Sort()
+	// Threads start apart, so that only one meets a query's limit still open. The first blocks
+	// are from all over, since they show whether to give up.
+	for i := range w.blocks {
+		w.cycles, w.cells.Scanned = 0, 0
+		w.lookInCells(w.blocks[scattered(i+group%w.threads*len(w.blocks)/w.threads, len(w.blocks))])
+		if w.spent.Add(int64(w.cycles) + scanCycles*int64(w.cells.Scanned)); !stepDone() {
+			return
+		}
+	}
+}
+
+func (w *streamer) lookInCells(b *streamBlock) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for lane := range b.lanes {
+		if b.limits[lane] == math.MaxInt32 {
+			// One more than the depth, since the query may be among them.
+			if near := w.cells.Around(b.cells, lane, w.depth+1); len(near) > w.depth {
+				selectNth(near, w.depth)
+				b.limits[lane] = w.gauge.LikelyLimit(near[w.depth].Sum())
+			}
+		}
+		for _, row := range w.cells.Within(b.cells, lane, b.limits[lane]) {
+			w.keep(b, lane, row)
+		}
+	}
+}
