@@ -102,6 +102,7 @@ func (a npyArray) table(size int, keepNarrow bool) (*Table, error) {
 	if !keepNarrow {
 		numbers = numbers.Wide(ctx)
 	}
+	numbers.Finite = numbers.Narrow()
 	return &Table{Columns: namedColumns(nil, a.columns), Numbers: numbers}, nil
 }
 

@@ -17,6 +17,8 @@ type Dense struct {
 	// If Sparse is set, Data holds only the cells that it lists. Row, At and RowRange do not
 	// apply then, so such a matrix goes only to code that says that it takes one.
 	Sparse *Sparse
+	// Finite, if set, says that no cell is NaN or infinite. It is for cells that cannot change.
+	Finite bool
 	// A narrow matrix has one of these in place of Data. See Borrow and Derive.
 	floats  []float32
 	bytes   []uint8

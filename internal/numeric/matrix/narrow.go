@@ -109,6 +109,9 @@ func widen[T Number](to []float64, from []T, kernel func(*float64, *T, int)) {
 // FirstNonFinite returns the place, counted along the rows, of the first cell that is
 // NaN or infinite, or -1. m may be narrow.
 func (m *Dense) FirstNonFinite(ctx context.Context) int {
+	if m.Finite {
+		return -1
+	}
 	if m.floats != nil {
 		return firstNonFinite(ctx, m.floats, 0x7f800000_7f800000)
 	}

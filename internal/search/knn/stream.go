@@ -27,6 +27,7 @@ type stream struct {
 	depth, threads int
 	blocks         []*streamBlock
 	spent          atomic.Int64 // Cycles on the rows that the sieve let through.
+	gaveUp         atomic.Bool
 }
 
 // stream fills the lists of a prepared problem that has wide Queries. It gives up where the
@@ -87,27 +88,27 @@ func (s *source) newStream(ctx context.Context, p Problem, queries []int32, list
 // pass takes every panel past the blocks, unless it gives up.
 func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) {
 	jobs, steps := st.panels(), st.panels()
-	headStart := 0.5 // The first panels let most rows through.
+	// What may be spent at the start, and then over all steps, as shares of what an index takes.
+	headStart, pace := 0.5, 1.0
 	if st.groups > 0 {
-		jobs, steps, headStart = st.groups, st.groups*len(st.blocks), 0.02
+		jobs, steps, headStart, pace = st.groups, st.groups*len(st.blocks), 0.03, 1.5
 	}
 	var stepsDone atomic.Int64
-	var gaveUp atomic.Bool
 	// stepDone reports whether to go on.
 	stepDone := func() bool {
 		share := float64(stepsDone.Add(1)) / float64(steps)
-		if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(share+headStart) {
-			gaveUp.Store(true)
+		if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(headStart+pace*share) {
+			st.gaveUp.Store(true)
 		} else if progress != nil {
 			progress(share)
 		}
-		return ctx.Err() == nil && !gaveUp.Load()
+		return ctx.Err() == nil && !st.gaveUp.Load()
 	}
 	parallel.Workers(ctx, jobs, func() func(int) {
 		w := st.newStreamer(st.panelRows())
 		return func(i int) {
 			switch {
-			case ctx.Err() != nil || gaveUp.Load():
+			case ctx.Err() != nil || st.gaveUp.Load():
 			case st.groups > 0:
 				w.visitCells(i, stepDone)
 			default:
@@ -116,7 +117,7 @@ func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) 
 			}
 		}
 	})
-	return !gaveUp.Load()
+	return !st.gaveUp.Load()
 }
 
 // scattered is a permutation of the numbers below n. Sorted panels would otherwise each be

@@ -10,7 +10,7 @@ import (
 // dealt into groups, and each group is sorted into cells, where a query looks for itself.
 
 // Rough costs in cycles: to sort a row, for a query to look in one group, and for each row that it sees.
-const sortCycles, lookCycles, scanCycles = 60, 3000, 10
+const sortCycles, lookCycles, scanCycles = 60, 2500, 12
 
 func (s *source) takesCells(p Problem) bool {
 	return s.rows.Cols <= sieve.FewColumns && p.Groups == nil
@@ -57,7 +57,12 @@ func (w *streamer) lookInCells(b *streamBlock) {
 				b.limits[lane] = w.gauge.LikelyLimit(near[w.depth].Sum())
 			}
 		}
-		for _, row := range w.cells.Within(b.cells, lane, b.limits[lane]) {
+		within := w.cells.Within(b.cells, lane, b.limits[lane])
+		if float64(len(within))*w.pair > w.otherwise/256 && len(within) > 64*w.depth { // The grid is too coarse here.
+			w.gaveUp.Store(true)
+			return
+		}
+		for _, row := range within {
 			w.keep(b, lane, row)
 		}
 	}

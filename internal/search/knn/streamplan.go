@@ -87,7 +87,7 @@ func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 	c.pair += deriving
 	kept, joins := keptCycles(s.rows.Rows, depth, c.pair)
 	building := rows * (deriving + 45*columns + 30*math.Log2(rows))
-	c.kept, c.byTree = count*kept, building+count*(3000+700*columns+kept/2)
+	c.kept, c.byTree = count*kept, building+count*(3000+700*columns+float64(depth*(100+3*depth)))
 	c.total, c.otherwise = c.kept+count*rows*c.pair, c.byTree
 	if s.norm.P == 0 {
 		return c
