@@ -32,6 +32,7 @@ var kernels = []kernel{
 	{"Power8", []term.Kind{power8}, [3]int{4, 2, 8}},
 	{"Power12", []term.Kind{power12}, [3]int{4, 2, 8}},
 	{"Tangent", []term.Kind{tangent}, [3]int{4, 8, 16}},
+	{"RootAndTangent", []term.Kind{term.Root, tangent}, [3]int{4, 4, 8}},
 	{"TwoTangents", []term.Kind{tangent, tangent}, [3]int{4, 4, 8}},
 	{"RootAndTangents", []term.Kind{term.Root, tangent, tangent}, [3]int{4, 2, 4}},
 	{"TwoPowers", []term.Kind{term.Power, term.Power}, [3]int{2, 1, 4}},

@@ -1,6 +1,7 @@
 package knn
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -72,11 +73,11 @@ func (s *estimator) onGrid() *estimator {
 	return &rounded
 }
 
-// onTangent returns an estimator for a small p that sums tangents in place of powers.
-func (s *estimator) onTangent() *estimator {
-	coarse := *s
-	coarse.filter, coarse.finer = s.filter.Tangent(), s
-	coarse.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(s.path, coarse.filter) })
+// onTangents returns an estimator for a small p that sums the tangents of that or a lesser p.
+func (s *estimator) onTangents(tangents *tile.Filter) *estimator {
+	coarse := *cmp.Or(s.finer, s)
+	coarse.filter, coarse.finer, coarse.sumsBase = tangents, cmp.Or(s.finer, s), tangents.P == s.distance.P
+	coarse.kernel = sync.OnceValue(func() *tile.Kernel { return tile.NewKernel(s.path, tangents) })
 	return &coarse
 }
 
@@ -98,7 +99,11 @@ func (s *estimator) sum(bound metric.Key, slot int) float64 {
 	if p := s.distance.Base().P; !math.IsInf(p, 1) {
 		logDistance /= p
 	}
-	return math.Exp2((logDistance+s.rescaling.logScale)*s.degree()) * (1 + keyError)
+	sum := math.Exp2((logDistance+s.rescaling.logScale)*s.degree()) * (1 + keyError)
+	if s.filter.P < s.distance.Base().P { // The mean of the lesser powers is at most that of the greater.
+		sum *= math.Pow(float64(s.columns()), 1-s.filter.P/s.distance.Base().P)
+	}
+	return sum
 }
 
 // maxEstimate returns the greatest value that a row can have whose key from the query

@@ -35,8 +35,10 @@ func (p *pass) run(work *workDone, o Options) error {
 		p.selectAll(work, lanes)
 	}
 	for _, m := range p.plans {
-		if err := m.answer.finish(work.ctx, m.estimator); err != nil {
-			return err
+		for _, reader := range m.readers() {
+			if err := reader.answer.finish(work.ctx, reader.estimator); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -67,12 +69,12 @@ func eachBlock(work *workDone, cycles float64, blocks Blocks, start func() func(
 func (p *pass) streamTree(work *workDone) {
 	m := p.plans[0]
 	eachBlock(work, p.cycles, Blocks{0, p.queries.blocks}, func() func(int) {
-		scanner, selector := p.newTreeScanner(), m.answer.newSelector(m.estimator)
+		scanner, selectBlock := p.newTreeScanner(), p.newSelection()
 		var b blockLists
 		return func(block int) {
 			b.reset(p.queries, Blocks{block, block + 1}, p.plans)
 			scanner.scan(m.estimator, block, b)
-			selector.selectBlock(b, 0, block)
+			selectBlock(b, block)
 		}
 	})
 }
@@ -107,14 +109,24 @@ func (p *pass) shortlist(work *workDone, cycles float64, queries, known Blocks) 
 
 func (p *pass) selectAll(work *workDone, b blockLists) {
 	eachBlock(work, 0, b.Blocks, func() func(int) {
-		selectors := make([]*selector, len(p.plans))
-		for i, m := range p.plans {
-			selectors[i] = m.answer.newSelector(m.estimator)
+		selectBlock := p.newSelection()
+		return func(block int) { selectBlock(b, block) }
+	})
+}
+
+// newSelection returns a function, for one goroutine, that answers a block under every distance.
+func (p *pass) newSelection() func(b blockLists, block int) {
+	selectors := make([][]*selector, len(p.plans))
+	for i, m := range p.plans {
+		for _, reader := range m.readers() {
+			selectors[i] = append(selectors[i], reader.answer.newSelector(reader.estimator))
 		}
-		return func(block int) {
-			for i, s := range selectors {
+	}
+	return func(b blockLists, block int) {
+		for i, readers := range selectors {
+			for _, s := range readers {
 				s.selectBlock(b, i, block)
 			}
 		}
-	})
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"whichnorm/internal/search/metric"
 	"whichnorm/internal/search/tile"
 	"whichnorm/internal/sys/cpu"
 	"whichnorm/internal/sys/parallel"
@@ -32,13 +31,16 @@ type distancePlan struct {
 	shape  tile.Shape
 	// The estimated cycles for one block of queries, by tree and dense.
 	treeCycles, denseCycles float64
+	summed                  float64 // How many columns of tiles the cheaper of the two sums.
+	// These are for tangents: the cycles that their coarseness adds, and who shares the shortlists.
+	coarseCycles float64
+	followers    []*distancePlan
 }
 
 // Rough costs in cycles, beside those of the columns.
 const (
 	tileOverhead  = 50
 	stripOverhead = 8
-	entryCycles   = 30  // For the offers that one more place in a shortlist lets in.
 	fusedShare    = 0.7 // What a norm costs in a fused kernel, against its own.
 )
 
@@ -51,6 +53,7 @@ func plan(ctx context.Context, x *index, plans []*distancePlan, o Options) (pass
 			plans[i].tryTree(ctx)
 		}
 	})
+	plans = attachFollowers(ctx, plans, o)
 	for _, set := range fuse(plans) {
 		for _, m := range set {
 			if len(set) > 1 {
@@ -119,9 +122,8 @@ func (x *index) sharedTiles() float64 {
 	return 1
 }
 
-// tryTree sets the plan's shape and cycles. It returns how many columns of tiles the cheaper
-// strategy sums for a block, and the share of queries that the trial left unproven.
-func (m *distancePlan) tryTree(ctx context.Context) (summed, unproven float64) {
+// tryTree sets the plan's shape and cycles. It returns the share of queries that the trial left unproven.
+func (m *distancePlan) tryTree(ctx context.Context) (unproven float64) {
 	var scanners [maxTrials]*treeScanner
 	trials, unproven := m.try(ctx, func(trial, block int, b blockLists) {
 		scanners[trial] = m.newTreeScanner()
@@ -135,37 +137,11 @@ func (m *distancePlan) tryTree(ctx context.Context) (summed, unproven float64) {
 	}
 	cost, width, blocks := m.filter.Cost(), float64(m.columns()), float64(m.known.blocks)
 	// A tile that the tree skips is likely to be abandoned at the first or second chance.
-	summed = m.sharedTiles() * (columns + (blocks-tiles)*min(width, 1.5*tile.ChunkColumns))
-	if m.denseCycles = cost*summed + m.sharedTiles()*tileOverhead*blocks; m.treeCycles < m.denseCycles {
-		summed = m.treeCycles / (cost + 2*tileOverhead/width)
+	m.summed = m.sharedTiles() * (columns + (blocks-tiles)*min(width, 1.5*tile.ChunkColumns))
+	if m.denseCycles = cost*m.summed + m.sharedTiles()*tileOverhead*blocks; m.treeCycles < m.denseCycles {
+		m.summed = m.treeCycles / (cost + 2*tileOverhead/width)
 	}
-	return summed, unproven
-}
-
-// Above mostTangentP a tangent misjudges too many pairs to be worth a trial, and beyond
-// mostTangentDepth its shortlists are too long.
-const mostTangentP, mostTangentDepth = 0.25, 128
-
-func maySumTangents(d metric.Distance, depth int) bool {
-	return d.Base().P <= mostTangentP && depth <= mostTangentDepth
-}
-
-// tryTangent is tryTree for a small p on its tangent, if the quicker kernel repays the
-// longer shortlists. Otherwise it leaves the plan as it was.
-func (m *distancePlan) tryTangent(ctx context.Context, o Options) bool {
-	if !maySumTangents(m.distance, m.answer.lists.Depth) || m.filter.P != m.distance.P || m.path == cpu.Portable && !o.tangents {
-		return false
-	}
-	coarse := &distancePlan{estimator: m.onTangent(), answer: m.answer}
-	summed, unproven := coarse.tryTree(ctx)
-	width := float64(coarse.shape.Width)
-	perEntry := entryCycles + width/4 + float64(m.columns())*metric.CellCycles(m.distance, m.path)/4
-	extra := tile.Side*(width-float64(wholeWidth(m.answer.lists.Depth+3)))*perEntry + 3*unproven*summed*m.filter.Cost()
-	if !o.tangents && extra > summed*(m.filter.Cost()-coarse.filter.Cost()) {
-		return false
-	}
-	*m = *coarse
-	return true
+	return unproven
 }
 
 // tryProduct moves a Euclidean plan to the grid if that takes fewer cycles than

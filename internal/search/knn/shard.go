@@ -76,7 +76,7 @@ func (s Shard) Run(ctx context.Context, problem Problem) (*Part, error) {
 		for i, d := range s.Distances {
 			m := &distancePlan{estimator: p.newEstimator(d).liftFaintColumns(ctx), shape: s.Shapes[i]}
 			if s.Tangents[i] {
-				m.estimator = m.onTangent()
+				m.estimator = m.onTangents(m.filter.Tangent())
 			}
 			p.plans = append(p.plans, m)
 		}

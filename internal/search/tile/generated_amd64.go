@@ -104,6 +104,9 @@ func boxTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32
 func sparseTangentAVX2(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
+func sumRootAndTangentAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
 func sumTwoTangentsAVX2(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
@@ -240,6 +243,9 @@ func boxTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float
 
 //go:noescape
 func sparseTangentAVX512(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
+
+//go:noescape
+func sumRootAndTangentAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape
 func sumTwoTangentsAVX512(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)

@@ -104,6 +104,9 @@ func boxTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32
 func sparseTangentNEON(strips *int32, marks *uint64, lanes *float32, blocks *float32, columns int, limits *int32, constants *float32) int
 
 //go:noescape
+func sumRootAndTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+
+//go:noescape
 func sumTwoTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 
 //go:noescape

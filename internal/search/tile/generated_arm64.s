@@ -5245,6 +5245,149 @@ next:
 	MOVD R8, ret+56(FP)
 	RET
 
+// func sumRootAndTangentNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
+TEXT ·sumRootAndTangentNEON(SB), NOSPLIT, $0-48
+	MOVD  values+0(FP), R0
+	MOVD  earlier+8(FP), R1
+	MOVD  columns+32(FP), R2
+	MOVD  lanes+16(FP), R3
+	MOVD  rows+24(FP), R6
+	MOVD  constants+40(FP), R7
+	FMOVQ 0(R7), F15
+	FMOVQ 128(R7), F16
+	FMOVQ 1024(R7), F17
+	FMOVQ 64(R7), F18
+	MOVD  $0x00000004, R8
+
+lanes:
+	MOVD $0x00000004, R9
+
+rows:
+	WORD $0x6e221c42 // eor v2.16b, v2.16b, v2.16b
+	WORD $0x6e231c63 // eor v3.16b, v3.16b, v3.16b
+	WORD $0x6e241c84 // eor v4.16b, v4.16b, v4.16b
+	WORD $0x6e251ca5 // eor v5.16b, v5.16b, v5.16b
+	WORD $0x6e261cc6 // eor v6.16b, v6.16b, v6.16b
+	WORD $0x6e271ce7 // eor v7.16b, v7.16b, v7.16b
+	WORD $0x6e281d08 // eor v8.16b, v8.16b, v8.16b
+	WORD $0x6e291d29 // eor v9.16b, v9.16b, v9.16b
+	MOVD R3, R10
+	MOVD R6, R11
+	MOVD R2, R12
+
+columns:
+	FMOVQ 0(R10), F10
+	WORD  $0x4e2f1d4e // and v14.16b, v10.16b, v15.16b
+	WORD  $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD  $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	VLD1R (R11), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac8463 // add v3.4s, v3.4s, v12.4s
+	WORD  $0x4eb0656b // smax v11.4s, v11.4s, v16.4s
+	WORD  $0x6ea1d96c // frsqrte v12.4s, v11.4s
+	WORD  $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	WORD  $0x4eadfd8c // frsqrts v12.4s, v12.4s, v13.4s
+	WORD  $0x4e2dcd82 // fmla v2.4s, v12.4s, v13.4s
+	ADD   $4, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
+	WORD  $0x4eb0656b // smax v11.4s, v11.4s, v16.4s
+	WORD  $0x6ea1d96c // frsqrte v12.4s, v11.4s
+	WORD  $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	WORD  $0x4eadfd8c // frsqrts v12.4s, v12.4s, v13.4s
+	WORD  $0x4e2dcd84 // fmla v4.4s, v12.4s, v13.4s
+	ADD   $8, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
+	WORD  $0x4eb0656b // smax v11.4s, v11.4s, v16.4s
+	WORD  $0x6ea1d96c // frsqrte v12.4s, v11.4s
+	WORD  $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	WORD  $0x4eadfd8c // frsqrts v12.4s, v12.4s, v13.4s
+	WORD  $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
+	ADD   $12, R11, R16
+	VLD1R (R16), [V12.S4]
+	WORD  $0x6eacd54b // fabd v11.4s, v10.4s, v12.4s
+	WORD  $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD  $0x4f3a056d // sshr v13.4s, v11.4s, #6
+	WORD  $0x4eb165ac // smax v12.4s, v13.4s, v17.4s
+	WORD  $0x4eac8529 // add v9.4s, v9.4s, v12.4s
+	WORD  $0x4eb0656b // smax v11.4s, v11.4s, v16.4s
+	WORD  $0x6ea1d96c // frsqrte v12.4s, v11.4s
+	WORD  $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	WORD  $0x4eadfd8c // frsqrts v12.4s, v12.4s, v13.4s
+	WORD  $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
+	ADD   $64, R10, R10
+	ADD   $64, R11, R11
+	SUBS  $1, R12
+	BGT   columns
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
+	WORD  $0x4e21d863 // scvtf v3.4s, v3.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
+	WORD  $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
+	WORD  $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 1088(R7), F0
+	WORD  $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
+	WORD  $0x4e21d929 // scvtf v9.4s, v9.4s
+	FMOVQ 1152(R7), F0
+	WORD  $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 0(R1), F0
+	WORD  $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R0)
+	FMOVQ 1024(R1), F0
+	WORD  $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1024(R0)
+	FMOVQ 64(R1), F0
+	WORD  $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ F4, 64(R0)
+	FMOVQ 1088(R1), F0
+	WORD  $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1088(R0)
+	FMOVQ 128(R1), F0
+	WORD  $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ F6, 128(R0)
+	FMOVQ 1152(R1), F0
+	WORD  $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 1152(R0)
+	FMOVQ 192(R1), F0
+	WORD  $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 192(R0)
+	FMOVQ 1216(R1), F0
+	WORD  $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 1216(R0)
+	ADD   $16, R6, R6
+	ADD   $256, R0, R0
+	ADD   $256, R1, R1
+	SUBS  $1, R9
+	BGT   rows
+	ADD   $-64, R6, R6
+	ADD   $16, R3, R3
+	ADD   $-1008, R0, R0
+	ADD   $-1008, R1, R1
+	SUBS  $1, R8
+	BGT   lanes
+	RET
+
 // func sumTwoTangentsNEON(values *int32, earlier *int32, lanes *float32, rows *float32, columns int, constants *float32)
 TEXT ·sumTwoTangentsNEON(SB), NOSPLIT, $0-48
 	MOVD  values+0(FP), R0

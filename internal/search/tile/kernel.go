@@ -19,6 +19,7 @@ var fusions = [...][]term.Kind{
 	{term.Power, term.Power},
 	{term.Root, tangent, tangent},
 	{tangent, tangent},
+	{term.Root, tangent},
 }
 
 type (

@@ -15,7 +15,8 @@ func init() {
 			sumMaxAVX2, sumPowerAVX2, sumPower4AVX2, sumPower8AVX2, sumPower12AVX2, sumTangentAVX2,
 		},
 		fused: [...]sumKernel{
-			sumFiveWholesAVX2, sumFourWholesAVX2, sumFractionsAVX2, sumTwoPowersAVX2, sumRootAndTangentsAVX2, sumTwoTangentsAVX2,
+			sumFiveWholesAVX2, sumFourWholesAVX2, sumFractionsAVX2, sumTwoPowersAVX2,
+			sumRootAndTangentsAVX2, sumTwoTangentsAVX2, sumRootAndTangentAVX2,
 		},
 		box: [...]sumKernel{
 			boxRootAVX2, boxOneAVX2, boxTwoAVX2, boxFourAVX2, boxTenAVX2,
@@ -34,7 +35,8 @@ func init() {
 			sumMaxAVX512, sumPowerAVX512, sumPower4AVX512, sumPower8AVX512, sumPower12AVX512, sumTangentAVX512,
 		},
 		fused: [...]sumKernel{
-			sumFiveWholesAVX512, sumFourWholesAVX512, sumFractionsAVX512, sumTwoPowersAVX512, sumRootAndTangentsAVX512, sumTwoTangentsAVX512,
+			sumFiveWholesAVX512, sumFourWholesAVX512, sumFractionsAVX512, sumTwoPowersAVX512,
+			sumRootAndTangentsAVX512, sumTwoTangentsAVX512, sumRootAndTangentAVX512,
 		},
 		box: [...]sumKernel{
 			boxRootAVX512, boxOneAVX512, boxTwoAVX512, boxFourAVX512, boxTenAVX512,

@@ -11,7 +11,8 @@ func init() {
 			sumMaxNEON, sumPowerNEON, sumPower4NEON, sumPower8NEON, sumPower12NEON, sumTangentNEON,
 		},
 		fused: [...]sumKernel{
-			sumFiveWholesNEON, sumFourWholesNEON, sumFractionsNEON, sumTwoPowersNEON, sumRootAndTangentsNEON, sumTwoTangentsNEON,
+			sumFiveWholesNEON, sumFourWholesNEON, sumFractionsNEON, sumTwoPowersNEON,
+			sumRootAndTangentsNEON, sumTwoTangentsNEON, sumRootAndTangentNEON,
 		},
 		box: [...]sumKernel{
 			boxRootNEON, boxOneNEON, boxTwoNEON, boxFourNEON, boxTenNEON,
