@@ -79,6 +79,7 @@ func (a *app) execute(ctx context.Context, study string, graph *pipeline.Graph, 
 	if err == nil {
 		err = a.settleRun(options.Store, study, result)
 	}
+	options.Store.StartCheckpoint()
 	err = cmp.Or(err, options.Store.Release())
 	close(stop)
 	drawing.Wait()

@@ -62,7 +62,7 @@ func (s *Store) BeginRun(study Study, version string, seed uint64, call Call) (r
 
 // EndRun links a run to the tasks that it finished, which shows them in the views.
 func (s *Store) EndRun(run int64, links []Link, complete bool) error {
-	err := s.transact(func(tx *sqlx.Tx) error {
+	return s.transact(func(tx *sqlx.Tx) error {
 		if err := insertRows(tx, "run_tasks", "run", run, links); err != nil {
 			return err
 		}
@@ -72,9 +72,11 @@ func (s *Store) EndRun(run int64, links []Link, complete bool) error {
 		}
 		return nameStudies(tx, name)
 	})
-	// The disk works while the command prints. Whatever this leaves, Close does.
+}
+
+// StartCheckpoint lets the disk work while the command prints. Whatever this leaves, Close does.
+func (s *Store) StartCheckpoint() {
 	s.background.Go(func() { s.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) })
-	return err
 }
 
 // Run is a run that has ended.

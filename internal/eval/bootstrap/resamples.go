@@ -10,6 +10,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
+	"weak"
 
 	"whichnorm/internal/data/dataset"
 	"whichnorm/internal/numeric/random"
@@ -35,6 +37,7 @@ const (
 // all turns together raise the Monte Carlo variance by about 1/unitsPerTurn at most.
 type Resamples struct {
 	units  *dataset.Units
+	seed   uint64
 	blocks [blocks]block
 	sizes  []int // The rows in each resample.
 }
@@ -42,8 +45,16 @@ type Resamples struct {
 // A block holds each unit's count in each of lanes resamples.
 type block [][lanes]uint8
 
-// Draw returns the resamples of a seed. There is at least one unit.
+// latest spares each setting of a data set a draw of its own, and holds no memory.
+var latest atomic.Pointer[weak.Pointer[Resamples]]
+
+// Draw returns the resamples of a seed. There is at least one unit, and units do not change.
 func Draw(ctx context.Context, units *dataset.Units, seed uint64) *Resamples {
+	if last := latest.Load(); last != nil {
+		if r := last.Value(); r != nil && r.units == units && r.seed == seed {
+			return r
+		}
+	}
 	n := units.Count
 	turns := min(blocks, max(1, n/unitsPerTurn))
 	tables := make([]block, (blocks+turns-1)/turns)
@@ -71,13 +82,14 @@ func Draw(ctx context.Context, units *dataset.Units, seed uint64) *Resamples {
 	for _, table := range tables {
 		copy(table[n:], table)
 	}
-	r := &Resamples{units: units}
+	r := &Resamples{units: units, seed: seed}
 	for i := range r.blocks {
 		r.blocks[i] = tables[i/turns][i%turns:][:n]
 	}
 	if r.sizes = slices.Repeat([]int{n}, Draws); n < len(units.Of) {
 		set(slices.Sorted(slices.Values(units.Of))).countRows(r.sizes, r.blocks[:])
 	}
+	latest.Store(new(weak.Make(r)))
 	return r
 }
 

@@ -53,6 +53,7 @@ func (r *reading) leaksOfClasses() (recodes, decides []bool) {
 		columns[i] = r.cellsOf(f)
 	}
 	all, sample, counts := indices.Below[int](len(label.ClassOf)), screeningSample(label), label.Counts()
+	eighth := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return row%8 != 0 })
 	byClass, deciding := make([][]float64, len(features)), make([]bool, len(features))
 	fewest := max(slices.Min(counts), len(all)/100) / 2 // A column that tells a class apart is filled in most of its rows.
 	parallel.For(context.Background(), len(features), func(i int) {
@@ -62,8 +63,9 @@ func (r *reading) leaksOfClasses() (recodes, decides []bool) {
 		if byClass[i] = valueOfEachClass(columns[i], label); byClass[i] != nil && !beyondChance(byClass[i], counts, len(features)) {
 			byClass[i] = nil
 		}
-		// Sorting every column of numbers would be slow, so a sample rules most out.
-		deciding[i] = (features[i].Levels != nil || errorsOn(sample, columns[i], label).halved()) && errorsOn(all, columns[i], label).allButGone()
+		// Sorting every column of numbers would be slow, so two samples rule most out.
+		likely := features[i].Levels != nil || errorsOn(sample, columns[i], label).halved() && errorsOn(eighth, columns[i], label).mayBeAllButGone()
+		deciding[i] = likely && errorsOn(all, columns[i], label).allButGone()
 	})
 	dummies := hasAllDummies(byClass, len(label.Classes))
 	recodes = make([]bool, len(features))
@@ -165,6 +167,9 @@ func screeningSample(label dataset.Label) (rows []int) {
 type errorCounts struct{ rows, byColumn, byGuessing float64 }
 
 func (e errorCounts) halved() bool { return 2*e.byColumn <= e.byGuessing }
+
+// mayBeAllButGone allows a sample twice the errors, and a few more.
+func (e errorCounts) mayBeAllButGone() bool { return e.byColumn <= e.byGuessing/5+10 }
 
 // allButGone asks for 95% of 20 rows or more, and for nine in ten of the errors to be avoided.
 func (e errorCounts) allButGone() bool {
