@@ -73,6 +73,10 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 	if !byRow {
 		f.Load(build.VMOVUPS, limits, laneLimits)
 	}
+	if f.Name == "AVX2" {
+		markByPacking(f, values, hits, eachVector, excess)
+		return
+	}
 	// The signs of limit - value all stay set where there is no hit.
 	eachVector(func(i int, limit reg.VecPhysical) {
 		if i < len(excess) {
@@ -111,6 +115,47 @@ func hitKernel(isa vector.ISA, name string, byRow bool) {
 			build.MOVQ(word, vector.At(hits, bit/64*8))
 		}
 	})
+	build.Label("done")
+	build.Store(found, build.ReturnIndex(0))
+	f.End()
+}
+
+// markByPacking ends hitKernel on AVX2, where packing the masks of four registers into
+// one makes marking as quick as looking.
+func markByPacking(f *vector.Function, values, hits reg.Register, eachVector func(func(int, reg.VecPhysical)), masks []reg.VecPhysical) {
+	const inOrder = operand.U8(0b11_01_10_00)
+	words, all := make([]reg.GPVirtual, side*side/64), build.GP64()
+	eachVector(func(i int, limit reg.VecPhysical) {
+		build.VPSUBD(vector.At(values, i*f.Bytes), limit, masks[i%4])
+		if i%4 < 3 {
+			return
+		}
+		build.VPACKSSDW(masks[1], masks[0], masks[0])
+		build.VPACKSSDW(masks[3], masks[2], masks[2])
+		build.VPACKSSWB(masks[2], masks[0], masks[0])
+		build.VPERMQ(inOrder, masks[0], masks[0])
+		build.VPSHUFD(inOrder, masks[0], masks[0])
+		signs := build.GP64()
+		build.VPMOVMSKB(masks[0], signs.As32())
+		if i%8 == 3 {
+			words[i/8] = signs
+			return
+		}
+		build.SHLQ(operand.U8(32), signs)
+		build.ORQ(signs, words[i/8])
+		build.NOTQ(words[i/8])
+	})
+	found := build.GP8()
+	build.MOVQ(words[0], all)
+	for _, word := range words[1:] {
+		build.ORQ(word, all)
+	}
+	build.SETNE(found)
+	build.TESTQ(hits, hits)
+	build.JE(operand.LabelRef("done"))
+	for i, word := range words {
+		build.MOVQ(word, vector.At(hits, 8*i))
+	}
 	build.Label("done")
 	build.Store(found, build.ReturnIndex(0))
 	f.End()

@@ -158,7 +158,7 @@ func (st *stream) newStreamer(panelRows int) *streamer {
 		w.sifter = st.grid().NewSifter(panelRows)
 	}
 	if st.groups > 0 && panelRows > 0 {
-		w.cells = st.grid().NewCells(st.cellNorm() == 2)
+		w.cells = st.grid().NewCells(st.rows.Rows/st.groups+2*panelRows, st.cellNorm() == 2)
 	}
 	return w
 }

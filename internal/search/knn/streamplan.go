@@ -49,7 +49,7 @@ func newSource(rows *matrix.Dense, d metric.Distance, path cpu.Path) *source {
 
 // panelRows returns how many rows are rounded at a time, to stay in the second-level cache.
 func (s *source) panelRows() int {
-	return min(max(panelBytes/4/s.rows.Cols, 32), 2048, 1+s.rows.Rows/8)
+	return min(max(panelBytes/4/s.rows.Cols, 32), 512, 1+s.rows.Rows/8)
 }
 
 func (s *source) panels() int { return Blocks{0, s.rows.Rows}.pieces(s.panelRows()) }
@@ -133,8 +133,8 @@ func (s *source) trySieve(ctx context.Context, p Problem, depth int, c streamCos
 		queries[i] = int32((2*i + 1) * p.Count() / (2 * len(queries)))
 	}
 	st := s.newStream(ctx, p, queries, newLists(s.distance, depth, 0), c)
-	w, panels := st.newStreamer(s.panelRows()), 1+s.panels()*min(blocks, 256)/1024
-	for i := range panels {
+	w := st.newStreamer(s.panelRows())
+	for i := 0; i < s.panels() && w.seen < max(2048, s.rows.Rows*min(blocks, 256)/1024); i++ {
 		w.visit(scattered(i, s.panels()))
 	}
 	w.cycles = float64(st.spent.Load())

@@ -40,8 +40,10 @@ func bucketOf(steps int) int {
 	return (min(max(steps, math.MinInt16), math.MaxInt16) - math.MinInt16) >> bucketShift
 }
 
-// NewCells returns cells with no rows.
-func (g *Grid) NewCells(squared bool) *Cells { return &Cells{Grid: g, squared: squared} }
+// NewCells returns empty cells with room for so many rows.
+func (g *Grid) NewCells(rows int, squared bool) *Cells {
+	return &Cells{Grid: g, squared: squared, added: make([]point, 0, rows)}
+}
 
 // Add takes the rows of a panel, which are numbered from first on.
 func (c *Cells) Add(p *Panel, first int) {

@@ -73,7 +73,7 @@ func TestCellsFindEveryRowWithinALimit(t *testing.T) {
 			rows.Data[i] = math.Round(100 * r.NormFloat64() / r.NormFloat64())
 		}
 		s := NewGrid(cpu.Best, rows, true).NewSifter(0)
-		cells, gauge, cut := s.NewCells(p == 2), s.Gauge(p, p == 2), 1+r.IntN(rows.Rows-1)
+		cells, gauge, cut := s.NewCells(0, p == 2), s.Gauge(p, p == 2), 1+r.IntN(rows.Rows-1)
 		var panel Panel
 		for _, part := range [][2]int{{cut, rows.Rows}, {0, cut}} {
 			s.Round(&panel, rows, part[0], part[1])
