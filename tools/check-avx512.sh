@@ -1,32 +1,30 @@
 #!/bin/sh
-# Runs the tests of every package with AVX-512 kernels on an emulated processor, for those
-# who have no real one. qemu lacks these instructions, so Bochs boots a Linux kernel.
+# Runs tests on an emulated processor with AVX-512, for those who have
+# no real one. qemu lacks these instructions, so Bochs boots a Linux kernel.
 #
-#	tools/check-avx512.sh VMLINUZ [PACKAGE...]
-#
+# Usage: check-avx512.sh VMLINUZ TESTS PACKAGE...
+# TESTS is a pattern for the names of tests, which run about 400 times slower than usual.
 # It needs Debian's bochs, bochs-term, bochsbios, vgabios, busybox-static, cpio, genisoimage,
-# isolinux and syslinux-common, and takes about ten minutes.
+# isolinux and syslinux-common.
 set -eu
 GO=${GO:-go}
-kernel=$1
-shift
-[ $# -gt 0 ] || set -- $(git grep -l AVX512 -- '*_amd64.s' | sed 's|^|./|; s|/[^/]*$||') ./internal/search/knn
+kernel=$1 tests=$2
+shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/root/tmp" "$work/root/proc" "$work/disc/isolinux"
 
 for package; do
-	flags="-test.short"
-	if $GO list -test -deps "$package" | grep -qx pgregory.net/rapid; then flags="$flags -rapid.checks=${CHECKS:-30}"; fi
 	# The default collector uses AVX-512 too, and crashes under Bochs 2.7.
 	GOEXPERIMENT=nogreenteagc CGO_ENABLED=0 $GO test -c -ldflags=-s -o "$work/root/${package##*/}.test" "$package"
-	echo "/${package##*/}.test $flags && echo ok $package || failed=1" >>"$work/tests"
+	echo "/${package##*/}.test -test.short -test.run '$tests' && echo ok $package || failed=1" >>"$work/tests"
 done
 cp /bin/busybox "$work/root"
 cat >"$work/root/init" <<END
 #!/busybox sh
 /busybox mount -t proc proc /proc
 /busybox grep -q avx512_vnni /proc/cpuinfo || failed=1
+export RAPID_CHECKS=${RAPID_CHECKS:-10}
 $(cat "$work/tests")
 echo "failed: \${failed:-0}"
 /busybox sleep 1

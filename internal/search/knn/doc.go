@@ -30,7 +30,7 @@
 //     column, bound the distance to its rows for every p, also below 1.
 //   - A dense scan wins in many dimensions, and for p near 0. It visits each pair once, for
 //     several norms together, and abandons a tile once none of its pairs can matter.
-//     For p near 0 it may sum the power's tangent, which is quicker and coarser.
+//     For p near 0 it may sum the power's tangent, which is quicker and coarser: see tangents.go.
 //   - A product serves p = 2 and cosine. Rows are rounded to int16 and multiplied as
 //     matrices, and the rounding error enters the bound.
 //
@@ -39,7 +39,7 @@
 //
 // Few new rows do not repay that layout. A stream takes the known rows past them as they
 // lie: streamplan.go says when, and stream.go and leaders.go how. An [Index] keeps its tree
-// for later searches, in which a few new rows walk it alone (block.go and lone.go).
+// for later searches, in which a few new rows walk it alone: see block.go and lone.go.
 //
 // # Keys and ties
 //

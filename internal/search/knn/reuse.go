@@ -82,6 +82,9 @@ func (x *Index) Search(ctx context.Context, queries *matrix.Dense, k int) (lists
 	return lists, lists.measure(ctx, p, k, (*metric.Measure).Distances), nil
 }
 
+// treeColumns is the most columns in which a tree usually rules out many rows.
+const treeColumns = 32
+
 func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bool) {
 	if !x.searched.Swap(true) {
 		return x.first.tryStream(ctx, p, lists, Options{})

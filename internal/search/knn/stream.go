@@ -35,14 +35,14 @@ type stream struct {
 func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCost, progress func(float64)) (done bool) {
 	var mutex sync.Mutex
 	var recorders []*recorder
-	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, c.groups, progress = false, 0, nil {
+	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, c.lattices, progress = false, 0, nil {
 		st := s.newStream(ctx, p, left, lists, c)
 		if !st.pass(ctx, progress) {
 			return false
 		}
 		var settlers []*streamer
 		parallel.Workers(ctx, len(st.blocks), func() func(int) {
-			w := st.newStreamer(0)
+			w := st.newStreamer()
 			mutex.Lock()
 			defer mutex.Unlock()
 			settlers, recorders = append(settlers, w), append(recorders, &w.recorder)
@@ -64,7 +64,7 @@ func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCo
 func (s *source) newStream(ctx context.Context, p Problem, queries []int32, lists *Lists, c streamCost) *stream {
 	st := &stream{source: s, streamCost: c, problem: p, lists: lists, depth: lists.Depth, threads: parallel.Threads(ctx), blocks: make([]*streamBlock, blocksFor(len(queries)))}
 	if c.sieved {
-		st.gauge = s.grid().Gauge(s.distance.Base().P, s.norm.P == 2 && (c.groups == 0 || s.cellNorm() == 2))
+		st.gauge = s.grid().Gauge(s.distance.Base().P, s.norm.P == 2 && (c.lattices == 0 || s.latticeNorm() == 2))
 	}
 	if len(queries) > sieve.Lanes { // In k-d order, the queries of a block want the same rows.
 		scaling := newRescaling(ctx, p.Queries, queries)
@@ -90,8 +90,8 @@ func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) 
 	jobs, steps := st.panels(), st.panels()
 	// What may be spent at the start, and then over all steps, as shares of what an index takes.
 	headStart, pace := 0.5, 1.0
-	if st.groups > 0 {
-		jobs, steps, headStart, pace = st.groups, st.groups*len(st.blocks), 0.03, 1.5
+	if st.lattices > 0 {
+		jobs, steps, headStart, pace = st.lattices, st.lattices*len(st.blocks), 0.03, 1.5
 	}
 	var stepsDone atomic.Int64
 	// stepDone reports whether to go on.
@@ -105,12 +105,12 @@ func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) 
 		return ctx.Err() == nil && !st.gaveUp.Load()
 	}
 	parallel.Workers(ctx, jobs, func() func(int) {
-		w := st.newStreamer(st.panelRows())
+		w := st.newVisitor()
 		return func(i int) {
 			switch {
 			case ctx.Err() != nil || st.gaveUp.Load():
-			case st.groups > 0:
-				w.visitCells(i, stepDone)
+			case st.lattices > 0:
+				w.visitLattice(i, stepDone)
 			default:
 				w.visit(scattered(i, jobs))
 				stepDone()
@@ -140,25 +140,31 @@ type streamer struct {
 	measure, base *metric.Measure
 	sifter        *sieve.Sifter
 	scratch       sieve.Panel
-	cells         *sieve.Cells // Nil unless the stream has groups.
-	firstRow      int32        // Of the panel.
-	seen          int          // How many rows this thread has sifted.
+	lattice       *sieve.Lattice // Nil unless the stream has lattices.
+	firstRow      int32          // Of the panel.
+	seen          int            // How many rows this thread has sifted.
 	cycles        float64
 	batch         []int32
 	keys          []metric.Key
 	unproven      []int32
 }
 
-func (st *stream) newStreamer(panelRows int) *streamer {
+func (st *stream) newStreamer() *streamer {
 	w := &streamer{stream: st, measure: metric.NewMeasure(st.distance, st.path)}
 	if w.base, w.recorder = w.measure, newRecorder(st.lists, w.measure); st.distance.Family != metric.FamilyLp {
 		w.base = metric.NewMeasure(st.distance.Base(), st.path)
 	}
+	return w
+}
+
+// newVisitor returns a streamer that can take panels, and not only settle.
+func (st *stream) newVisitor() *streamer {
+	w := st.newStreamer()
 	if st.sieved {
-		w.sifter = st.grid().NewSifter(panelRows)
+		w.sifter = st.grid().NewSifter(st.panelRows())
 	}
-	if st.groups > 0 && panelRows > 0 {
-		w.cells = st.grid().NewCells(st.rows.Rows/st.groups+2*panelRows, st.cellNorm() == 2)
+	if st.lattices > 0 {
+		w.lattice = st.grid().NewLattice(st.rows.Rows/st.lattices+2*st.panelRows(), st.latticeNorm() == 2)
 	}
 	return w
 }

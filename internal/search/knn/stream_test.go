@@ -50,7 +50,7 @@ func checkNearest(t *rapid.T, p Problem, l *Lists) {
 
 var streamedDistances = []metric.Distance{metric.Norm(1), metric.Norm(2), metric.Norm(1), metric.Norm(2), metric.Cosine, metric.Correlation, metric.Norm(0.5), metric.Norm(math.Inf(1))}
 
-// drawQueries gives problems with several chunks of columns, or few enough for cells.
+// drawQueries gives problems with several chunks of columns, or few enough for a lattice.
 func drawQueries(t *rapid.T) (Problem, metric.Distance, *rand.Rand) {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	kind := rapid.SampledFrom([]string{"gaussian", "heavy", "integers", "offset", "far clusters", "row scales", "column scales"}).Draw(t, "kind")

@@ -60,7 +60,7 @@ const keepCycles = 50
 // A streamCost is a rough count of the cycles that a stream takes.
 type streamCost struct {
 	sieved, hopeful bool
-	groups          int     // If not 0, the rows are sorted into cells: see streamcells.go.
+	lattices        int     // If not 0, the rows are sorted into so many: see streamlattice.go.
 	pair            float64 // For measuring one pair.
 	kept, total     float64 // For the rows that the sieve lets through, and for all the work.
 	// otherwise is for building an index and searching that, which a stream must beat.
@@ -104,55 +104,15 @@ func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 		scanning := float64(blocksFor(queries)) * rows * (10 + columns*[...]float64{1: 2, 2: 0.7}[int(s.norm.P)])
 		c.otherwise = min(c.byTree*max(columns/6, 1), building+scanning+kept)
 	}
-	if s.takesCells(p) {
-		groups := s.cellGroups(queries, parallel.Threads(ctx))
-		kept, _ := keptCycles(groups*depth, depth, c.pair)
-		kept = count * (kept + float64(groups)*lookCycles) * math.Pow(sieve.Disorder(s.distance.Base().P, s.cellNorm(), s.rows.Cols), 0.75*columns)
+	if s.takesLattice(p) {
+		lattices := s.latticeCount(queries, parallel.Threads(ctx))
+		kept, _ := keptCycles(lattices*depth, depth, c.pair)
+		kept = count * (kept + float64(lattices)*lookCycles) * math.Pow(sieve.Disorder(s.distance.Base().P, s.latticeNorm(), s.rows.Cols), 0.75*columns)
 		// Each copy of a neighbour would be measured, and an index collapses them.
 		if total := kept + rows*(deriving+sortCycles); total < min(c.total, c.otherwise) && sampledCopies(ctx, s.rows) < 0.05 {
-			c.sieved, c.hopeful, c.groups, c.kept, c.total = true, true, groups, kept, total
+			c.sieved, c.hopeful, c.lattices, c.kept, c.total = true, true, lattices, kept, total
 		}
 	}
-	return c
-}
-
-// treeColumns is the most columns in which a tree usually rules out many rows.
-const treeColumns = 32
-
-// trySieve corrects a cost by what one block of queries spends on some of the rows. A
-// sieve is coarse among many ties and where columns differ much in scale, and among
-// clusters a tree does well in any number of columns.
-func (s *source) trySieve(ctx context.Context, p Problem, depth int, c streamCost) streamCost {
-	const leastBlocks = 16 // With fewer, a trial would take too much of the time that it could save.
-	blocks := blocksFor(p.Count())
-	if !c.sieved || c.groups > 0 || blocks < leastBlocks {
-		return c
-	}
-	queries := make([]int32, sieve.Lanes)
-	for i := range queries {
-		queries[i] = int32((2*i + 1) * p.Count() / (2 * len(queries)))
-	}
-	st := s.newStream(ctx, p, queries, newLists(s.distance, depth, 0), c)
-	w := st.newStreamer(s.panelRows())
-	for i := 0; i < s.panels() && w.seen < max(2048, s.rows.Rows*min(blocks, 256)/1024); i++ {
-		w.visit(scattered(i, s.panels()))
-	}
-	w.cycles = float64(st.spent.Load())
-	clustered := 0
-	for lane := range queries {
-		w.narrow(st.blocks[0], lane)
-		w.measureWaiting(st.blocks[0], lane)
-		w.batch = append(w.batch[:0], int32(scattered(lane, s.rows.Rows)))
-		if 3*w.measure.Distance(st.blocks[0].lanes[lane].bound) < w.measure.Distance(w.measureBatch(st.blocks[0].lanes[lane].query)[0]) {
-			clustered++
-		}
-	}
-	if 4*clustered >= 3*len(queries) { // Neighbours are far nearer than other rows.
-		c.otherwise = min(c.otherwise, 1.25*c.byTree)
-	}
-	expected, _ := keptCycles(w.seen, depth, c.pair)
-	kept, _ := keptCycles(s.rows.Rows, depth, c.pair)
-	c.total += max(0, float64(p.Count())*kept*w.cycles/sieve.Lanes/expected-c.kept)
 	return c
 }
 
@@ -163,14 +123,19 @@ func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Optio
 	if p.Queries == nil || o.strategy != "" && o.strategy != byStream {
 		return false
 	}
+	// A stream holds the leaders of all queries at once, and so many repay an index anyway.
+	const mostLeaders = 1 << 22
+	if p.Count()*(lists.Depth+5) > mostLeaders {
+		return false
+	}
 	if s.rows.Derived() && p.Count()*lists.Depth > s.rows.Rows {
 		s = newSource(s.rows.Wide(ctx), s.distance, s.path)
 	}
 	c := s.cost(ctx, p, lists.Depth)
 	if o.strategy == byStream {
 		c.sieved, c.hopeful, c.total, c.otherwise, c.byTree = s.norm.P != 0, o.hopeful, 0, math.Inf(1), math.Inf(1)
-		if c.groups = 0; c.sieved && c.hopeful && s.takesCells(p) {
-			c.groups = s.cellGroups(p.Count(), 3)
+		if c.lattices = 0; c.sieved && c.hopeful && s.takesLattice(p) {
+			c.lattices = s.latticeCount(p.Count(), 3)
 		}
 	}
 	if c.total > c.otherwise || o.RunShards != nil && c.total > 2*cmp.Or(o.ShardCycles, defaultShardCycles) {

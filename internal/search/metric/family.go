@@ -33,6 +33,8 @@ type definition struct {
 	key func(sum float64, a, b []float64) Key
 	// maxSum bounds the sum between the query and any row whose key is at most k.
 	maxSum func(k Key, query []float64) Key
+	// share, if set, turns a key into Σ|a-b| / (Σa + Σb), which orders pairs in the same way.
+	share func(k float64) float64
 	// keyIsSum says that the two differ only by rounding, or at a row of zeros.
 	keyIsSum bool
 	// The distance is (unit * key)^(1/degree).
@@ -51,7 +53,7 @@ var definitions = [NumFamilies]definition{
 	// Where the Bray-Curtis distance is b, this one is 2b/(1+b).
 	FamilyMinMax: {
 		name: "minmax", scikit: "braycurtis", nonNegative: true,
-		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, unit: 1, degree: 1,
+		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, share: minMaxShare, unit: 1, degree: 1,
 	},
 	FamilyCorrelation: {
 		name: "correlation", scikit: "correlation", transform: toCentredUnit, angular: true,
@@ -60,11 +62,11 @@ var definitions = [NumFamilies]definition{
 	// It refuses negative cells because after centring every cell would count as present.
 	FamilyJaccard: {
 		name: "jaccard", scikit: "jaccard", nonNegative: true, transform: toPresence,
-		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, unit: 1, degree: 1,
+		p: 1, key: minMaxKey, maxSum: maxMinMaxSum, share: minMaxShare, unit: 1, degree: 1,
 	},
 	FamilyBrayCurtis: {
 		name: "braycurtis", scikit: "braycurtis", nonNegative: true,
-		p: 1, key: brayCurtisKey, maxSum: maxBrayCurtisSum, unit: 1, degree: 1,
+		p: 1, key: brayCurtisKey, maxSum: maxBrayCurtisSum, share: func(k float64) float64 { return k }, unit: 1, degree: 1,
 	},
 	// Its square is the cosine distance of the cells' square roots.
 	FamilyHellinger: {
@@ -106,6 +108,12 @@ func (d Distance) Base() Distance {
 // KeyIsSum reports whether d's keys are those of Base, but for rounding and rows of zeros.
 func (d Distance) KeyIsSum() bool { return definitions[d.Family].keyIsSum }
 
+// IsShare reports whether d orders pairs as Σ|a-b| / (Σa + Σb) does.
+func (d Distance) IsShare() bool { return definitions[d.Family].share != nil }
+
+// MaxShare bounds that share for the pairs whose key is at most k.
+func (d Distance) MaxShare(k Key) float64 { return definitions[d.Family].share(min(float64(k), 1)) }
+
 // MaxBaseKey bounds the key of Base between a prepared query and any row whose key
 // under d is at most k. d is not of the l_p family, where that is k itself.
 func (d Distance) MaxBaseKey(k Key, query []float64) Key {
@@ -137,6 +145,8 @@ func minMaxKey(sum float64, a, b []float64) Key {
 	// A maximum is half of the two values and their gap.
 	return Key(min(max(sum/(total(a)/2+total(b)/2+sum/2), foldLow), 1))
 }
+
+func minMaxShare(k float64) float64 { return k / (2 - k) }
 
 // maxMinMaxSum uses that, with L the l1 distance, the key is at least L / (L + Σ query).
 func maxMinMaxSum(k Key, query []float64) Key {

@@ -65,7 +65,7 @@ func TestEveryPathKeepsTheSameRowsAndAllWithinTheLimits(t *testing.T) {
 	})
 }
 
-func TestCellsFindEveryRowWithinALimit(t *testing.T) {
+func TestALatticeFindsEveryRowWithinALimit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		rows, p := matrix.New(2+r.IntN(600), 1+r.IntN(FewColumns)), float64(1+r.IntN(2))
@@ -73,18 +73,18 @@ func TestCellsFindEveryRowWithinALimit(t *testing.T) {
 			rows.Data[i] = math.Round(100 * r.NormFloat64() / r.NormFloat64())
 		}
 		s := NewGrid(cpu.Best, rows, true).NewSifter(0)
-		cells, gauge, cut := s.NewCells(0, p == 2), s.Gauge(p, p == 2), 1+r.IntN(rows.Rows-1)
+		lattice, gauge, cut := s.NewLattice(0, p == 2), s.Gauge(p, p == 2), 1+r.IntN(rows.Rows-1)
 		var panel Panel
 		for _, part := range [][2]int{{cut, rows.Rows}, {0, cut}} {
 			s.Round(&panel, rows, part[0], part[1])
-			cells.Add(&panel, part[0])
+			lattice.Add(&panel, part[0])
 		}
-		cells.Sort()
+		lattice.Sort()
 		block, radius := s.NewBlock(rows, []int32{0}), floats.Distance(rows.Row(0), rows.Row(r.IntN(rows.Rows)), p)
-		if got := len(cells.Around(block, 0, 50)); got < min(50, rows.Rows) {
+		if got := len(lattice.Around(block, 0, 50)); got < min(50, rows.Rows) {
 			t.Fatalf("only %d of %d rows are around the query", got, rows.Rows)
 		}
-		found := cells.Within(block, 0, gauge.Limit(radius))
+		found := lattice.Within(block, 0, gauge.Limit(radius))
 		for row := range rows.Rows {
 			if floats.Distance(rows.Row(0), rows.Row(row), p) <= radius && !slices.ContainsFunc(found, func(s Sifted) bool { return int(s.Row()) == row }) {
 				t.Fatalf("row %d is not found", row)
