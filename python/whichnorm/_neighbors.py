@@ -144,12 +144,11 @@ class NearestNeighbors(_Search, neighbors.NearestNeighbors):
         while len(waiting):
             k = min(4 * k, self.n_samples_fit_)
             found, rows = self._nearest(queries[waiting], k)
-            inside = found <= radii[waiting, None]
-            complete = ~inside[:, -1] | (k == self.n_samples_fit_)
-            if X is None:
-                inside &= rows != waiting[:, None]
-            for i in np.flatnonzero(complete):
-                distances[waiting[i]], indices[waiting[i]] = found[i, inside[i]], rows[i, inside[i]]
+            counts = (found <= radii[waiting, None]).sum(axis=1)
+            complete = (counts < k) | (k == self.n_samples_fit_)
+            for query, far, near, inside in zip(waiting[complete].tolist(), found[complete], rows[complete], counts[complete].tolist()):
+                kept = slice(inside) if X is not None else np.flatnonzero(near[:inside] != query)
+                distances[query], indices[query] = far[kept].copy(), near[kept].copy()
             waiting = waiting[~complete]
         return (distances, indices) if return_distance else indices
 

@@ -89,20 +89,19 @@ func (x *Index) tryStream(ctx context.Context, p Problem, lists *Lists) (done bo
 	if !x.searched.Swap(true) {
 		return x.first.tryStream(ctx, p, lists, Options{})
 	}
-	if p.Rows.Cols <= sieve.FewColumns {
+	if p.Rows.Cols <= sieve.FewColumns && p.Count() <= tile.Side {
 		return false
 	}
-	c := x.later.cost(ctx, p, lists.Depth)
-	if !c.sieved {
+	c, trials := x.later.cost(ctx, p, lists.Depth), float64(x.trials.Load())
+	// The tree's cycles are those of the widest registers, and of one thread for each block.
+	const handicap = 4
+	switch {
+	case !c.sieved:
 		return false
-	}
-	if trials := x.trials.Load(); trials > 0 {
-		// The tree's cycles are those of the widest registers, and of one thread for each block.
-		const handicap = 4
-		if c.total > handicap*float64(x.treeCycles.Load())/float64(trials)*float64(blocksFor(p.Count())) {
-			return false
-		}
-	} else if p.Rows.Cols <= treeColumns {
+	case c.total < float64(p.Count())*leastWalkCycles(p.Rows.Cols, lists.Depth):
+	case trials == 0 && p.Rows.Cols <= treeColumns:
+		return false
+	case trials > 0 && c.total > handicap*float64(x.treeCycles.Load())/trials*float64(blocksFor(p.Count())):
 		return false
 	}
 	return x.later.tryStream(ctx, p, lists, Options{})

@@ -249,3 +249,19 @@ func TestSearchStopsWhenCancelled(t *testing.T) {
 		t.Errorf("the error is %v, want cancellation", err)
 	}
 }
+
+func TestSmallNormsShareTheTangentsOfTheLeast(t *testing.T) {
+	if cpu.Best == cpu.Portable {
+		t.Skip("this processor has no kernel for tangents")
+	}
+	p := Problem{Rows: makeRows(rand.New(rand.NewPCG(1, 2)), "gaussian", 30_000, 10, 1, 0)}
+	x := newIndex(t.Context(), p, cpu.Best)
+	var plans []*distancePlan
+	for _, d := range []metric.Distance{metric.Norm(0.1), metric.Norm(0.01)} {
+		plans = append(plans, &distancePlan{estimator: x.newEstimator(d), answer: &answer{lists: newLists(d, 11, p.Count())}})
+	}
+	passes := plan(t.Context(), x, plans, Options{})
+	if m := passes[0].plans[0]; len(passes) != 1 || !m.sumsTangents() || m.filter.P != 0.01 || len(m.followers) != 1 {
+		t.Errorf("%d passes, of which the first has p = %v and %d followers", len(passes), m.filter.P, len(m.followers))
+	}
+}

@@ -2,6 +2,7 @@ package knn
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -30,35 +31,55 @@ type stream struct {
 	gaveUp         atomic.Bool
 }
 
+// mostLeaders bounds the rows that a stream holds for all its queries, and so its memory.
+const mostLeaders = 1 << 20
+
 // stream fills the lists of a prepared problem that has wide Queries. It gives up where the
 // sieve lets through so many rows that an index would be done sooner.
 func (s *source) stream(ctx context.Context, p Problem, lists *Lists, c streamCost, progress func(float64)) (done bool) {
-	var mutex sync.Mutex
 	var recorders []*recorder
-	for left := indices.Below[int32](p.Count()); len(left) > 0 && ctx.Err() == nil; c.hopeful, c.lattices, progress = false, 0, nil {
-		st := s.newStream(ctx, p, left, lists, c)
-		if !st.pass(ctx, progress) {
-			return false
-		}
-		var settlers []*streamer
-		parallel.Workers(ctx, len(st.blocks), func() func(int) {
-			w := st.newStreamer()
-			mutex.Lock()
-			defer mutex.Unlock()
-			settlers, recorders = append(settlers, w), append(recorders, &w.recorder)
-			return func(b int) {
-				if ctx.Err() == nil {
-					w.settle(st.blocks[b])
+	left, finished := indices.Below[int32](p.Count()), 0
+	for ; len(left) > 0 && ctx.Err() == nil; c.hopeful, c.lattices = false, 0 {
+		var unproven []int32
+		for queries := range slices.Chunk(left, batchQueries(lists.Depth)) {
+			st := s.newStream(ctx, p, queries, lists, c)
+			st.otherwise *= max(float64(len(queries))/float64(p.Count()), 0.25)
+			if !st.pass(ctx, func(share float64) {
+				if progress != nil && finished < p.Count() {
+					progress((float64(finished) + share*float64(len(queries))) / float64(p.Count()))
 				}
+			}) {
+				return false
 			}
-		})
-		left = nil
-		for _, w := range settlers {
-			left = append(left, w.unproven...)
+			for _, w := range st.settleAll(ctx) {
+				recorders, unproven = append(recorders, new(w.recorder)), append(unproven, w.unproven...)
+			}
+			finished += len(queries)
 		}
+		left = unproven
 	}
 	lists.gatherTies(recorders)
 	return true
+}
+
+// batchQueries returns how many queries one stream takes.
+func batchQueries(depth int) int { return sieve.Lanes * blocksFor(max(mostLeaders/(depth+5), 256)) }
+
+// settleAll settles every block, and returns the streamers that did so.
+func (st *stream) settleAll(ctx context.Context) (settlers []*streamer) {
+	var mutex sync.Mutex
+	parallel.Workers(ctx, len(st.blocks), func() func(int) {
+		w := st.newStreamer()
+		mutex.Lock()
+		defer mutex.Unlock()
+		settlers = append(settlers, w)
+		return func(b int) {
+			if ctx.Err() == nil {
+				w.settle(st.blocks[b])
+			}
+		}
+	})
+	return settlers
 }
 
 func (s *source) newStream(ctx context.Context, p Problem, queries []int32, lists *Lists, c streamCost) *stream {
@@ -99,7 +120,7 @@ func (st *stream) pass(ctx context.Context, progress func(float64)) (done bool) 
 		share := float64(stepsDone.Add(1)) / float64(steps)
 		if st.sieved && share < 0.5 && float64(st.spent.Load()) > st.otherwise*(headStart+pace*share) {
 			st.gaveUp.Store(true)
-		} else if progress != nil {
+		} else {
 			progress(share)
 		}
 		return ctx.Err() == nil && !st.gaveUp.Load()

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -171,6 +172,24 @@ func TestAStreamGivesUpWhereItsSieveIsBlind(t *testing.T) {
 		}
 		if done := s.stream(t.Context(), p, lists, c, nil); done != want {
 			t.Errorf("%s: the stream finished: %v", kind, done)
+		}
+	}
+}
+
+func TestAStreamTakesManyQueriesInBatches(t *testing.T) {
+	r, depth := rand.New(rand.NewPCG(1, 2)), 1000
+	for _, columns := range []int{3, 9} {
+		p := Problem{Rows: makeRows(r, "heavy", 1200, columns, 1, 0.01), Queries: makeRows(r, "heavy", batchQueries(depth)+20, columns, 1, 0)}
+		var done float64
+		var mutex sync.Mutex
+		got, err := Search(t.Context(), p, []metric.Distance{metric.Norm(2)}, depth, Options{strategy: byStream, hopeful: true, Progress: func(share float64) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			done = max(done, share)
+		}})
+		want, _ := Search(t.Context(), p, []metric.Distance{metric.Norm(2)}, depth, Options{strategy: dense})
+		if err != nil || done != 1 || !bytes.Equal(marshal(got[0]), marshal(want[0])) {
+			t.Errorf("%d columns: the stream reports a share of %v, or gives other lists, with error %v", columns, done, err)
 		}
 	}
 }

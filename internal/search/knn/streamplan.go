@@ -76,6 +76,12 @@ func keptCycles(rows, depth int, pair float64) (cycles, joins float64) {
 	return 2*joins*keepCycles + 2*k*pair, joins
 }
 
+// leastWalkCycles is for one query in a tree that skips most rows. Each offer to a shortlist
+// takes time in proportion to its width.
+func leastWalkCycles(columns, depth int) float64 {
+	return float64(3000 + 700*columns + depth*(80+3*depth/2))
+}
+
 func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 	queries := p.Count()
 	count, rows, columns := float64(queries), float64(s.rows.Rows), float64(s.rows.Cols)
@@ -87,14 +93,15 @@ func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 	c.pair += deriving
 	kept, joins := keptCycles(s.rows.Rows, depth, c.pair)
 	building := rows * (deriving + 45*columns + 30*math.Log2(rows))
-	c.kept, c.byTree = count*kept, building+count*(3000+700*columns+float64(depth*(100+3*depth)))
+	c.kept, c.byTree = count*kept, building+count*leastWalkCycles(s.rows.Cols, depth)
 	c.total, c.otherwise = c.kept+count*rows*c.pair, c.byTree
 	if s.norm.P == 0 {
 		return c
 	}
+	batches := math.Ceil(count / float64(batchQueries(depth)))
 	perRow := float64(blocksFor(queries)) * sieve.Cycles(s.path, s.rows.Cols, s.norm.P == 2)
 	if s.rounded == nil {
-		perRow += deriving/4 + columns
+		perRow += batches * (deriving/4 + columns)
 	}
 	if kept := c.kept * math.Pow(sieve.Disorder(s.distance.Base().P, s.norm.P, s.rows.Cols), columns); kept+rows*perRow < c.total {
 		c.sieved, c.kept, c.total = true, kept, kept+rows*perRow
@@ -105,11 +112,11 @@ func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 		c.otherwise = min(c.byTree*max(columns/6, 1), building+scanning+kept)
 	}
 	if s.takesLattice(p) {
-		lattices := s.latticeCount(queries, parallel.Threads(ctx))
+		lattices := s.latticeCount(min(queries, batchQueries(depth)), parallel.Threads(ctx))
 		kept, _ := keptCycles(lattices*depth, depth, c.pair)
 		kept = count * (kept + float64(lattices)*lookCycles) * math.Pow(sieve.Disorder(s.distance.Base().P, s.latticeNorm(), s.rows.Cols), 0.75*columns)
 		// Each copy of a neighbour would be measured, and an index collapses them.
-		if total := kept + rows*(deriving+sortCycles); total < min(c.total, c.otherwise) && sampledCopies(ctx, s.rows) < 0.05 {
+		if total := kept + batches*rows*(deriving+sortCycles); total < min(c.total, c.otherwise) && sampledCopies(ctx, s.rows) < 0.05 {
 			c.sieved, c.hopeful, c.lattices, c.kept, c.total = true, true, lattices, kept, total
 		}
 	}
@@ -121,11 +128,6 @@ func (s *source) cost(ctx context.Context, p Problem, depth int) streamCost {
 func (s *source) tryStream(ctx context.Context, p Problem, lists *Lists, o Options) (done bool) {
 	// An index visits a pair once for both its rows.
 	if p.Queries == nil || o.strategy != "" && o.strategy != byStream {
-		return false
-	}
-	// A stream holds the leaders of all queries at once, and so many repay an index anyway.
-	const mostLeaders = 1 << 22
-	if p.Count()*(lists.Depth+5) > mostLeaders {
 		return false
 	}
 	if s.rows.Derived() && p.Count()*lists.Depth > s.rows.Rows {
