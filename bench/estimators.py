@@ -3,6 +3,7 @@
 Every library gets the same float32 arrays and threads.
 """
 import sys
+import time
 import timeit
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def ours(rows: np.ndarray, queries: np.ndarray, distance: str) -> float:
     def job() -> None:
         whichnorm.NearestNeighbors(n_neighbors=K, metric=distance, n_jobs=THREADS).fit(rows).kneighbors(queries)
 
+    time.sleep(0.3)  # The peers' threads spin for a while after their last search.
     return min(timeit.repeat(job, number=1, repeat=3))
 
 
