@@ -17,10 +17,16 @@ import (
 // partialBytes is the size of the eight partial sums of a pair.
 const partialBytes = 64
 
+// whole is the term of the other whole exponents.
+const whole = term.Power + 1
+
 func main() {
 	vector.Generate(func(isa vector.ISA) {
 		for kind := range term.Power + 1 {
 			partialsKernel(isa, kind)
+		}
+		if !isa.NEON() {
+			partialsKernel(isa, whole)
 		}
 		powersKernel(isa)
 	})
@@ -30,7 +36,11 @@ func main() {
 // terms with the query. Sum s takes the columns s, s+8, s+16 and so on. tail
 // points to eight masks, set for the columns after the last full eight.
 func partialsKernel(isa vector.ISA, kind term.Kind) {
-	f := vector.Begin(isa, "partials"+kind.String(), "func(partials, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)")
+	name := "Whole"
+	if kind != whole {
+		name = kind.String()
+	}
+	f := vector.Begin(isa, "partials"+name, "func(partials, query, data *float64, rows *int32, count, columns int, tail *int64, constants *float64)")
 	partials, query, data, rows := vector.Param("partials"), vector.Param("query"), vector.Param("data"), vector.Param("rows")
 	rowBytes, tail := vector.Param("columns"), vector.Param("tail")
 	build.SHLQ(operand.U8(3), rowBytes)
@@ -42,7 +52,7 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 		build.VPMOVQ2M(gap, reg.K2)
 	}
 	gaps, raised := chains{gap}, 0
-	if kind == term.Power {
+	if kind >= term.Power {
 		if f.Name == "AVX2" {
 			gaps = append(gaps, other)
 		}
@@ -74,6 +84,10 @@ func partialsKernel(isa vector.ISA, kind term.Kind) {
 			build.VMULPD(other, gap, gap)
 		case term.Power:
 			p.raiseUnlessZeros(gaps[:len(sums)])
+		case whole:
+			exponent := build.GP64()
+			build.VCVTTSD2SIQ(vector.At(vector.Param("constants"), partialBytes), exponent)
+			p.raiseWhole(gaps[:len(sums)], exponent)
 		case term.Max:
 			build.VMAXPD(gap, sums[0], sums[0])
 			return

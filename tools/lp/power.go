@@ -76,25 +76,60 @@ func (p *power) horner(coefficients []operand.Op, x, sum chains) {
 	}
 }
 
-// raiseUnlessZeros is raise, but passes over one or two vectors of zeros, as most gaps between
-// one-hot rows are. NEON has no quick test for that.
+// raiseUnlessZeros is raise for one or two vectors, but passes over one of zeros, as most
+// gaps between one-hot rows are. NEON has no quick test for that.
 func (p *power) raiseUnlessZeros(x chains) {
 	if p.NEON() {
 		p.raise(x)
 		return
 	}
-	if p.Wide() {
-		build.VPTESTMQ(x[0], x[0], reg.K1)
-		build.KORTESTW(reg.K1, reg.K1)
-	} else {
-		build.VORPD(x[0], x[len(x)-1], p.t[0])
-		build.VPTEST(p.t[0], p.t[0])
-	}
 	p.skips++
-	skip := fmt.Sprint("skip", p.skips)
-	build.JE(operand.LabelRef(skip))
-	p.raise(x)
-	build.Label(skip)
+	rest, first, done := fmt.Sprint("rest", p.skips), fmt.Sprint("first", p.skips), fmt.Sprint("raised", p.skips)
+	ifZeros := func(x reg.VecPhysical, label string) {
+		if p.Wide() {
+			build.VPTESTMQ(x, x, reg.K1)
+			build.KORTESTW(reg.K1, reg.K1)
+		} else {
+			build.VPTEST(x, x)
+		}
+		build.JE(operand.LabelRef(label))
+	}
+	if len(x) == 2 {
+		ifZeros(x[1], first)
+		ifZeros(x[0], rest)
+		p.raise(x)
+		build.JMP(operand.LabelRef(done))
+		build.Label(rest)
+		p.raise(x[1:])
+		build.Label(first)
+	}
+	ifZeros(x[0], done)
+	p.raise(x[:1])
+	build.Label(done)
+}
+
+// exponentBits hold every whole exponent that has a kernel.
+const exponentBits = 10
+
+// raiseWhole is internal/search/metric's wholePower, for the exponent in a register.
+func (p *power) raiseWhole(x chains, exponent reg.Register) {
+	p.active = len(x)
+	p.skips++
+	done := fmt.Sprint("raised", p.skips)
+	p.step(build.VMOVUPD, p.one, p.t)
+	// The loop is written out, since a branch that is taken costs more than the products.
+	for bit := range exponentBits - 1 {
+		even := fmt.Sprint("even", p.skips, "bit", bit)
+		build.CMPQ(exponent, operand.U32(2<<bit))
+		build.JL(operand.LabelRef(done))
+		build.TESTQ(operand.U32(1<<bit), exponent)
+		build.JE(operand.LabelRef(even))
+		p.step(build.VMULPD, x, p.t, p.t)
+		build.Label(even)
+		p.step(build.VMULPD, x, x, x)
+	}
+	build.Label(done)
+	p.step(build.VMULPD, x, p.t, x)
 }
 
 // raise replaces x by x^p.

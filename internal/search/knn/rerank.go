@@ -18,7 +18,12 @@ type neighbor struct {
 func (a neighbor) before(b neighbor) bool { return a.key < b.key || a.key == b.key && a.row < b.row }
 
 func sortNeighbors(list []neighbor) {
-	slices.SortFunc(list, func(a, b neighbor) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.row, b.row)) })
+	slices.SortFunc(list, func(a, b neighbor) int {
+		if a.key != b.key { // Keys are never negative or NaN, so they order as their bits do.
+			return cmp.Compare(math.Float64bits(float64(a.key)), math.Float64bits(float64(b.key)))
+		}
+		return int(a.row - b.row)
+	})
 }
 
 // sortNearlySorted is an insertion sort, for lists that estimates have ordered.

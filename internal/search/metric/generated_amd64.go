@@ -26,6 +26,9 @@ func partialsMaxAVX2(partials *float64, query *float64, data *float64, rows *int
 func partialsPowerAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
+func partialsWholeAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+
+//go:noescape
 func powersAVX2(dst *float64, src *float64, count int, constants *float64)
 
 //go:noescape
@@ -48,6 +51,9 @@ func partialsMaxAVX512(partials *float64, query *float64, data *float64, rows *i
 
 //go:noescape
 func partialsPowerAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+
+//go:noescape
+func partialsWholeAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
 
 //go:noescape
 func powersAVX512(dst *float64, src *float64, count int, constants *float64)

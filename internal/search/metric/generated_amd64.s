@@ -453,9 +453,10 @@ full:
 	VMOVUPD     32(CX)(R12*1), Y3
 	VSUBPD      32(R11)(R12*1), Y3, Y3
 	VANDPD      Y14, Y3, Y3
-	VORPD       Y2, Y3, Y10
-	VPTEST      Y10, Y10
-	JE          skip1
+	VPTEST      Y3, Y3
+	JE          first1
+	VPTEST      Y2, Y2
+	JE          rest1
 	VMULPD      128(R9), Y2, Y4
 	VMULPD      128(R9), Y3, Y5
 	VPADDQ      192(R9), Y4, Y10
@@ -552,8 +553,111 @@ full:
 	VADDPD      Y11, Y13, Y13
 	VANDPD      Y12, Y2, Y2
 	VANDPD      Y13, Y3, Y3
+	JMP         raised1
 
-skip1:
+rest1:
+	VMULPD      128(R9), Y3, Y4
+	VPADDQ      192(R9), Y4, Y10
+	VPSRLQ      $0x34, Y10, Y6
+	VORPD       384(R9), Y6, Y6
+	VSUBPD      448(R9), Y6, Y6
+	VANDPD      256(R9), Y10, Y10
+	VPADDQ      320(R9), Y10, Y10
+	VSUBPD      512(R9), Y10, Y8
+	VADDPD      512(R9), Y10, Y10
+	VDIVPD      Y10, Y8, Y8
+	VMULPD      Y8, Y8, Y10
+	VMOVUPD     1344(R9), Y12
+	VFMADD213PD 1280(R9), Y10, Y12
+	VFMADD213PD 1216(R9), Y10, Y12
+	VFMADD213PD 1152(R9), Y10, Y12
+	VFMADD213PD 1088(R9), Y10, Y12
+	VFMADD213PD 1024(R9), Y10, Y12
+	VFMADD213PD 960(R9), Y10, Y12
+	VFMADD213PD 896(R9), Y10, Y12
+	VFMADD213PD 832(R9), Y10, Y12
+	VFMADD213PD 768(R9), Y10, Y12
+	VFMADD231PD Y8, Y12, Y6
+	VMULPD      Y15, Y6, Y6
+	VMAXPD      576(R9), Y6, Y6
+	VMINPD      640(R9), Y6, Y6
+	VADDPD      704(R9), Y6, Y8
+	VSUBPD      704(R9), Y8, Y10
+	VSUBPD      Y10, Y6, Y10
+	VMOVUPD     2240(R9), Y12
+	VFMADD213PD 2176(R9), Y10, Y12
+	VFMADD213PD 2112(R9), Y10, Y12
+	VFMADD213PD 2048(R9), Y10, Y12
+	VFMADD213PD 1984(R9), Y10, Y12
+	VFMADD213PD 1920(R9), Y10, Y12
+	VFMADD213PD 1856(R9), Y10, Y12
+	VFMADD213PD 1792(R9), Y10, Y12
+	VFMADD213PD 1728(R9), Y10, Y12
+	VFMADD213PD 1664(R9), Y10, Y12
+	VFMADD213PD 1600(R9), Y10, Y12
+	VFMADD213PD 1536(R9), Y10, Y12
+	VFMADD213PD 1472(R9), Y10, Y12
+	VFMADD213PD 1408(R9), Y10, Y12
+	VPSLLQ      $0x34, Y8, Y8
+	VPADDQ      Y8, Y12, Y12
+	VSUBPD      Y4, Y4, Y10
+	VCMPPD      $0x04, Y10, Y3, Y3
+	VADDPD      Y10, Y12, Y12
+	VANDPD      Y12, Y3, Y3
+
+first1:
+	VPTEST      Y2, Y2
+	JE          raised1
+	VMULPD      128(R9), Y2, Y4
+	VPADDQ      192(R9), Y4, Y10
+	VPSRLQ      $0x34, Y10, Y6
+	VORPD       384(R9), Y6, Y6
+	VSUBPD      448(R9), Y6, Y6
+	VANDPD      256(R9), Y10, Y10
+	VPADDQ      320(R9), Y10, Y10
+	VSUBPD      512(R9), Y10, Y8
+	VADDPD      512(R9), Y10, Y10
+	VDIVPD      Y10, Y8, Y8
+	VMULPD      Y8, Y8, Y10
+	VMOVUPD     1344(R9), Y12
+	VFMADD213PD 1280(R9), Y10, Y12
+	VFMADD213PD 1216(R9), Y10, Y12
+	VFMADD213PD 1152(R9), Y10, Y12
+	VFMADD213PD 1088(R9), Y10, Y12
+	VFMADD213PD 1024(R9), Y10, Y12
+	VFMADD213PD 960(R9), Y10, Y12
+	VFMADD213PD 896(R9), Y10, Y12
+	VFMADD213PD 832(R9), Y10, Y12
+	VFMADD213PD 768(R9), Y10, Y12
+	VFMADD231PD Y8, Y12, Y6
+	VMULPD      Y15, Y6, Y6
+	VMAXPD      576(R9), Y6, Y6
+	VMINPD      640(R9), Y6, Y6
+	VADDPD      704(R9), Y6, Y8
+	VSUBPD      704(R9), Y8, Y10
+	VSUBPD      Y10, Y6, Y10
+	VMOVUPD     2240(R9), Y12
+	VFMADD213PD 2176(R9), Y10, Y12
+	VFMADD213PD 2112(R9), Y10, Y12
+	VFMADD213PD 2048(R9), Y10, Y12
+	VFMADD213PD 1984(R9), Y10, Y12
+	VFMADD213PD 1920(R9), Y10, Y12
+	VFMADD213PD 1856(R9), Y10, Y12
+	VFMADD213PD 1792(R9), Y10, Y12
+	VFMADD213PD 1728(R9), Y10, Y12
+	VFMADD213PD 1664(R9), Y10, Y12
+	VFMADD213PD 1600(R9), Y10, Y12
+	VFMADD213PD 1536(R9), Y10, Y12
+	VFMADD213PD 1472(R9), Y10, Y12
+	VFMADD213PD 1408(R9), Y10, Y12
+	VPSLLQ      $0x34, Y8, Y8
+	VPADDQ      Y8, Y12, Y12
+	VSUBPD      Y4, Y4, Y10
+	VCMPPD      $0x04, Y10, Y2, Y2
+	VADDPD      Y10, Y12, Y12
+	VANDPD      Y12, Y2, Y2
+
+raised1:
 	VADDPD Y2, Y0, Y0
 	VADDPD Y3, Y1, Y1
 	LEAQ   64(R12), R12
@@ -568,9 +672,8 @@ test:
 	VMASKMOVPD  (R11)(R12*1), Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VANDPD      Y14, Y2, Y2
-	VORPD       Y2, Y2, Y10
-	VPTEST      Y10, Y10
-	JE          skip2
+	VPTEST      Y2, Y2
+	JE          raised2
 	VMULPD      128(R9), Y2, Y4
 	VPADDQ      192(R9), Y4, Y10
 	VPSRLQ      $0x34, Y10, Y6
@@ -620,16 +723,15 @@ test:
 	VADDPD      Y10, Y12, Y12
 	VANDPD      Y12, Y2, Y2
 
-skip2:
+raised2:
 	VADDPD      Y2, Y0, Y0
 	VMOVUPD     32(DI), Y3
 	VMASKMOVPD  32(CX)(R12*1), Y3, Y2
 	VMASKMOVPD  32(R11)(R12*1), Y3, Y3
 	VSUBPD      Y3, Y2, Y2
 	VANDPD      Y14, Y2, Y2
-	VORPD       Y2, Y2, Y10
-	VPTEST      Y10, Y10
-	JE          skip3
+	VPTEST      Y2, Y2
+	JE          raised3
 	VMULPD      128(R9), Y2, Y4
 	VPADDQ      192(R9), Y4, Y10
 	VPSRLQ      $0x34, Y10, Y6
@@ -679,7 +781,326 @@ skip2:
 	VADDPD      Y10, Y12, Y12
 	VANDPD      Y12, Y2, Y2
 
-skip3:
+raised3:
+	VADDPD Y2, Y1, Y1
+
+store:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	LEAQ    64(AX), AX
+	LEAQ    4(BX), BX
+	DECQ    R10
+	JG      rows
+	VZEROUPPER
+	RET
+
+// func partialsWholeAVX2(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// Requires: AVX
+TEXT ·partialsWholeAVX2(SB), NOSPLIT, $0-64
+	MOVQ    partials+0(FP), AX
+	MOVQ    query+8(FP), CX
+	MOVQ    data+16(FP), DX
+	MOVQ    rows+24(FP), BX
+	MOVQ    columns+40(FP), SI
+	MOVQ    tail+48(FP), DI
+	SHLQ    $0x03, SI
+	MOVQ    SI, R8
+	ANDQ    $-64, R8
+	MOVQ    constants+56(FP), R9
+	VMOVUPS (R9), Y14
+	VMOVUPS 64(R9), Y15
+	MOVQ    count+32(FP), R10
+
+rows:
+	MOVLQSX (BX), R11
+	IMULQ   SI, R11
+	ADDQ    DX, R11
+	XORQ    R12, R12
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	JMP     test
+
+full:
+	VMOVUPD     (CX)(R12*1), Y2
+	VSUBPD      (R11)(R12*1), Y2, Y2
+	VANDPD      Y14, Y2, Y2
+	VMOVUPD     32(CX)(R12*1), Y3
+	VSUBPD      32(R11)(R12*1), Y3, Y3
+	VANDPD      Y14, Y3, Y3
+	MOVQ        constants+56(FP), R13
+	VCVTTSD2SIQ 64(R13), R13
+	VMOVUPD     512(R9), Y10
+	VMOVUPD     512(R9), Y11
+	CMPQ        R13, $0x00000002
+	JL          raised1
+	TESTQ       $0x00000001, R13
+	JE          even1bit0
+	VMULPD      Y2, Y10, Y10
+	VMULPD      Y3, Y11, Y11
+
+even1bit0:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000004
+	JL     raised1
+	TESTQ  $0x00000002, R13
+	JE     even1bit1
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit1:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000008
+	JL     raised1
+	TESTQ  $0x00000004, R13
+	JE     even1bit2
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit2:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000010
+	JL     raised1
+	TESTQ  $0x00000008, R13
+	JE     even1bit3
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit3:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000020
+	JL     raised1
+	TESTQ  $0x00000010, R13
+	JE     even1bit4
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit4:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000040
+	JL     raised1
+	TESTQ  $0x00000020, R13
+	JE     even1bit5
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit5:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000080
+	JL     raised1
+	TESTQ  $0x00000040, R13
+	JE     even1bit6
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit6:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000100
+	JL     raised1
+	TESTQ  $0x00000080, R13
+	JE     even1bit7
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit7:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+	CMPQ   R13, $0x00000200
+	JL     raised1
+	TESTQ  $0x00000100, R13
+	JE     even1bit8
+	VMULPD Y2, Y10, Y10
+	VMULPD Y3, Y11, Y11
+
+even1bit8:
+	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
+
+raised1:
+	VMULPD Y2, Y10, Y2
+	VMULPD Y3, Y11, Y3
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y1, Y1
+	LEAQ   64(R12), R12
+
+test:
+	CMPQ        R12, R8
+	JL          full
+	CMPQ        R12, SI
+	JE          store
+	VMOVUPD     (DI), Y3
+	VMASKMOVPD  (CX)(R12*1), Y3, Y2
+	VMASKMOVPD  (R11)(R12*1), Y3, Y3
+	VSUBPD      Y3, Y2, Y2
+	VANDPD      Y14, Y2, Y2
+	MOVQ        constants+56(FP), R13
+	VCVTTSD2SIQ 64(R13), R13
+	VMOVUPD     512(R9), Y10
+	CMPQ        R13, $0x00000002
+	JL          raised2
+	TESTQ       $0x00000001, R13
+	JE          even2bit0
+	VMULPD      Y2, Y10, Y10
+
+even2bit0:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000004
+	JL     raised2
+	TESTQ  $0x00000002, R13
+	JE     even2bit1
+	VMULPD Y2, Y10, Y10
+
+even2bit1:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000008
+	JL     raised2
+	TESTQ  $0x00000004, R13
+	JE     even2bit2
+	VMULPD Y2, Y10, Y10
+
+even2bit2:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000010
+	JL     raised2
+	TESTQ  $0x00000008, R13
+	JE     even2bit3
+	VMULPD Y2, Y10, Y10
+
+even2bit3:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000020
+	JL     raised2
+	TESTQ  $0x00000010, R13
+	JE     even2bit4
+	VMULPD Y2, Y10, Y10
+
+even2bit4:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000040
+	JL     raised2
+	TESTQ  $0x00000020, R13
+	JE     even2bit5
+	VMULPD Y2, Y10, Y10
+
+even2bit5:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000080
+	JL     raised2
+	TESTQ  $0x00000040, R13
+	JE     even2bit6
+	VMULPD Y2, Y10, Y10
+
+even2bit6:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000100
+	JL     raised2
+	TESTQ  $0x00000080, R13
+	JE     even2bit7
+	VMULPD Y2, Y10, Y10
+
+even2bit7:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R13, $0x00000200
+	JL     raised2
+	TESTQ  $0x00000100, R13
+	JE     even2bit8
+	VMULPD Y2, Y10, Y10
+
+even2bit8:
+	VMULPD Y2, Y2, Y2
+
+raised2:
+	VMULPD      Y2, Y10, Y2
+	VADDPD      Y2, Y0, Y0
+	VMOVUPD     32(DI), Y3
+	VMASKMOVPD  32(CX)(R12*1), Y3, Y2
+	VMASKMOVPD  32(R11)(R12*1), Y3, Y3
+	VSUBPD      Y3, Y2, Y2
+	VANDPD      Y14, Y2, Y2
+	MOVQ        constants+56(FP), R11
+	VCVTTSD2SIQ 64(R11), R11
+	VMOVUPD     512(R9), Y10
+	CMPQ        R11, $0x00000002
+	JL          raised3
+	TESTQ       $0x00000001, R11
+	JE          even3bit0
+	VMULPD      Y2, Y10, Y10
+
+even3bit0:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000004
+	JL     raised3
+	TESTQ  $0x00000002, R11
+	JE     even3bit1
+	VMULPD Y2, Y10, Y10
+
+even3bit1:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000008
+	JL     raised3
+	TESTQ  $0x00000004, R11
+	JE     even3bit2
+	VMULPD Y2, Y10, Y10
+
+even3bit2:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000010
+	JL     raised3
+	TESTQ  $0x00000008, R11
+	JE     even3bit3
+	VMULPD Y2, Y10, Y10
+
+even3bit3:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000020
+	JL     raised3
+	TESTQ  $0x00000010, R11
+	JE     even3bit4
+	VMULPD Y2, Y10, Y10
+
+even3bit4:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000040
+	JL     raised3
+	TESTQ  $0x00000020, R11
+	JE     even3bit5
+	VMULPD Y2, Y10, Y10
+
+even3bit5:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000080
+	JL     raised3
+	TESTQ  $0x00000040, R11
+	JE     even3bit6
+	VMULPD Y2, Y10, Y10
+
+even3bit6:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000100
+	JL     raised3
+	TESTQ  $0x00000080, R11
+	JE     even3bit7
+	VMULPD Y2, Y10, Y10
+
+even3bit7:
+	VMULPD Y2, Y2, Y2
+	CMPQ   R11, $0x00000200
+	JL     raised3
+	TESTQ  $0x00000100, R11
+	JE     even3bit8
+	VMULPD Y2, Y10, Y10
+
+even3bit8:
+	VMULPD Y2, Y2, Y2
+
+raised3:
+	VMULPD Y2, Y10, Y2
 	VADDPD Y2, Y1, Y1
 
 store:
@@ -1207,7 +1628,7 @@ full:
 	VANDPD      Z8, Z1, Z1
 	VPTESTMQ    Z1, Z1, K1
 	KORTESTW    K1, K1
-	JE          skip1
+	JE          raised1
 	VMULPD      Z10, Z1, Z3
 	VPADDQ      Z11, Z3, Z6
 	VPSRLQ      $0x34, Z6, Z4
@@ -1256,7 +1677,7 @@ full:
 	VCMPPD      $0x04, Z6, Z1, K1
 	VADDPD.Z    Z6, Z7, K1, Z1
 
-skip1:
+raised1:
 	VADDPD Z1, Z0, Z0
 	LEAQ   64(R11), R11
 
@@ -1271,7 +1692,7 @@ test:
 	VANDPD      Z8, Z1, Z1
 	VPTESTMQ    Z1, Z1, K1
 	KORTESTW    K1, K1
-	JE          skip2
+	JE          raised2
 	VMULPD      Z10, Z1, Z3
 	VPADDQ      Z11, Z3, Z6
 	VPSRLQ      $0x34, Z6, Z4
@@ -1320,7 +1741,7 @@ test:
 	VCMPPD      $0x04, Z6, Z1, K1
 	VADDPD.Z    Z6, Z7, K1, Z1
 
-skip2:
+raised2:
 	VADDPD Z1, Z0, Z0
 
 store:
@@ -1328,6 +1749,238 @@ store:
 	LEAQ    64(AX), AX
 	LEAQ    4(BX), BX
 	DECQ    R9
+	JG      rows
+	VZEROUPPER
+	RET
+
+// func partialsWholeAVX512(partials *float64, query *float64, data *float64, rows *int32, count int, columns int, tail *int64, constants *float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·partialsWholeAVX512(SB), NOSPLIT, $0-64
+	MOVQ     partials+0(FP), AX
+	MOVQ     query+8(FP), CX
+	MOVQ     data+16(FP), DX
+	MOVQ     rows+24(FP), BX
+	MOVQ     columns+40(FP), SI
+	MOVQ     tail+48(FP), DI
+	SHLQ     $0x03, SI
+	MOVQ     SI, R8
+	ANDQ     $-64, R8
+	VMOVUPD  (DI), Z1
+	VPMOVQ2M Z1, K2
+	MOVQ     constants+56(FP), DI
+	VMOVUPS  (DI), Z8
+	VMOVUPS  64(DI), Z9
+	VMOVUPS  128(DI), Z10
+	VMOVUPS  192(DI), Z11
+	VMOVUPS  256(DI), Z12
+	VMOVUPS  320(DI), Z13
+	VMOVUPS  384(DI), Z14
+	VMOVUPS  448(DI), Z15
+	VMOVUPS  512(DI), Z16
+	VMOVUPS  576(DI), Z17
+	VMOVUPS  640(DI), Z18
+	VMOVUPS  704(DI), Z19
+	VMOVUPS  768(DI), Z20
+	VMOVUPS  832(DI), Z21
+	VMOVUPS  896(DI), Z22
+	VMOVUPS  960(DI), Z23
+	VMOVUPS  1024(DI), Z24
+	VMOVUPS  1088(DI), Z25
+	VMOVUPS  1152(DI), Z26
+	VMOVUPS  1216(DI), Z27
+	VMOVUPS  1280(DI), Z28
+	VMOVUPS  1344(DI), Z29
+	VMOVUPS  1408(DI), Z30
+	VMOVUPS  1472(DI), Z31
+	MOVQ     count+32(FP), DI
+
+rows:
+	MOVLQSX (BX), R9
+	IMULQ   SI, R9
+	ADDQ    DX, R9
+	XORQ    R10, R10
+	VXORPD  Z0, Z0, Z0
+	JMP     test
+
+full:
+	VMOVUPD     (CX)(R10*1), Z1
+	VSUBPD      (R9)(R10*1), Z1, Z1
+	VANDPD      Z8, Z1, Z1
+	MOVQ        constants+56(FP), R11
+	VCVTTSD2SIQ 64(R11), R11
+	VMOVUPD     Z16, Z6
+	CMPQ        R11, $0x00000002
+	JL          raised1
+	TESTQ       $0x00000001, R11
+	JE          even1bit0
+	VMULPD      Z1, Z6, Z6
+
+even1bit0:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000004
+	JL     raised1
+	TESTQ  $0x00000002, R11
+	JE     even1bit1
+	VMULPD Z1, Z6, Z6
+
+even1bit1:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000008
+	JL     raised1
+	TESTQ  $0x00000004, R11
+	JE     even1bit2
+	VMULPD Z1, Z6, Z6
+
+even1bit2:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000010
+	JL     raised1
+	TESTQ  $0x00000008, R11
+	JE     even1bit3
+	VMULPD Z1, Z6, Z6
+
+even1bit3:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000020
+	JL     raised1
+	TESTQ  $0x00000010, R11
+	JE     even1bit4
+	VMULPD Z1, Z6, Z6
+
+even1bit4:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000040
+	JL     raised1
+	TESTQ  $0x00000020, R11
+	JE     even1bit5
+	VMULPD Z1, Z6, Z6
+
+even1bit5:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000080
+	JL     raised1
+	TESTQ  $0x00000040, R11
+	JE     even1bit6
+	VMULPD Z1, Z6, Z6
+
+even1bit6:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000100
+	JL     raised1
+	TESTQ  $0x00000080, R11
+	JE     even1bit7
+	VMULPD Z1, Z6, Z6
+
+even1bit7:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R11, $0x00000200
+	JL     raised1
+	TESTQ  $0x00000100, R11
+	JE     even1bit8
+	VMULPD Z1, Z6, Z6
+
+even1bit8:
+	VMULPD Z1, Z1, Z1
+
+raised1:
+	VMULPD Z1, Z6, Z1
+	VADDPD Z1, Z0, Z0
+	LEAQ   64(R10), R10
+
+test:
+	CMPQ        R10, R8
+	JL          full
+	CMPQ        R10, SI
+	JE          store
+	VMOVUPD.Z   (CX)(R10*1), K2, Z1
+	VMOVUPD.Z   (R9)(R10*1), K2, Z2
+	VSUBPD      Z2, Z1, Z1
+	VANDPD      Z8, Z1, Z1
+	MOVQ        constants+56(FP), R9
+	VCVTTSD2SIQ 64(R9), R9
+	VMOVUPD     Z16, Z6
+	CMPQ        R9, $0x00000002
+	JL          raised2
+	TESTQ       $0x00000001, R9
+	JE          even2bit0
+	VMULPD      Z1, Z6, Z6
+
+even2bit0:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000004
+	JL     raised2
+	TESTQ  $0x00000002, R9
+	JE     even2bit1
+	VMULPD Z1, Z6, Z6
+
+even2bit1:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000008
+	JL     raised2
+	TESTQ  $0x00000004, R9
+	JE     even2bit2
+	VMULPD Z1, Z6, Z6
+
+even2bit2:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000010
+	JL     raised2
+	TESTQ  $0x00000008, R9
+	JE     even2bit3
+	VMULPD Z1, Z6, Z6
+
+even2bit3:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000020
+	JL     raised2
+	TESTQ  $0x00000010, R9
+	JE     even2bit4
+	VMULPD Z1, Z6, Z6
+
+even2bit4:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000040
+	JL     raised2
+	TESTQ  $0x00000020, R9
+	JE     even2bit5
+	VMULPD Z1, Z6, Z6
+
+even2bit5:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000080
+	JL     raised2
+	TESTQ  $0x00000040, R9
+	JE     even2bit6
+	VMULPD Z1, Z6, Z6
+
+even2bit6:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000100
+	JL     raised2
+	TESTQ  $0x00000080, R9
+	JE     even2bit7
+	VMULPD Z1, Z6, Z6
+
+even2bit7:
+	VMULPD Z1, Z1, Z1
+	CMPQ   R9, $0x00000200
+	JL     raised2
+	TESTQ  $0x00000100, R9
+	JE     even2bit8
+	VMULPD Z1, Z6, Z6
+
+even2bit8:
+	VMULPD Z1, Z1, Z1
+
+raised2:
+	VMULPD Z1, Z6, Z1
+	VADDPD Z1, Z0, Z0
+
+store:
+	VMOVUPD Z0, (AX)
+	LEAQ    64(AX), AX
+	LEAQ    4(BX), BX
+	DECQ    DI
 	JG      rows
 	VZEROUPPER
 	RET

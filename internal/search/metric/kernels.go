@@ -19,8 +19,10 @@ var (
 // CellCycles returns about how long a Measure of d takes for each column of a pair.
 func CellCycles(d Distance, path cpu.Path) float64 {
 	kind, cycles := termOf(d.Base().P), 0.7
-	if kind == term.Root || kind >= term.Power {
+	if kind == term.Root || kind == term.Power {
 		cycles = 6
+	} else if kind == whole {
+		cycles = 2
 	}
 	if partialsKernels[path][kind] == nil {
 		cycles *= 4

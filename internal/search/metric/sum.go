@@ -11,11 +11,11 @@ import (
 // room for vector registers.
 const partials = 8
 
-// whole is the term of the other small whole exponents, which repeated squaring serves.
+// whole is the term of the other whole exponents, which repeated squaring serves.
 const whole = term.Power + 1
 
 func termOf(p float64) term.Kind {
-	if term.Of(p) == term.Power && p == math.Trunc(p) && p <= 32 {
+	if term.Of(p) == term.Power && p == math.Trunc(p) && p < 1<<10 {
 		return whole
 	}
 	return term.Of(p)
