@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs tests on an emulated processor with AVX-512, for those who have
-# no real one. qemu lacks these instructions, so Bochs boots a Linux kernel.
+# Runs tests on an emulated processor with AVX-512, for those who have no real one. qemu
+# lacks these instructions, so Bochs boots a Linux kernel, such as Debian's cloud image.
 #
 # Usage: check-avx512.sh VMLINUZ TESTS PACKAGE...
 # TESTS is a pattern for the names of tests, which run about 400 times slower than usual.
@@ -34,7 +34,6 @@ chmod +x "$work/root/init"
 (cd "$work/root" && find . | cpio --quiet -o -H newc) >"$work/disc/initrd"
 cp "$kernel" "$work/disc/kernel"
 cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 "$work/disc/isolinux"
-# Linux would give up on all vector registers over the size that Bochs states for XSAVEC.
 echo 'default /kernel initrd=/initrd console=ttyS0,115200 quiet mitigations=off clearcpuid=xsaves,xsavec,pku,fsrm' >"$work/disc/isolinux/isolinux.cfg"
 genisoimage -quiet -o "$work/disc.iso" -b isolinux/isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table "$work/disc"
 

@@ -53,7 +53,10 @@ func (r *reading) leaksOfClasses() (recodes, decides []bool) {
 		columns[i] = r.cellsOf(f)
 	}
 	all, sample, counts := indices.Below[int](len(label.ClassOf)), screeningSample(label), label.Counts()
-	eighth := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return row%8 != 0 })
+	var eighth []int // Empty unless it has plenty of each class to vote.
+	if slices.Min(counts) >= 400 {
+		eighth = slices.DeleteFunc(slices.Clone(all), func(row int) bool { return row%8 != 0 })
+	}
 	byClass, deciding := make([][]float64, len(features)), make([]bool, len(features))
 	fewest := max(slices.Min(counts), len(all)/100) / 2 // A column that tells a class apart is filled in most of its rows.
 	parallel.For(context.Background(), len(features), func(i int) {
@@ -64,7 +67,7 @@ func (r *reading) leaksOfClasses() (recodes, decides []bool) {
 			byClass[i] = nil
 		}
 		// Sorting every column of numbers would be slow, so two samples rule most out.
-		likely := features[i].Levels != nil || errorsOn(sample, columns[i], label).halved() && errorsOn(eighth, columns[i], label).mayBeAllButGone()
+		likely := features[i].Levels != nil || errorsOn(sample, columns[i], label).halved() && (eighth == nil || errorsOn(eighth, columns[i], label).mayBeAllButGone())
 		deciding[i] = likely && errorsOn(all, columns[i], label).allButGone()
 	})
 	dummies := hasAllDummies(byClass, len(label.Classes))

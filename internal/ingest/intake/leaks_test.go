@@ -31,6 +31,19 @@ func flag(set bool) int {
 	return 0
 }
 
+func TestAColumnThatDecidesTheClassIsNamedInALongTable(t *testing.T) {
+	for _, classes := range []int{2, 200} {
+		random := rand.New(rand.NewPCG(9, 10))
+		text := "noise,kind,dose\n" + lines(4000, func(int) string {
+			class := random.IntN(classes)
+			return fmt.Sprintf("%.3f,c%d,%.4f", random.NormFloat64(), class, float64(class)+random.Float64()/2)
+		})
+		if got := notes(prepare(t, text, Options{Label: "kind", Need: LabelRequired})); !strings.Contains(got, "dose alone all but decides") {
+			t.Errorf("%d classes: the notes are %q", classes, got)
+		}
+	}
+}
+
 func TestColumnsThatGiveTheLabelAway(t *testing.T) {
 	sampled := func(i int) any { return 7 + 9*i + i%4 }
 	for _, tt := range []struct {

@@ -22,15 +22,15 @@
 //
 // # Strategies
 //
-// Equal rows, if there are many, are collapsed into one. The rest are centred, scaled by a power of two,
-// rounded to float32 and sorted into the leaves of a k-d tree. A trial on a few queries
-// then chooses the [Strategy] that fills each distance's shortlists:
+// Equal rows, if there are many, are collapsed into one. The rest are centred, scaled by a
+// power of two, rounded to float32 and sorted into the leaves of a k-d tree. A trial on a
+// few queries then chooses the [Strategy] that fills each distance's shortlists:
 //
 //   - The tree wins in few dimensions, and on clusters. The gaps to a box, column by
 //     column, bound the distance to its rows for every p, also below 1.
 //   - A dense scan wins in many dimensions, and for p near 0. It visits each pair once, for
 //     several norms together, and abandons a tile once none of its pairs can matter.
-//     For p near 0 it may sum the power's tangent, which is quicker and coarser: see tangents.go.
+//     For p near 0 it may sum the power's tangent, which is quicker: see tangents.go.
 //   - A product serves p = 2 and cosine. Rows are rounded to int16 and multiplied as
 //     matrices, and the rounding error enters the bound.
 //

@@ -8,8 +8,8 @@ import (
 	"whichnorm/internal/numeric/gridsum"
 )
 
-// A transform makes the row that is measured, and gets zeros or the row itself to write over. A sparse row has
-// some unlisted zeros beside the cells that are given, and fill is what they become.
+// A transform makes the row that is measured, and gets zeros or the row itself to write over.
+// A sparse row has some unlisted zeros beside the cells that are given, and fill is what they become.
 type transform func(to, row []float64, unlisted int, scratch gridsum.Sum) (fill float64)
 
 // toUnit divides by the largest value first. The squares then stay in range, and
